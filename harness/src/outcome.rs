@@ -1,0 +1,132 @@
+//! What became of one case.
+
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, fmt};
+
+/// The raw verdict on a case, before any baseline is applied. Ordered from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Status {
+    /// The device does not claim a feature that the case needs.
+    Skip,
+    /// The case ran and checked something.
+    Pass,
+    /// Inconclusive, or surprising but allowed.
+    Warn,
+    /// The driver did what the specification forbids.
+    Fail,
+    /// The worker died in this case.
+    Crash,
+    /// The worker hung in this case.
+    Timeout,
+    /// Planned but never run.
+    Missing,
+}
+
+impl Status {
+    /// Every status, in the order of summaries.
+    pub const ALL: [Status; 7] =
+        [Self::Pass, Self::Skip, Self::Warn, Self::Fail, Self::Crash, Self::Timeout, Self::Missing];
+
+    /// Whether this status fails a run that has no baseline.
+    pub fn is_failure(self) -> bool {
+        self >= Self::Fail
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}"))
+    }
+}
+
+/// One wrong element of an output.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mismatch {
+    pub index: i64,
+    pub expected: String,
+    pub got: String,
+}
+
+/// One bar of a histogram of observed outcomes, as a litmus test makes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bar {
+    pub label: String,
+    pub count: u64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forbidden: bool,
+}
+
+/// What a maintainer needs to act on a case that did not pass.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Evidence {
+    /// The first wrong elements.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mismatches: Vec<Mismatch>,
+    /// The clause of the specification, such as `OpenCL_C#atomic_fetch_key`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub spec: String,
+    /// A shell command that runs the case again.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub replay: String,
+    /// The program of this case alone.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub source: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub build_options: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub build_log: String,
+    /// The end of what the driver printed.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub output: String,
+    /// For a case that failed in a batch: whether it passed when run again alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub needs_batch: Option<bool>,
+}
+
+/// The result of one case.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub status: Status,
+    pub seconds: f32,
+    /// Why the status is not Pass. The first line stands alone as a summary.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub message: String,
+    /// Observations that do not decide the status, such as whether two sides overlapped.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub notes: BTreeMap<String, String>,
+    /// Histograms by title.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub histograms: BTreeMap<String, Vec<Bar>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+impl Outcome {
+    pub fn new(status: Status, message: impl Into<String>) -> Self {
+        Self {
+            status,
+            seconds: 0.0,
+            message: message.into(),
+            notes: BTreeMap::new(),
+            histograms: BTreeMap::new(),
+            evidence: None,
+        }
+    }
+
+    /// The evidence, made empty if there is none yet.
+    pub fn evidence_mut(&mut self) -> &mut Evidence {
+        self.evidence.get_or_insert_default()
+    }
+
+    /// The first line of the message.
+    pub fn summary(&self) -> &str {
+        self.message.lines().next().unwrap_or_default()
+    }
+}
+
+/// The address of a clause named as `OpenCL_API#anchor` or `OpenCL_C#anchor`.
+pub fn spec_url(clause: &str) -> String {
+    let (document, anchor) = clause.split_once('#').unwrap_or((clause, ""));
+    format!("https://registry.khronos.org/OpenCL/specs/unified/html/{document}.html#{anchor}")
+}
