@@ -1,0 +1,69 @@
+//! The catalogue: a folder for each area, a file for each topic.
+
+mod svm {
+    pub mod allocation;
+    pub mod maps;
+    pub mod pointers;
+    pub mod transfers;
+}
+mod c11_atomics {
+    pub mod access;
+    pub mod fetch;
+    pub mod legacy;
+}
+mod synchronization {
+    pub mod barriers;
+    pub mod callbacks;
+    pub mod collectives;
+    pub mod events;
+    pub mod memory_order;
+    pub mod queues;
+}
+mod runtime {
+    pub mod buffers;
+    pub mod images;
+    pub mod programs;
+    pub mod regions;
+    pub mod work_items;
+}
+
+use crate::fault::Fault;
+use std::sync::LazyLock;
+
+/// What the files of faults are written in.
+mod prelude {
+    pub(super) use crate::fault::{Area::*, Fault, Topic};
+    pub(super) use crate::ffi::{Call, Command, Handle, List, Out, Query, Waits, calls::*, cl::*};
+    pub(super) use crate::fired::fires;
+    pub(super) use crate::inject::*;
+    pub(super) use crate::kernel::builtins::*;
+    pub(super) use crate::memo::Memo;
+}
+
+/// Every fault, grouped by area.
+pub fn catalogue() -> &'static [Fault] {
+    static CATALOGUE: LazyLock<Vec<Fault>> = LazyLock::new(|| {
+        let topics = [
+            svm::allocation::faults,
+            svm::transfers::faults,
+            svm::maps::faults,
+            svm::pointers::faults,
+            c11_atomics::access::faults,
+            c11_atomics::fetch::faults,
+            c11_atomics::legacy::faults,
+            synchronization::barriers::faults,
+            synchronization::collectives::faults,
+            synchronization::memory_order::faults,
+            synchronization::events::faults,
+            synchronization::callbacks::faults,
+            synchronization::queues::faults,
+            runtime::work_items::faults,
+            runtime::buffers::faults,
+            runtime::regions::faults,
+            runtime::images::faults,
+            runtime::programs::faults,
+        ];
+        topics.iter().flat_map(|faults| faults()).collect()
+    });
+    &CATALOGUE
+}

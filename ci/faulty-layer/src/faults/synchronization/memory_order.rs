@@ -1,0 +1,79 @@
+//! Weakened orders and fences. They show only where the hardware or the compiler reorders.
+
+use crate::faults::prelude::*;
+
+const SEQ_CST: Topic =
+    Synchronization.topic("OpenCL_API#memory-ordering-rules", &["litmus_sb*", "litmus_store*"]);
+const PAIRS: Topic =
+    Synchronization.topic("OpenCL_API#memory-ordering-rules", &["litmus_mp*", "litmus_message*"]);
+const COHERENCE: Topic = Synchronization.topic("OpenCL_API#memory-ordering-rules", &["litmus_co*"]);
+const FENCES: Topic =
+    Synchronization.topic("OpenCL_API#memory-ordering-fence", &["litmus_*", "*atomic_fence"]);
+
+pub fn faults() -> Vec<Fault> {
+    let store = |fault: Fault, when| fault.wrap(WRITE, "atomic_store", when, "CLV_STORE($p, $v)");
+    let fence = |fault: Fault, when| fault.wrap(FENCE, "atomic_work_item_fence", when, "(void)0");
+    vec![
+        store(
+            SEQ_CST.fault("order_seq_cst_store_relaxed", "A seq_cst store at device scope is relaxed."),
+            "$arguments > 2 && $order == CLV_SEQ_CST && $scope == CLV_DEVICE",
+        ),
+        store(
+            SEQ_CST.fault("order_implicit_store_relaxed", "A store without an order is relaxed."),
+            "$arguments == 2",
+        ),
+        store(
+            SEQ_CST.fault("order_host_store_relaxed", "A seq_cst store at all-devices scope is relaxed."),
+            "$order == CLV_SEQ_CST && $scope == CLV_ALL_DEVICES",
+        ),
+        store(
+            SEQ_CST.fault("order_64_bit_store_relaxed", "A seq_cst store of 64 bits is relaxed."),
+            "$order == CLV_SEQ_CST && sizeof($T) == 8",
+        ),
+        store(
+            PAIRS.fault("order_release_store_relaxed", "A release store is relaxed."),
+            "$order == CLV_RELEASE",
+        ),
+        PAIRS.fault("order_acquire_load_relaxed", "An acquire load is relaxed.").wrap(
+            LOAD,
+            "atomic_load",
+            "$order == CLV_ACQUIRE",
+            "CLV_LOAD($p)",
+        ),
+        COHERENCE
+            .fault("order_store_repeated", "A relaxed store is made again, undoing one that came between.")
+            .wrap(
+                WRITE,
+                "atomic_store",
+                "$order == CLV_RELAXED && !CLV_IN_LOCAL($p)",
+                "({ $real; for (int $i = 0; $i < 64; $i++) if (CLV_LOAD($p) != $v) { $real; break; } })",
+            ),
+        COHERENCE
+            .fault("order_store_flickers", "A relaxed store shows the old value again before it settles.")
+            .wrap(
+                WRITE,
+                "atomic_store",
+                "$order == CLV_RELAXED && !CLV_IN_LOCAL($p)",
+                "({ $T $old = atomic_exchange$suffix($p, $v $rest); \
+             (void)atomic_exchange$suffix($p, $old $rest); $real; })",
+            ),
+        FENCES.fault("fence_seq_cst_is_acq_rel", "A seq_cst fence is only acq_rel.").wrap(
+            FENCE,
+            "atomic_work_item_fence",
+            "$order == CLV_SEQ_CST",
+            "$self($flags, memory_order_acq_rel, $scope)",
+        ),
+        fence(
+            FENCES.fault(
+                "fence_both_flags_dropped",
+                "A fence for local and global memory together is dropped.",
+            ),
+            "$flags == (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
+        ),
+        fence(
+            FENCES.fault("fence_all_devices_dropped", "A fence with all-devices scope is dropped."),
+            "$scope == CLV_ALL_DEVICES",
+        ),
+        fence(FENCES.fault("fence_release_dropped", "A release fence is dropped."), "$order == CLV_RELEASE"),
+    ]
+}

@@ -1,0 +1,116 @@
+//! The entry points that faults intercept or call.
+
+use super::callback::EventCallback;
+use super::entry::below;
+use super::{Call, Command, Handle, Hook, List, Out, Query, Reply, Table, Text, Waits, cl};
+
+/// An origin, a region or the sizes of an ND-range.
+type Sizes = List<usize>;
+
+calls! {
+    SvmAlloc = clSVMAlloc(context: Handle, flags: u64, size: usize, alignment: u32) -> usize;
+    SvmFree = clSVMFree(context: Handle, pointer: usize) -> ();
+    SetArgSvm = clSetKernelArgSVMPointer(kernel: Handle, index: u32, pointer: usize) -> i32;
+    SetExecInfo = clSetKernelExecInfo(kernel: Handle, name: u32, size: usize, value: usize) -> i32;
+
+    CreateBuffer = clCreateBuffer(context: Handle, flags: u64, size: usize, host: usize, code: Out<i32>) -> Handle;
+    CreateSubBuffer = clCreateSubBuffer(parent: Handle, flags: u64, kind: u32, region: Sizes, code: Out<i32>) -> Handle;
+    CreateImage = clCreateImage(
+        context: Handle, flags: u64, format: usize, descriptor: List<cl::cl_image_desc>, host: usize, code: Out<i32>
+    ) -> Handle;
+    SetMemDestructor = clSetMemObjectDestructorCallback(memory: Handle, callback: usize, data: usize) -> i32;
+
+    CreateProgram = clCreateProgramWithSource(
+        context: Handle, count: u32, strings: List<Text>, lengths: Sizes, code: Out<i32>
+    ) -> Handle;
+    CreateProgramFromBinary = clCreateProgramWithBinary(
+        context: Handle, count: u32, devices: List<Handle>, lengths: Sizes, binaries: List<List<u8>>,
+        statuses: Out<i32>, code: Out<i32>
+    ) -> Handle;
+    BuildProgram = clBuildProgram(
+        program: Handle, count: u32, devices: List<Handle>, options: Text, callback: usize, data: usize
+    ) -> i32;
+    CompileProgram = clCompileProgram(
+        program: Handle, count: u32, devices: List<Handle>, options: Text,
+        header_count: u32, headers: List<Handle>, header_names: List<Text>, callback: usize, data: usize
+    ) -> i32;
+    SetArg = clSetKernelArg(kernel: Handle, index: u32, size: usize, value: List<u8>) -> i32;
+    ReleaseKernel = clReleaseKernel(kernel: Handle) -> i32;
+
+    CreateQueue = clCreateCommandQueue(context: Handle, device: Handle, flags: u64, code: Out<i32>) -> Handle;
+    CreateQueueWithProperties = clCreateCommandQueueWithProperties(
+        context: Handle, device: Handle, properties: List<u64>, code: Out<i32>
+    ) -> Handle;
+    Flush = clFlush(queue: Handle) -> i32;
+    Finish = clFinish(queue: Handle) -> i32;
+    WaitForEvents = clWaitForEvents(count: u32, list: List<Handle>) -> i32;
+    CreateUserEvent = clCreateUserEvent(context: Handle, code: Out<i32>) -> Handle;
+    SetUserEvent = clSetUserEventStatus(event: Handle, status: i32) -> i32;
+    SetEventCallback = clSetEventCallback(event: Handle, trigger: i32, callback: EventCallback, data: usize) -> i32;
+    ReleaseEvent = clReleaseEvent(event: Handle) -> i32;
+}
+
+commands! {
+    SvmCopy = clEnqueueSVMMemcpy(blocking: u32, to: usize, from: usize, size: usize) -> i32;
+    SvmFill = clEnqueueSVMMemFill(pointer: usize, pattern: List<u8>, pattern_size: usize, size: usize) -> i32;
+    SvmMap = clEnqueueSVMMap(blocking: u32, flags: u64, pointer: usize, size: usize) -> i32;
+    SvmUnmap = clEnqueueSVMUnmap(pointer: usize) -> i32;
+    SvmMigrate = clEnqueueSVMMigrateMem(count: u32, pointers: List<usize>, sizes: Sizes, flags: u64) -> i32;
+    SvmEnqueueFree = clEnqueueSVMFree(count: u32, pointers: List<usize>, callback: usize, data: usize) -> i32;
+
+    Read = clEnqueueReadBuffer(buffer: Handle, blocking: u32, offset: usize, size: usize, host: usize) -> i32;
+    Write = clEnqueueWriteBuffer(buffer: Handle, blocking: u32, offset: usize, size: usize, host: usize) -> i32;
+    CopyBuffer = clEnqueueCopyBuffer(from: Handle, to: Handle, from_offset: usize, to_offset: usize, size: usize) -> i32;
+    Fill = clEnqueueFillBuffer(
+        buffer: Handle, pattern: List<u8>, pattern_size: usize, offset: usize, size: usize
+    ) -> i32;
+    ReadRect = clEnqueueReadBufferRect(
+        buffer: Handle, blocking: u32, origin: Sizes, host_origin: Sizes, region: Sizes,
+        row_pitch: usize, slice_pitch: usize, host_row_pitch: usize, host_slice_pitch: usize, host: usize
+    ) -> i32;
+    WriteRect = clEnqueueWriteBufferRect(
+        buffer: Handle, blocking: u32, origin: Sizes, host_origin: Sizes, region: Sizes,
+        row_pitch: usize, slice_pitch: usize, host_row_pitch: usize, host_slice_pitch: usize, host: usize
+    ) -> i32;
+    CopyRect = clEnqueueCopyBufferRect(
+        from: Handle, to: Handle, from_origin: Sizes, to_origin: Sizes, region: Sizes,
+        from_row_pitch: usize, from_slice_pitch: usize, to_row_pitch: usize, to_slice_pitch: usize
+    ) -> i32;
+    Map = clEnqueueMapBuffer(buffer: Handle, blocking: u32, flags: u64, offset: usize, size: usize; code) -> usize;
+    Unmap = clEnqueueUnmapMemObject(memory: Handle, pointer: usize) -> i32;
+
+    ReadImage = clEnqueueReadImage(
+        image: Handle, blocking: u32, origin: Sizes, region: Sizes, row_pitch: usize, slice_pitch: usize, host: usize
+    ) -> i32;
+    WriteImage = clEnqueueWriteImage(
+        image: Handle, blocking: u32, origin: Sizes, region: Sizes, row_pitch: usize, slice_pitch: usize, host: usize
+    ) -> i32;
+    FillImage = clEnqueueFillImage(image: Handle, colour: List<u32>, origin: Sizes, region: Sizes) -> i32;
+    CopyImage = clEnqueueCopyImage(from: Handle, to: Handle, from_origin: Sizes, to_origin: Sizes, region: Sizes) -> i32;
+    ImageToBuffer = clEnqueueCopyImageToBuffer(
+        image: Handle, buffer: Handle, origin: Sizes, region: Sizes, offset: usize
+    ) -> i32;
+    BufferToImage = clEnqueueCopyBufferToImage(
+        buffer: Handle, image: Handle, offset: usize, origin: Sizes, region: Sizes
+    ) -> i32;
+    MapImage = clEnqueueMapImage(
+        image: Handle, blocking: u32, flags: u64, origin: Sizes, region: Sizes,
+        row_pitch: Out<usize>, slice_pitch: Out<usize>; code
+    ) -> usize;
+
+    Launch = clEnqueueNDRangeKernel(kernel: Handle, dimensions: u32, offset: Sizes, global: Sizes, local: Sizes) -> i32;
+    Marker = clEnqueueMarkerWithWaitList() -> i32;
+    Barrier = clEnqueueBarrierWithWaitList() -> i32;
+}
+
+queries! {
+    DeviceInfo = clGetDeviceInfo(device);
+    QueueInfo = clGetCommandQueueInfo(queue);
+    MemInfo = clGetMemObjectInfo(memory);
+    ImageInfo = clGetImageInfo(image);
+    EventInfo = clGetEventInfo(event);
+    ProfilingInfo = clGetEventProfilingInfo(event);
+    ProgramInfo = clGetProgramInfo(program);
+    BuildInfo = clGetProgramBuildInfo(program, device);
+    WorkGroupInfo = clGetKernelWorkGroupInfo(kernel, device);
+}
