@@ -130,3 +130,14 @@ pub fn spec_url(clause: &str) -> String {
     let (document, anchor) = clause.split_once('#').unwrap_or((clause, ""));
     format!("https://registry.khronos.org/OpenCL/specs/unified/html/{document}.html#{anchor}")
 }
+
+/// The most bytes of a driver's log or output that a result keeps.
+pub const LOG_LIMIT: usize = 16 * 1024;
+
+/// The start of `log`, within [`LOG_LIMIT`].
+pub fn bounded(log: &str) -> String {
+    match (0..=LOG_LIMIT).rev().find_map(|end| log.split_at_checked(end)) {
+        Some((start, rest)) if log.len() > LOG_LIMIT => format!("{start}\n[{} more bytes]", rest.len()),
+        _ => log.into(),
+    }
+}

@@ -1,0 +1,182 @@
+//! Buffers, and mapped regions of them.
+
+use super::{ClResult, Context, Handle, Memory, Ptr, Queue, consts::*, info::impl_info};
+use crate::{cl_call, cl_create};
+use bytemuck::Pod;
+use std::{ffi::c_void, marker::PhantomData, ptr, sync::Arc};
+
+/// One reference to a `cl_mem`, released before the host memory under it.
+pub(super) struct MemObject {
+    pub handle: Handle,
+    pub context: Context,
+    pub host: Ptr,
+}
+
+impl Drop for MemObject {
+    fn drop(&mut self) {
+        let (handle, host) = (self.handle, self.host.clone());
+        self.context.release(move |_| {
+            // SAFETY: this is the wrapper's own reference, and it is not used again.
+            let released = unsafe { cl_call!(clReleaseMemObject(handle.raw())) };
+            drop(host);
+            released
+        });
+    }
+}
+
+/// A buffer of `T`. Clones share it; dropping the last releases it at once, even under queued commands.
+#[derive(Clone)]
+pub struct Buffer<T> {
+    pub(super) object: Arc<MemObject>,
+    len: usize,
+    element: PhantomData<T>,
+}
+
+impl_info!(MemObject, clGetMemObjectInfo, |object| object.handle.raw());
+
+impl<T: Pod> Buffer<T> {
+    /// A buffer with undefined contents.
+    #[track_caller]
+    pub fn new(context: &Context, flags: u64, len: usize) -> ClResult<Self> {
+        Self::create(context, flags, len, Ptr::NULL)
+    }
+
+    /// A buffer that starts as a copy of `values`.
+    #[track_caller]
+    pub fn from_slice(context: &Context, flags: u64, values: &[T]) -> ClResult<Self> {
+        assert_eq!(flags & CL_MEM_USE_HOST_PTR, 0, "a slice does not outlive the call");
+        let (flags, host) = (flags | CL_MEM_COPY_HOST_PTR, values.as_ptr().cast_mut().cast());
+        // SAFETY: the driver only reads the slice, and only during the call.
+        let handle = unsafe { cl_create!(clCreateBuffer(context.raw(), flags, size_of_val(values), host))? };
+        Ok(Self::own(context, handle, values.len(), Ptr::NULL))
+    }
+
+    /// A buffer whose storage is `memory`.
+    #[track_caller]
+    pub fn over(context: &Context, flags: u64, memory: &Memory<T>) -> ClResult<Self> {
+        Self::create(context, flags | CL_MEM_USE_HOST_PTR, memory.len(), memory.ptr())
+    }
+
+    /// Calls `clCreateBuffer` with exactly these arguments.
+    #[track_caller]
+    pub fn create(context: &Context, flags: u64, len: usize, host: Ptr) -> ClResult<Self> {
+        // SAFETY: the context is alive, and the buffer keeps the host memory alive.
+        let handle =
+            unsafe { cl_create!(clCreateBuffer(context.raw(), flags, len * size_of::<T>(), host.raw()))? };
+        Ok(Self::own(context, handle, len, host))
+    }
+
+    /// A sub-buffer; `origin` and `len` count elements.
+    #[track_caller]
+    pub fn sub(&self, flags: u64, origin: usize, len: usize) -> ClResult<Self> {
+        let region = cl_buffer_region { origin: origin * size_of::<T>(), size: len * size_of::<T>() };
+        let (kind, region) = (CL_BUFFER_CREATE_TYPE_REGION, (&raw const region).cast());
+        // SAFETY: the parent is alive, and `region` is what that kind of sub-buffer takes.
+        let handle = unsafe { cl_create!(clCreateSubBuffer(self.raw(), flags, kind, region))? };
+        Ok(Self::own(&self.object.context, handle, len, self.object.host.clone()))
+    }
+
+    pub(super) fn own(context: &Context, handle: cl_mem, len: usize, host: Ptr) -> Self {
+        let object = Arc::new(MemObject { handle: Handle(handle), context: context.clone(), host });
+        Self { object, len, element: PhantomData }
+    }
+
+    pub fn raw(&self) -> cl_mem {
+        self.object.handle.raw()
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.len * size_of::<T>()
+    }
+
+    /// The same buffer with elements of another type.
+    pub fn cast<U: Pod>(&self) -> Buffer<U> {
+        Buffer { object: self.object.clone(), len: self.bytes() / size_of::<U>(), element: PhantomData }
+    }
+
+    /// A `CL_MEM_*` query.
+    #[track_caller]
+    pub fn info<U: Pod>(&self, name: u32) -> ClResult<U> {
+        super::Info::info(&*self.object, name)
+    }
+
+    /// A blocking read of the whole buffer.
+    #[track_caller]
+    pub fn read(&self, queue: &Queue) -> ClResult<Vec<T>> {
+        let mut values = vec![T::zeroed(); self.len];
+        bytemuck::cast_slice_mut::<T, u8>(&mut values).fill(0xa5);
+        let (to, none) = (values.as_mut_ptr().cast(), ptr::null_mut());
+        // SAFETY: the vector has room for the buffer, and the read ends before the call returns.
+        unsafe {
+            cl_call!(clEnqueueReadBuffer(
+                queue.raw(),
+                self.raw(),
+                CL_TRUE,
+                0,
+                self.bytes(),
+                to,
+                0,
+                none,
+                none
+            ))?
+        };
+        Ok(values)
+    }
+
+    /// A blocking write to the start of the buffer.
+    #[track_caller]
+    pub fn write(&self, queue: &Queue, values: &[T]) -> ClResult<()> {
+        let (from, bytes, none) = (values.as_ptr().cast(), size_of_val(values), ptr::null_mut());
+        // SAFETY: the size is the slice's, and the driver is done with it when the call returns.
+        unsafe {
+            cl_call!(clEnqueueWriteBuffer(queue.raw(), self.raw(), CL_TRUE, 0, bytes, from, 0, none, none))
+        }
+    }
+}
+
+/// A mapped region of a memory object. Touch it only once the map has completed.
+pub struct Mapping<T> {
+    pub(super) object: Arc<MemObject>,
+    pub(super) start: Handle,
+    pub(super) len: usize,
+    pub(super) element: PhantomData<T>,
+}
+
+impl<T: Pod> Mapping<T> {
+    pub fn address(&self) -> usize {
+        self.raw() as usize
+    }
+
+    pub fn raw(&self) -> *mut c_void {
+        self.start.raw()
+    }
+
+    pub fn load(&self) -> Vec<T> {
+        let mut values = vec![T::zeroed(); self.len];
+        // SAFETY: the driver mapped this many elements, and unmapping consumes the mapping.
+        unsafe {
+            ptr::copy_nonoverlapping(
+                self.raw().cast::<u8>(),
+                values.as_mut_ptr().cast(),
+                size_of_val(&*values),
+            )
+        };
+        values
+    }
+
+    /// Overwrites the elements from `first` on.
+    pub fn store(&self, first: usize, values: &[T]) {
+        assert!(first + values.len() <= self.len, "the values overrun the mapping");
+        let to = self.raw().cast::<T>().wrapping_add(first);
+        // SAFETY: in bounds of what the driver mapped, and unmapping consumes the mapping.
+        unsafe { ptr::copy_nonoverlapping(values.as_ptr().cast::<u8>(), to.cast(), size_of_val(values)) };
+    }
+}

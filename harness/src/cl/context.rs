@@ -1,0 +1,116 @@
+//! Contexts, which also decide when their objects may be released.
+//!
+//! Releasing anything but an event while a command waits on an unset user event is undefined, and freeing
+//! memory under a queued command is worse. So wrappers hand their clean-up to the context, which holds it back
+//! until every user event is set.
+
+use super::{ClError, ClResult, Device, Event, Handle, consts::*, error::named, info::impl_info};
+use crate::cl_call;
+use std::{
+    mem, ptr,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+type CleanUp = Box<dyn FnOnce(&Context) -> ClResult<()> + Send>;
+
+#[derive(Default)]
+pub(super) struct State {
+    pub queues: Vec<Handle>,
+    /// The ends of the queues that were released with commands in flight.
+    pub orphans: Vec<Event>,
+    pub unset_user_events: usize,
+    held_back: Vec<CleanUp>,
+    first_error: Option<ClError>,
+}
+
+struct Inner {
+    handle: Handle,
+    devices: Vec<Device>,
+    state: Mutex<State>,
+}
+
+/// A context. Clones share it, and every object made in it keeps it alive.
+#[derive(Clone)]
+pub struct Context(Arc<Inner>);
+
+impl_info!(Context, clGetContextInfo, |context| context.raw());
+
+impl Context {
+    #[track_caller]
+    pub fn new(devices: &[Device]) -> ClResult<Self> {
+        let platform = devices[0].platform()?.0.raw() as cl_context_properties;
+        let properties = [CL_CONTEXT_PLATFORM, platform, 0];
+        let ids = Vec::from_iter(devices.iter().map(|device| device.raw()));
+        let handle = cl3::context::create_context(&ids, properties.as_ptr(), None, ptr::null_mut());
+        Ok(Self::own(named("clCreateContext", handle)?, devices))
+    }
+
+    pub(super) fn own(handle: cl_context, devices: &[Device]) -> Self {
+        Self(Arc::new(Inner { handle: Handle(handle), devices: devices.into(), state: Mutex::default() }))
+    }
+
+    pub fn raw(&self) -> cl_context {
+        self.0.handle.raw()
+    }
+
+    pub fn devices(&self) -> &[Device] {
+        &self.0.devices
+    }
+
+    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs `clean_up` now, or once no user event is unset.
+    pub(super) fn release(&self, clean_up: impl FnOnce(&Context) -> ClResult<()> + Send + 'static) {
+        let mut state = self.state();
+        if state.unset_user_events > 0 {
+            state.held_back.push(Box::new(clean_up));
+            return;
+        }
+        drop(state);
+        if let Err(error) = clean_up(self) {
+            self.state().first_error.get_or_insert(error);
+        }
+    }
+
+    pub(super) fn release_held_back(&self) {
+        let held_back = mem::take(&mut self.state().held_back);
+        held_back.into_iter().for_each(|clean_up| self.release(clean_up));
+    }
+
+    /// Waits for every command of this context.
+    pub(super) fn finish_all(&self) -> ClResult<()> {
+        let (queues, orphans) = {
+            let mut state = self.state();
+            // Retained under the lock, since another thread may be dropping its queue.
+            for queue in &state.queues {
+                // SAFETY: a queue is in this list only while its wrapper holds a reference.
+                unsafe { cl_call!(clRetainCommandQueue(queue.raw()))? };
+            }
+            (state.queues.clone(), mem::take(&mut state.orphans))
+        };
+        // A queue may wait on another's commands, which start only once that one is flushed.
+        // SAFETY: retained above.
+        let flushed = Vec::from_iter(queues.iter().map(|queue| unsafe { cl_call!(clFlush(queue.raw())) }));
+        let finished = Vec::from_iter(queues.iter().map(|queue| {
+            // SAFETY: retained above, and that reference is given up last.
+            unsafe { cl_call!(clFinish(queue.raw())).and(cl_call!(clReleaseCommandQueue(queue.raw()))) }
+        }));
+        flushed.into_iter().chain(finished).chain(orphans.iter().map(Event::wait)).collect()
+    }
+
+    /// Ends a case: waits for all commands, and gives the first error that a release met.
+    pub(crate) fn settle(&self) -> ClResult<()> {
+        self.release_held_back();
+        let finished = self.finish_all();
+        self.state().first_error.take().map_or(finished, Err)
+    }
+}
+
+impl Drop for Inner {
+    fn drop(&mut self) {
+        // SAFETY: this is the wrapper's own reference, and it is not used again.
+        let _ = unsafe { cl3::context::release_context(self.handle.raw()) };
+    }
+}

@@ -1,0 +1,56 @@
+//! Owning wrappers around OpenCL: every FFI call of the suite is made here.
+//!
+//! The wrappers validate nothing that the driver should, so a negative test's arguments arrive untouched.
+//! They do guard the host: memory is never freed under a queued command, and no user event stays unset.
+//! What a kernel or a faulty driver does to memory is beyond them, and is why cases run in worker processes.
+
+mod api;
+mod buffer;
+mod context;
+mod device;
+mod enqueue;
+pub mod error;
+mod event;
+mod info;
+mod kernel;
+mod memory;
+mod program;
+mod queue;
+
+pub use api::{load, table};
+pub use buffer::{Buffer, Mapping};
+pub use context::Context;
+pub use device::{Device, Platform};
+pub use enqueue::{Enqueue, Enqueued};
+pub use error::{ClError, ClResult, error_name};
+pub use event::{Event, UserEvent};
+pub use info::Info;
+pub use kernel::{Arg, Kernel, Local};
+pub use memory::{Memory, Ptr};
+pub use program::{BuildError, Program};
+pub use queue::Queue;
+
+/// The constants and types of the OpenCL headers.
+pub use cl3::ext as consts;
+
+use std::ffi::c_void;
+
+/// The handle of an OpenCL object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Handle(*mut c_void);
+
+// SAFETY: OpenCL objects may be used from any thread. Kernels, the exception, are wrapped as not `Sync`.
+unsafe impl Send for Handle {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Handle {}
+
+impl Handle {
+    fn raw(self) -> *mut c_void {
+        self.0
+    }
+}
+
+/// A list as OpenCL takes it: NULL when empty, where a slice's pointer would dangle.
+fn list<T>(items: &[T]) -> *const T {
+    if items.is_empty() { std::ptr::null() } else { items.as_ptr() }
+}

@@ -1,0 +1,98 @@
+//! Command queues.
+
+use super::{ClResult, Context, Device, Enqueue, Handle, consts::*, error::named, info::impl_info};
+use crate::{cl_call, cl_create};
+
+/// A command queue. Dropping it waits for its commands.
+pub struct Queue {
+    handle: Handle,
+    context: Context,
+    on_host: bool,
+}
+
+impl_info!(Queue, clGetCommandQueueInfo, |queue| queue.raw());
+
+impl Queue {
+    /// A queue on the context's first device; `properties` are `CL_QUEUE_*` bits.
+    #[track_caller]
+    pub fn new(context: &Context, properties: u64) -> ClResult<Self> {
+        Self::on(context, context.devices()[0], properties)
+    }
+
+    /// Calls `clCreateCommandQueue`.
+    #[track_caller]
+    pub fn on(context: &Context, device: Device, properties: u64) -> ClResult<Self> {
+        // SAFETY: both handles are alive.
+        let handle =
+            unsafe { cl3::command_queue::create_command_queue(context.raw(), device.raw(), properties) };
+        Ok(Self::own(named("clCreateCommandQueue", handle)?, context, true))
+    }
+
+    /// Calls `clCreateCommandQueueWithProperties` (2.0) with these names and values.
+    #[track_caller]
+    pub fn with_properties(context: &Context, device: Device, properties: &[(u32, u64)]) -> ClResult<Self> {
+        let list =
+            Vec::from_iter(properties.iter().flat_map(|&(name, value)| [name.into(), value]).chain([0]));
+        // SAFETY: both handles are alive, and the list ends in 0.
+        let handle = unsafe {
+            cl_create!(clCreateCommandQueueWithProperties(context.raw(), device.raw(), list.as_ptr()))?
+        };
+        let on_device =
+            properties.iter().any(|&(n, bits)| n == CL_QUEUE_PROPERTIES && bits & CL_QUEUE_ON_DEVICE != 0);
+        Ok(Self::own(handle, context, !on_device))
+    }
+
+    fn own(handle: cl_command_queue, context: &Context, on_host: bool) -> Self {
+        if on_host {
+            context.state().queues.push(Handle(handle));
+        }
+        Self { handle: Handle(handle), context: context.clone(), on_host }
+    }
+
+    pub fn raw(&self) -> cl_command_queue {
+        self.handle.raw()
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// Starts a command: not blocking, with an event and no wait list.
+    pub fn enqueue(&self) -> Enqueue<'_> {
+        Enqueue::new(self)
+    }
+
+    #[track_caller]
+    pub fn flush(&self) -> ClResult<()> {
+        named("clFlush", cl3::command_queue::flush(self.raw()))
+    }
+
+    #[track_caller]
+    pub fn finish(&self) -> ClResult<()> {
+        named("clFinish", cl3::command_queue::finish(self.raw()))
+    }
+
+    /// Releases the queue while its commands may still run. No user event may be unset.
+    #[track_caller]
+    pub fn release_now(mut self) -> ClResult<()> {
+        let end = self.enqueue().marker()?.event();
+        let mut state = self.context.state();
+        assert_eq!(state.unset_user_events, 0, "releasing a queue under an unset user event is undefined");
+        state.queues.retain(|&queue| queue != self.handle);
+        state.orphans.push(end);
+        self.on_host = false;
+        Ok(())
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        let (handle, on_host) = (self.handle, self.on_host);
+        self.context.release(move |context| {
+            let finished = if on_host { context.finish_all() } else { Ok(()) };
+            context.state().queues.retain(|&queue| queue != handle);
+            // SAFETY: this is the wrapper's own reference, and it is not used again.
+            finished.and(unsafe { cl_call!(clReleaseCommandQueue(handle.raw())) })
+        });
+    }
+}

@@ -1,0 +1,47 @@
+//! A worker's hold on the device: its claims, one context, one queue, and the compiler.
+
+use crate::{
+    caps::Caps,
+    cl::{Buffer, ClResult, Context, Device, Program, Queue, consts::CL_MEM_READ_WRITE},
+    settings::Settings,
+    unit::{self, Source, Unit},
+};
+use anyhow::Result;
+
+pub(crate) struct Session {
+    pub caps: Caps,
+    pub queue: Queue,
+}
+
+/// The program of a batch.
+pub(crate) struct Built {
+    pub program: Program,
+    pub units: Vec<Unit>,
+}
+
+/// Every program of the suite is built here.
+pub(super) fn build(context: &Context, source: &Source, settings: &Settings) -> Result<Program> {
+    if settings.print_source {
+        println!("// {}\n{}", source.options, source.text);
+    }
+    Ok(Program::from_text(context, &source.text)?.built(source)?)
+}
+
+impl Session {
+    pub fn open(device: Device) -> Result<Self> {
+        Ok(Self { caps: device.caps()?, queue: Queue::new(&Context::new(&[device])?, 0)? })
+    }
+
+    pub fn build(&self, units: Vec<Unit>, settings: &Settings) -> Result<Built> {
+        let source = unit::compose(&Vec::from_iter(&units), &self.caps);
+        Ok(Built { program: build(self.queue.context(), &source, settings)?, units })
+    }
+
+    /// Whether the context still works. Some drivers refuse every call after a kernel's fault.
+    pub fn is_healthy(&self) -> bool {
+        let round_trip = || -> ClResult<_> {
+            Buffer::from_slice(self.queue.context(), CL_MEM_READ_WRITE, &[7_u32])?.read(&self.queue)
+        };
+        round_trip().is_ok_and(|values| values == [7])
+    }
+}

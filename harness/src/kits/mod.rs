@@ -1,0 +1,4 @@
+//! Pieces that several areas share.
+
+pub mod atomic;
+pub mod rendezvous;

@@ -1,0 +1,93 @@
+//! Everything that is particular to the operating system. Only Unix is implemented.
+
+use std::{
+    env,
+    fs::File,
+    io,
+    os::{
+        fd::{AsFd, AsRawFd, OwnedFd},
+        unix::{fs::FileExt, process::CommandExt},
+    },
+    path::{Path, PathBuf},
+    process::{Child, Command},
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+/// The two-way channel between a supervisor and a worker.
+pub use std::os::unix::net::UnixStream as Channel;
+
+/// The name under which `cl3` looks for the loader.
+pub const OPENCL_LOADER: &str = if cfg!(target_os = "macos") {
+    "/System/Library/Frameworks/OpenCL.framework/OpenCL"
+} else {
+    "libOpenCL.so.1"
+};
+
+/// Where clverdict keeps what it installs: `CLVERDICT_HOME`, or `clverdict` in the user's cache.
+pub fn home() -> Option<PathBuf> {
+    let var = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let cache = || var("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
+    var("CLVERDICT_HOME").or_else(|| Some(cache()?.join("clverdict")))
+}
+
+/// Starts a worker with `channel` as its standard input, in a process group of its own: Ctrl-C then reaches
+/// the supervisor alone, and a kill reaches the compilers that the driver started.
+pub fn spawn_worker(mut command: Command, channel: Channel) -> io::Result<Child> {
+    command.stdin(OwnedFd::from(channel)).process_group(0).spawn()
+}
+
+/// In a worker: takes the channel away from standard input, where the driver's children would inherit it.
+pub fn take_worker_channel() -> io::Result<Channel> {
+    let channel = io::stdin().as_fd().try_clone_to_owned()?;
+    let null = File::open("/dev/null")?;
+    // SAFETY: both descriptors are open, and standard input stays open afterwards.
+    unsafe { libc::dup2(null.as_raw_fd(), libc::STDIN_FILENO) };
+    Ok(channel.into())
+}
+
+/// Kills the process group that `leader` was started in.
+pub fn kill_group(leader: u32) {
+    // SAFETY: sending a signal touches no memory.
+    unsafe { libc::kill(-(leader as libc::pid_t), libc::SIGKILL) };
+}
+
+/// Ends a worker and its children at once. A driver's exit handlers may hang, so none runs.
+pub fn end_worker() -> ! {
+    kill_group(std::process::id());
+    // SAFETY: `_exit` may be called at any time.
+    unsafe { libc::_exit(0) }
+}
+
+/// Reads from `offset` without moving the position that a worker writes at.
+pub fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    file.read_exact_at(bytes, offset)
+}
+
+/// Makes the loader of this process see the drivers in `vendors`. For `--in-process`, before OpenCL is loaded.
+pub fn set_own_vendors(vendors: &Path) {
+    // SAFETY: no driver is loaded yet, and Rust code reads the environment under the lock that this takes.
+    unsafe { env::set_var("OCL_ICD_VENDORS", vendors) };
+}
+
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// Turns the first Ctrl-C or termination request into [`interrupted`]. A second ends the process.
+pub fn catch_interrupts() -> io::Result<()> {
+    for &signal in signal_hook::consts::TERM_SIGNALS {
+        signal_hook::flag::register_conditional_shutdown(signal, 1, INTERRUPTED.clone())?;
+        signal_hook::flag::register(signal, INTERRUPTED.clone())?;
+    }
+    Ok(())
+}
+
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// The number of threads that can run at once.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

@@ -1,0 +1,86 @@
+//! Host threads that start together.
+
+use anyhow::{Result, anyhow};
+use std::{
+    any::Any,
+    panic::{self, AssertUnwindSafe},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+        mpsc,
+    },
+    thread,
+};
+use threadpool::ThreadPool;
+
+/// Running host threads. Dropping this waits for them, so their work must be bounded.
+pub struct HostThreads<R> {
+    pool: ThreadPool,
+    results: mpsc::Receiver<(usize, thread::Result<R>)>,
+}
+
+impl<R: Send + 'static> HostThreads<R> {
+    /// Calls `work(index)` on `count` threads. None begins before all exist.
+    pub fn start(count: usize, work: impl Fn(usize) -> R + Send + Sync + 'static) -> Self {
+        // A pool of exactly `count`: no thread can take a second job while the first waits for the others.
+        let pool = ThreadPool::new(count.max(1));
+        let (sender, results) = mpsc::channel();
+        let shared = Arc::new((work, AtomicUsize::new(0)));
+        for index in 0..count {
+            let (shared, sender) = (shared.clone(), sender.clone());
+            pool.execute(move || {
+                let (work, arrived) = &*shared;
+                // Spinning, because a blocking barrier wakes its threads one after another.
+                arrived.fetch_add(1, Ordering::Relaxed);
+                while arrived.load(Ordering::Relaxed) < count {
+                    thread::yield_now();
+                }
+                let _ = sender.send((index, panic::catch_unwind(AssertUnwindSafe(|| work(index)))));
+            });
+        }
+        Self { pool, results }
+    }
+
+    /// Every thread's result, by index. A panic in any is an error.
+    pub fn join(self) -> Result<Vec<R>> {
+        let mut results = Vec::from_iter(&self.results);
+        results.sort_by_key(|&(index, _)| index);
+        let report = |index, panic: Box<dyn Any + Send>| {
+            anyhow!("error of the suite: host thread {index} panicked: {}", panic_text(&*panic))
+        };
+        results.into_iter().map(|(index, result)| result.map_err(|panic| report(index, panic))).collect()
+    }
+}
+
+impl<R> Drop for HostThreads<R> {
+    fn drop(&mut self) {
+        self.pool.join();
+    }
+}
+
+/// The message of a caught panic.
+pub(crate) fn panic_text(panic: &(dyn Any + Send)) -> &str {
+    let owned = || panic.downcast_ref::<String>().map(String::as_str);
+    panic.downcast_ref::<&str>().copied().or_else(owned).unwrap_or("no message")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_threads_are_alive_at_once() {
+        let meeting = std::sync::Barrier::new(5);
+        let threads = HostThreads::start(5, move |index| {
+            meeting.wait();
+            index * 2
+        });
+        assert_eq!(threads.join().unwrap(), [0, 2, 4, 6, 8]);
+    }
+
+    #[test]
+    fn a_panic_is_reported() {
+        let error = HostThreads::start(3, |index| assert!(index != 1, "boom")).join().unwrap_err();
+        assert!(error.to_string().contains("thread 1 panicked: boom"), "{error}");
+    }
+}
