@@ -1,0 +1,171 @@
+//! From a failing program to what a driver's author needs: the reduced kernel, and what is known about it.
+
+use anyhow::Result;
+
+use super::driver::{Driver, Failure, Mode, Symptom, Verdict};
+use crate::generated::launch::{OPENCL_C_1_2, describe_arguments, range};
+use crate::generated::program::Program;
+use crate::generated::reduce::reduce;
+use crate::generated::shape::shape;
+use crate::generated::{expected, print};
+
+pub struct Finding {
+    pub number: u64,
+    pub original_lines: usize,
+    pub reduced: Program,
+    pub failure: Failure,
+    /// The reduced kernel failed while it was being reduced, but passed when run once more.
+    pub intermittent: bool,
+    pub hidden_by_opt_disable: bool,
+}
+
+/// Reduces program `number`, which has just failed.
+pub fn investigate(
+    driver: &mut impl Driver,
+    number: u64,
+    program: Program,
+    first: Failure,
+) -> Result<Finding> {
+    let mut attempt = |mode: Mode| {
+        let mut latest = first.clone();
+        let reduced = reduce(program.clone(), |candidate, expected| {
+            Ok(match driver.run(candidate, expected, mode)? {
+                Verdict::Fail(failure) if failure.symptom == first.symptom => {
+                    latest = failure;
+                    true
+                }
+                _ => false,
+            })
+        })?;
+        let again = driver.run(&reduced, &expected(&reduced)?, Mode::Normal)?;
+        anyhow::Ok(match again {
+            Verdict::Fail(failure) => (reduced, failure, false),
+            _ => (reduced, latest, true),
+        })
+    };
+    let (reduced, failure, intermittent) = match attempt(Mode::Impatient)? {
+        // A slow moment of the machine was taken for the hang.
+        (_, _, true) if first.symptom == Symptom::Hang => attempt(Mode::Normal)?,
+        result => result,
+    };
+    let unoptimised = driver.run(&reduced, &expected(&reduced)?, Mode::Unoptimised)?;
+    Ok(Finding {
+        number,
+        original_lines: print::source(&program).lines().count(),
+        reduced,
+        failure,
+        intermittent,
+        hidden_by_opt_disable: matches!(unoptimised, Verdict::Pass),
+    })
+}
+
+impl Finding {
+    pub fn lines(&self) -> usize {
+        print::source(&self.reduced).lines().count()
+    }
+
+    pub fn shape(&self) -> String {
+        shape(&self.reduced)
+    }
+
+    /// The reduced kernel under a comment that says how to run it and what goes wrong.
+    pub fn annotated_source(&self, device: &str, replay: &str) -> String {
+        let mut facts = vec![("Device", device.to_owned()), ("Failure", self.failure.message.clone())];
+        if self.intermittent {
+            facts.push(("Intermittent", "it passed when run once more".to_owned()));
+        }
+        let unoptimised = if self.hidden_by_opt_disable { "passes" } else { "fails too" };
+        facts.push(("With -cl-opt-disable", unoptimised.to_owned()));
+        facts.push(("Build options", OPENCL_C_1_2.to_owned()));
+        facts.push(("Range", range(&self.reduced).to_string()));
+        facts.extend(describe_arguments(&self.reduced).into_iter().map(|argument| ("Argument", argument)));
+        facts.push(("Replay", replay.to_owned()));
+        let comment: String =
+            facts.iter().map(|(key, value)| commented(&format!("{key}: {value}"))).collect();
+        comment + &print::source(&self.reduced)
+    }
+}
+
+/// Text as `//` comments, whatever a driver has put in it.
+fn commented(text: &str) -> String {
+    let line = |line: &str| {
+        // A backslash, or its trigraph, would join the next line of code to the comment.
+        let joins = line.ends_with('\\') || line.ends_with("??/");
+        format!("// {line}{}\n", if joins { "." } else { "" })
+    };
+    text.split(['\n', '\r']).map(str::trim_end).filter(|line| !line.is_empty()).map(line).collect()
+}
+
+/// The findings that share a shape, the commonest shape first and the shortest kernel first in each.
+pub fn group(mut findings: Vec<Finding>) -> Vec<Vec<Finding>> {
+    findings.sort_by_cached_key(|finding| (finding.intermittent, finding.lines(), finding.number));
+    let mut groups: Vec<Vec<Finding>> = Vec::new();
+    for finding in findings {
+        match groups.iter_mut().find(|group| group[0].shape() == finding.shape()) {
+            Some(group) => group.push(finding),
+            None => groups.push(vec![finding]),
+        }
+    }
+    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
+    groups
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generated::generate;
+    use crate::generated::interpret::{Buffers, interpret};
+    use crate::generated::program::{Exit, Stmt, statements};
+
+    /// An optimiser that turns every `continue` into a `break`.
+    struct Careless;
+
+    fn miscompile(block: &mut [Stmt]) {
+        for stmt in block {
+            if *stmt == Stmt::Exit(Exit::Continue) {
+                *stmt = Stmt::Exit(Exit::Break);
+            }
+            stmt.blocks_mut().into_iter().for_each(|inner| miscompile(inner));
+        }
+    }
+
+    impl Driver for Careless {
+        fn run(&mut self, program: &Program, expected: &Buffers, mode: Mode) -> Result<Verdict> {
+            assert_eq!(interpret(program).as_ref(), Ok(expected), "only legal programs reach a driver");
+            let mut compiled = program.clone();
+            if mode != Mode::Unoptimised {
+                miscompile(&mut compiled.body);
+            }
+            Ok(match interpret(&compiled).as_ref() == Ok(expected) {
+                true => Verdict::Pass,
+                false => {
+                    Verdict::Fail(Failure { symptom: Symptom::WrongResult, message: "wrong".to_owned() })
+                }
+            })
+        }
+    }
+
+    #[test]
+    fn a_planted_fault_is_found_reduced_and_grouped() {
+        let find = |number: u64| {
+            let program = generate(number);
+            let verdict = Careless.run(&program, &expected(&program).unwrap(), Mode::Normal).unwrap();
+            let Verdict::Fail(failure) = verdict else { return None };
+            Some(investigate(&mut Careless, number, program, failure).unwrap())
+        };
+        let findings: Vec<Finding> = (0..1000).filter_map(find).take(5).collect();
+        assert_eq!(findings.len(), 5);
+        for finding in &findings {
+            assert!(finding.lines() <= 15, "{}", print::source(&finding.reduced));
+            assert!(statements(&finding.reduced.body).contains(&&Stmt::Exit(Exit::Continue)));
+            assert!(finding.hidden_by_opt_disable && !finding.intermittent);
+        }
+        let groups = group(findings);
+        assert!(groups[0].len() > 1 && groups[0][0].shape().contains("continue"));
+    }
+
+    #[test]
+    fn a_drivers_text_stays_in_the_comment() {
+        assert_eq!(commented("a\r\nb \\ \nc\rd"), "// a\n// b \\.\n// c\n// d\n");
+    }
+}

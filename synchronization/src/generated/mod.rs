@@ -1,0 +1,93 @@
+//! `barrier_generated`: random race-free kernels, judged by an interpreter on the host; and the tools that
+//! look for more of them and reduce those that fail. `docs/generator.md` is the manual.
+
+// The language, and its oracle.
+mod arithmetic;
+mod expr;
+mod geometry;
+mod illegal;
+mod interpret;
+mod memory;
+mod print;
+mod program;
+mod typecheck;
+
+// Making and shrinking programs.
+mod generate;
+mod reduce;
+mod shape;
+
+// Running them.
+mod explore;
+mod launch;
+
+#[cfg(test)]
+mod tests;
+
+pub use explore::Tools;
+
+use anyhow::anyhow;
+use harness::prelude::*;
+
+use expr::Ty;
+use generate::generate;
+use interpret::{Buffers, interpret};
+use program::Program;
+
+const TEST: &str = "barrier_generated";
+
+/// The programs below this number are cases of the test; the explorer starts here.
+const FIXED_PROGRAMS: u32 = 1000;
+const WIMPY_PROGRAMS: u32 = 40;
+
+/// A program runs for microseconds, but some drivers generate its code at the first launch.
+const DEADLINE_SECONDS: u64 = 5;
+
+params! { struct P { program: Sample = Sample::first(FIXED_PROGRAMS) } }
+
+impl P {
+    fn generate(self) -> Program {
+        generate(self.program.0.into())
+    }
+}
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<P>(
+            TEST,
+            "A random race-free kernel with barriers computes what an interpreter on the host does.",
+        )
+        .spec("OpenCL_C#synchronization-functions")
+        .needs(|p| {
+            let program = p.generate();
+            Need::opencl_c(1, 2)
+                & Need::int64().when(program.uses(Ty::ULong))
+                & Need::fp64().when(program.uses(Ty::Double))
+        })
+        .kernel(|p| Unit::new(print::unit_source(&p.generate())).opencl_c_1_2())
+        .batch(1)
+        .timeout(DEADLINE_SECONDS)
+        .cost(|_| 140)
+        .also_wimpy(|p| p.program.0 < WIMPY_PROGRAMS)
+        .run(|t, p| {
+            let (program, kernel) = (p.generate(), t.kernel()?);
+            let (local, limits) = (program.launch.local, &t.caps().max_item_sizes);
+            if program.launch.group_size() > kernel.max_group_size()?
+                || local.iter().zip(limits).any(|(a, b)| a > b)
+            {
+                return Err(t.skip(format!("needs work-groups of {local:?} items")));
+            }
+            t.note("reduce", format!("--reduce {}", case_name(p.program.0.into())));
+            t.verify(&kernel, &launch::range(&program), &launch::slots(&program, &expected(&program)?))
+        });
+}
+
+fn case_name(number: u64) -> String {
+    format!("{TEST}.program={number}")
+}
+
+/// The result of a program that the generator made.
+fn expected(program: &Program) -> Result<Buffers> {
+    interpret(program)
+        .map_err(|why| anyhow!("error of the suite: the generated program is illegal ({why:?})"))
+}

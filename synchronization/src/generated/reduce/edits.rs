@@ -1,0 +1,233 @@
+//! The edits that the reducer tries. They know nothing about legality: the interpreter judges each result.
+
+use crate::generated::expr::{Expr, Op, Query, Ty, Var};
+use crate::generated::program::{
+    Atomic, Block, Fence, LoopForm, Program, Qualifier, Stmt, Storage, free_variables, nodes, statements,
+};
+
+/// Lists the programs that one kind of edit makes of a program, the boldest first.
+pub type Pass = fn(&Program) -> Vec<Program>;
+
+pub const PASSES: [Pass; 6] = [delete, unwrap, shrink_launch, plain_variables, inline, simplify_expressions];
+
+/// Every block that comes of applying `edit` to this block or to one inside it.
+fn in_any_block(block: &Block, edit: &impl Fn(&Block) -> Vec<Block>) -> Vec<Block> {
+    let mut results = edit(block);
+    for (at, stmt) in block.iter().enumerate() {
+        for (arm, inner) in stmt.blocks().into_iter().enumerate() {
+            for edited in in_any_block(inner, edit) {
+                let mut outer = block.clone();
+                *outer[at].blocks_mut()[arm] = edited;
+                results.push(outer);
+            }
+        }
+    }
+    results
+}
+
+/// Every program in which one statement has made way for one of its `replacements`.
+fn replace_statement(program: &Program, replacements: impl Fn(&Stmt) -> Vec<Block>) -> Vec<Program> {
+    let edit = |block: &Block| {
+        let splice = |at: usize, new: Block| [&block[..at], &new, &block[at + 1..]].concat();
+        let at_each =
+            (0..block.len()).map(|at| replacements(&block[at]).into_iter().map(move |new| splice(at, new)));
+        at_each.flatten().collect()
+    };
+    with_bodies(program, in_any_block(&program.body, &edit))
+}
+
+fn with_bodies(program: &Program, bodies: Vec<Block>) -> Vec<Program> {
+    bodies
+        .into_iter()
+        .map(|body| Program { body, variables: program.variables.clone(), ..*program })
+        .collect()
+}
+
+fn edit_nodes(block: &mut Block, visit: &mut impl FnMut(&mut Expr)) {
+    for stmt in block {
+        stmt.exprs_mut().into_iter().for_each(|expr| expr.edit(visit));
+        stmt.blocks_mut().into_iter().for_each(|inner| edit_nodes(inner, visit));
+    }
+}
+
+fn retain_statements(block: &mut Block, keep: &impl Fn(&Stmt) -> bool) {
+    block.retain(keep);
+    block.iter_mut().flat_map(Stmt::blocks_mut).for_each(|inner| retain_statements(inner, keep));
+}
+
+/// Deletes a run of statements. Assignments to the variables that it declared go too, and reads become 1.
+fn delete(program: &Program) -> Vec<Program> {
+    let runs = |block: &Block| {
+        let lengths = std::iter::successors(Some(block.len()), |&len| (len > 1).then(|| len.div_ceil(2)));
+        let starts = |len: usize| (0..block.len()).step_by(len.max(1)).rev().map(move |start| (start, len));
+        let without =
+            |(start, len): (usize, usize)| [&block[..start], &block[block.len().min(start + len)..]].concat();
+        lengths.flat_map(starts).map(without).collect()
+    };
+    let mut bodies = in_any_block(&program.body, &runs);
+    for body in &mut bodies {
+        let mut lost = free_variables(body);
+        lost.retain(|&var| program.variables[var].storage.is_private());
+        retain_statements(body, &|stmt| !stmt.writes().is_some_and(|var| lost.contains(&var)));
+        edit_nodes(body, &mut |node| {
+            if node.var().is_some_and(|var| lost.contains(&var)) {
+                *node = Expr::constant(node.ty, 1);
+            }
+        });
+    }
+    with_bodies(program, bodies)
+}
+
+/// Replaces a statement by its body, or by a plainer statement.
+fn unwrap(program: &Program) -> Vec<Program> {
+    replace_statement(program, |stmt| match stmt.clone() {
+        Stmt::If { condition, then, otherwise } => {
+            let inverse = condition.with_constant(Op::Eq, 0);
+            vec![then, otherwise.clone(), vec![Stmt::when(inverse, otherwise)]]
+        }
+        Stmt::Loop { counter, limit, body, .. } => {
+            let once =
+                [vec![Stmt::Let { var: counter, values: vec![Expr::constant(Ty::Int, 0)] }], body.clone()];
+            vec![once.concat(), vec![Stmt::Loop { form: LoopForm::Up, counter, limit, body }]]
+        }
+        Stmt::Call(body) => vec![body],
+        Stmt::Atomic { target, value, .. } => vec![
+            vec![Stmt::Assign { target: target.clone(), value: value.clone() }],
+            vec![Stmt::Atomic { op: Atomic::Add, target, value }],
+        ],
+        Stmt::Barrier(_) => vec![vec![Stmt::Barrier(Fence::Local)], vec![Stmt::Barrier(Fence::Global)]],
+        _ => Vec::new(),
+    })
+}
+
+fn shrink_launch(program: &Program) -> Vec<Program> {
+    let launch = program.launch;
+    let mut launches = vec![launch; 3];
+    launches[0].groups = [1; 3];
+    launches[1].offset = [0; 3];
+    launches[2].dims = 1;
+    launches[2].local = [launch.group_size(), 1, 1];
+    launches[2].groups = [launch.group_count(), 1, 1];
+    launches[2].offset = [launch.offset[0], 0, 0];
+    for dim in 0..launch.dims {
+        for size in [1, 2, 4, 8, 16].into_iter().filter(|&size| size < launch.local[dim]) {
+            let mut smaller = launch;
+            smaller.local[dim] = size;
+            launches.push(smaller);
+        }
+    }
+    // With one item nothing diverges, and a value that the driver mislays tends to be right by luck.
+    launches.retain(|smaller| smaller.group_size() >= launch.group_size().min(2));
+    launches.into_iter().map(|launch| Program { launch, ..program.clone() }).collect()
+}
+
+/// Turns a type into `int` everywhere, drops qualifiers, and turns vectors and arrays into scalars.
+fn plain_variables(program: &Program) -> Vec<Program> {
+    let mut results = Vec::new();
+    let mut try_edit = |edit: &dyn Fn(&mut Program)| {
+        let mut edited = program.clone();
+        edit(&mut edited);
+        results.push(edited);
+    };
+    for ty in Ty::ALL {
+        try_edit(&|program| retype(program, ty, Ty::Int));
+    }
+    try_edit(&|program| retype(program, Ty::Double, Ty::Float));
+    for (var, variable) in program.variables.iter().enumerate() {
+        try_edit(&|program| program.variables[var].qualifier = Qualifier::None);
+        match variable.storage {
+            Storage::Vector | Storage::PrivateArray => {
+                (0..variable.storage.len())
+                    .for_each(|lane| try_edit(&|program| keep_lane(program, var, lane)));
+            }
+            Storage::Local { len, argument: true } => {
+                try_edit(&|program| program.variables[var].storage = Storage::Local { len, argument: false });
+            }
+            _ => {}
+        }
+    }
+    results
+}
+
+fn retype(program: &mut Program, from: Ty, to: Ty) {
+    program.variables.iter_mut().filter(|variable| variable.ty == from).for_each(|variable| variable.ty = to);
+    let new = |ty: Ty| if ty == from { to } else { ty };
+    edit_nodes(&mut program.body, &mut |node| {
+        while node.op == Op::Cast && new(node.ty) == new(node.args[0].ty) {
+            *node = node.args.remove(0);
+        }
+        node.ty = new(node.ty);
+    });
+}
+
+fn keep_lane(program: &mut Program, var: Var, lane: usize) {
+    fn trim(block: &mut Block, var: Var, lane: usize) {
+        for stmt in block {
+            match stmt {
+                Stmt::Let { var: declared, values } if *declared == var => {
+                    *values = vec![values[lane].clone()]
+                }
+                _ => stmt.blocks_mut().into_iter().for_each(|inner| trim(inner, var, lane)),
+            }
+        }
+    }
+    program.variables[var].storage = Storage::Scalar;
+    trim(&mut program.body, var, lane);
+    edit_nodes(&mut program.body, &mut |node| {
+        if node.var() == Some(var) {
+            node.args.clear();
+        }
+    });
+}
+
+/// Removes a scalar that is read once by putting its initial value there, and declares a scalar where it
+/// is assigned instead of earlier.
+fn inline(program: &Program) -> Vec<Program> {
+    let mut results = Vec::new();
+    for stmt in statements(&program.body) {
+        let Stmt::Let { var, values } = stmt else { continue };
+        let [value] = values.as_slice() else { continue };
+        let mut without = program.clone();
+        retain_statements(&mut without.body, &|other| other != stmt);
+        results.extend(replace_statement(&without, |other| match other {
+            Stmt::Assign { value, .. } if other.writes() == Some(*var) => {
+                vec![vec![Stmt::Let { var: *var, values: vec![value.clone()] }]]
+            }
+            _ => Vec::new(),
+        }));
+        let reads = nodes(&program.body).into_iter().filter(|node| node.var() == Some(*var)).count();
+        if reads == 1 || matches!(value.op, Op::Const(_)) || (value.var().is_some() && value.args.is_empty())
+        {
+            edit_nodes(&mut without.body, &mut |node| {
+                if node.var() == Some(*var) {
+                    *node = value.clone();
+                }
+            });
+            results.push(without);
+        }
+    }
+    results
+}
+
+/// Replaces one node of an expression by a constant, the local id or one of its operands.
+fn simplify_expressions(program: &Program) -> Vec<Program> {
+    let mut results = Vec::new();
+    for (position, node) in nodes(&program.body).into_iter().enumerate() {
+        let mut simpler = vec![Expr::constant(node.ty, 0), Expr::constant(node.ty, 1)];
+        simpler.extend(node.args.iter().map(|arg| arg.clone().cast(node.ty)));
+        simpler.extend(node.args.iter().filter(|arg| arg.ty != node.ty).cloned());
+        simpler.push(Expr::item(Ty::Int, Query::LocalId, 0).cast(node.ty));
+        simpler.push(Expr::constant(node.ty, 2));
+        for replacement in simpler {
+            let (mut edited, mut seen) = (program.clone(), 0);
+            edit_nodes(&mut edited.body, &mut |node| {
+                if seen == position {
+                    *node = replacement.clone();
+                }
+                seen += 1;
+            });
+            results.push(edited);
+        }
+    }
+    results
+}

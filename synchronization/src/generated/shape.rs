@@ -1,0 +1,53 @@
+//! Tells which reduced kernels show the same fault, as far as their form can.
+
+use super::expr::Op;
+use super::program::{Exit, Program, Stmt, Storage, free_variables, nodes};
+
+/// The nesting of branches, loops, calls, exits and barriers, then the ingredients that the reducer could
+/// not remove. Names, constants, the launch and the number of plain statements make no difference.
+///
+/// For example `if{return} barrier`, or `barrier + float, negation`.
+pub fn shape(program: &Program) -> String {
+    let variables = || nodes(&program.body).into_iter().filter_map(|node| node.var());
+    let stored_in = |storage: Storage| variables().any(|var| program.variables[var].storage == storage);
+    let float_op = |op: Op| nodes(&program.body).iter().any(|node| node.ty.is_float() && node.op == op);
+    let is_local = |var: &usize| matches!(program.variables[*var].storage, Storage::Local { .. });
+    let ingredients = [
+        (free_variables(&program.body).iter().any(is_local), "local memory"),
+        (stored_in(Storage::PrivateArray), "private array"),
+        (stored_in(Storage::Vector), "vector"),
+        (nodes(&program.body).iter().any(|node| node.ty.is_float()), "floating point"),
+        (float_op(Op::Neg), "negation"),
+    ];
+    let present: Vec<&str> =
+        ingredients.iter().filter(|(present, _)| *present).map(|(_, name)| *name).collect();
+    match (skeleton(&program.body), present.join(", ")) {
+        (skeleton, present) if skeleton.is_empty() => {
+            format!("straight-line {present}").trim_end().to_owned()
+        }
+        (skeleton, present) if present.is_empty() => skeleton,
+        (skeleton, present) => format!("{skeleton} with {present}"),
+    }
+}
+
+fn skeleton(block: &[Stmt]) -> String {
+    let word = |stmt: &Stmt| {
+        Some(match stmt {
+            Stmt::Let { .. } | Stmt::Assign { .. } => return None,
+            Stmt::Atomic { .. } => "atomic".to_owned(),
+            Stmt::Barrier(_) => "barrier".to_owned(),
+            Stmt::If { then, otherwise, .. } if otherwise.is_empty() => format!("if{{{}}}", skeleton(then)),
+            Stmt::If { then, otherwise, .. } => {
+                format!("if{{{}}}else{{{}}}", skeleton(then), skeleton(otherwise))
+            }
+            Stmt::Loop { body, .. } => format!("loop{{{}}}", skeleton(body)),
+            Stmt::Call(body) => format!("call{{{}}}", skeleton(body)),
+            Stmt::Exit(Exit::Break) => "break".to_owned(),
+            Stmt::Exit(Exit::Continue) => "continue".to_owned(),
+            Stmt::Exit(Exit::Return) => "return".to_owned(),
+        })
+    };
+    let mut words: Vec<String> = block.iter().filter_map(word).collect();
+    words.dedup();
+    words.join(" ")
+}
