@@ -1,7 +1,7 @@
 //! The command line that the area binaries and `run-all` share.
 
 use crate::{
-    devices,
+    cts, devices,
     link::Launcher,
     registry::Suite,
     results::{DeviceId, Shard},
@@ -24,7 +24,7 @@ use std::{
 #[derive(Clone, Debug, Args)]
 pub struct Options {
     /// Areas, tests or cases; `*` is a wildcard. None: everything
-    #[arg(value_name = "NAME")]
+    #[arg(value_name = "NAME", allow_negative_numbers = true)]
     pub names: Vec<String>,
     /// Leave out these tests or cases; repeatable
     #[arg(long, value_name = "NAME")]
@@ -67,6 +67,8 @@ pub struct Options {
     pub in_process: bool,
     #[command(flatten)]
     pub settings: Settings,
+    #[command(flatten, next_help_heading = "From the Khronos CTS")]
+    pub cts: cts::CtsOptions,
     /// The arguments as given, for `--in-process` to hand to an area's binary.
     #[arg(skip)]
     pub given: Vec<OsString>,
@@ -118,10 +120,14 @@ impl Options {
 pub fn parse<Extra: Args + FromArgMatches>(command: clap::Command, args: Vec<OsString>) -> (Options, Extra) {
     let about = command.get_about().cloned().unwrap_or_default();
     let command = Extra::augment_args(Options::augment_args(command).next_help_heading("Other"));
-    let parsed = command.about(about).version(env!("CARGO_PKG_VERSION")).try_get_matches_from(&args);
+    let parsed =
+        command.about(about).version(env!("CARGO_PKG_VERSION")).try_get_matches_from(cts::respell(&args));
     let parsed = parsed
         .and_then(|matches| Ok((Options::from_arg_matches(&matches)?, Extra::from_arg_matches(&matches)?)));
-    let (options, extra) = parsed.unwrap_or_else(|error| exit_with(&error));
+    let (mut options, extra) = parsed.unwrap_or_else(|error| exit_with(&error));
+    if let Err(error) = cts::apply(&mut options, |name| env::var(name).ok()) {
+        exit_with(&clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{error:#}\n")));
+    }
     (Options { given: args[1..].into(), ..options }, extra)
 }
 

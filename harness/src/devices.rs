@@ -20,6 +20,8 @@ pub struct Listed {
     pub name: String,
     /// `P:D`, with platforms counted over all folders.
     pub index: String,
+    /// Such as `1:gpu0`: counted within the platform, under each type that the device claims, as in the CTS.
+    typed_indices: Vec<String>,
     pub vendors: Option<PathBuf>,
     pub device: FoundDevice,
 }
@@ -34,7 +36,7 @@ impl Listed {
     }
 
     fn is_named(&self, spec: &str) -> bool {
-        self.name.eq_ignore_ascii_case(spec) || self.index == spec
+        [&self.name, &self.index].into_iter().chain(&self.typed_indices).any(|n| n.eq_ignore_ascii_case(spec))
     }
 
     /// Spaces and dashes are alike, so that `pocl-7.1` needs no quotes.
@@ -57,11 +59,10 @@ fn kind_name(kind: u64) -> &'static str {
     KINDS.iter().find(|&&(_, bit)| kind & !CL_DEVICE_TYPE_DEFAULT == bit).map_or("other", |&(name, _)| name)
 }
 
-/// Whether `spec` has the form `gpu0` or `0:1`, and so is never part of a name.
+/// Whether `spec` has the form `gpu0`, `0:1` or `0:gpu1`, and so is never part of a name.
 fn is_position(spec: &str) -> bool {
-    let stem = spec.trim_end_matches(|c: char| c.is_ascii_digit()).to_lowercase();
-    let numbered = stem.strip_suffix(':').is_some_and(|platform| platform.parse::<u32>().is_ok());
-    stem.len() < spec.len() && (numbered || stem == "other" || KINDS.iter().any(|&(name, _)| name == stem))
+    let form = r"(?i)^(\d+:|(\d+:)?(gpu|cpu|acc|custom|other))\d+$";
+    regex::Regex::new(form).expect("a valid pattern").is_match(spec)
 }
 
 /// The folders of `.icd` files to look in; `None` is the loader's own choice.
@@ -90,11 +91,20 @@ fn search(enough: impl Fn(&Listed) -> bool) -> Result<Vec<Listed>> {
             bail!("a worker answered out of turn");
         };
         let platforms = found.last().map_or(0, |device| device.at.0 + 1);
-        for device in found {
-            let kind = kind_name(device.kind);
+        for device in &found {
+            let (kind, platform) = (kind_name(device.kind), first_platform + device.at.0);
             let number = listed.iter().filter(|other| kind_name(other.device.kind) == kind).count();
-            let index = format!("{}:{}", first_platform + device.at.0, device.at.1);
-            listed.push(Listed { name: format!("{kind}{number}"), index, vendors: vendors.clone(), device });
+            let before = found.iter().filter(|other| other.at.0 == device.at.0 && other.at.1 < device.at.1);
+            let typed = KINDS.iter().filter(|(_, bit)| device.kind & bit != 0).map(|(name, bit)| {
+                format!("{platform}:{name}{}", before.clone().filter(|other| other.kind & bit != 0).count())
+            });
+            listed.push(Listed {
+                name: format!("{kind}{number}"),
+                index: format!("{platform}:{}", device.at.1),
+                typed_indices: typed.collect(),
+                vendors: vendors.clone(),
+                device: device.clone(),
+            });
         }
         first_platform += platforms;
         if listed.iter().any(&enough) {
@@ -146,11 +156,13 @@ mod tests {
             let id = DeviceId { name: name.into(), platform_version: version.into(), ..DeviceId::default() };
             let device =
                 FoundDevice { at: DeviceRef(0, 0), kind: CL_DEVICE_TYPE_CPU, id, highlights: Vec::new() };
-            Listed { name: format!("cpu{n}"), index: format!("{n}:0"), vendors: None, device }
+            let (name, index, typed_indices) =
+                (format!("cpu{n}"), format!("{n}:0"), vec![format!("{n}:cpu0")]);
+            Listed { name, index, typed_indices, vendors: None, device }
         };
         let devices = vec![device(0, "not a gpu0", "OpenCL 3.0 X 3.1"), device(1, "b", "OpenCL 3.0 X 7.1")];
         let chosen = |spec| choose(devices.clone(), spec).map_or_else(|error| error.to_string(), |d| d.name);
-        assert_eq!([chosen("CPU1"), chosen("1:0"), chosen("x-7.1")], ["cpu1"; 3]);
+        assert_eq!([chosen("CPU1"), chosen("1:0"), chosen("1:cpu0"), chosen("x-7.1")], ["cpu1"; 4]);
         assert!(chosen("gpu0").contains("matches no device"));
         assert!(chosen("opencl").contains("several") && chosen("opencl").contains("cpu1"));
     }

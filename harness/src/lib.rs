@@ -22,6 +22,7 @@ pub mod scalar;
 
 // OpenCL, and kernel source.
 pub mod cl;
+mod compiler;
 pub mod recipe;
 pub mod unit;
 
@@ -48,6 +49,7 @@ pub mod worker;
 
 // The command line.
 pub mod cli;
+pub mod cts;
 pub mod run;
 
 pub use cli::{main, main_with};

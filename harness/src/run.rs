@@ -208,5 +208,6 @@ fn reporters(options: &Options) -> Result<Vec<Box<dyn Reporter>>> {
         reporters.push(Box::new(Files::create(folder)?));
     }
     reporters.push(if io::stdout().is_terminal() { Box::<Terminal>::default() } else { Box::new(Plain) });
+    reporters.extend(crate::report::CtsJson::from_env(&options.given).map(|json| Box::new(json) as _));
     Ok(reporters)
 }

@@ -1,6 +1,7 @@
 //! The options that reach workers, and so test bodies.
 
 use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
 
 /// What a case may depend on beside its name and the device.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, clap::Args)]
@@ -19,6 +20,48 @@ pub struct Settings {
     pub print_source: bool,
     #[command(flatten, next_help_heading = "Atomics")]
     pub atomics: AtomicSwitches,
+    #[command(flatten, next_help_heading = "Offline compilation")]
+    pub compilation: Compilation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum CompilationMode {
+    Online,
+    Binary,
+    SpirV,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum CacheMode {
+    CompileIfAbsent,
+    ForceRead,
+    Overwrite,
+    DumpClFiles,
+}
+
+/// How source becomes a program, as in the CTS.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, clap::Args)]
+pub struct Compilation {
+    /// Give the driver source, or what an offline compiler makes of it
+    #[arg(long, value_name = "MODE", value_enum, default_value = "online")]
+    pub compilation_mode: CompilationMode,
+    /// When to run the offline compiler
+    #[arg(long, value_name = "MODE", value_enum, default_value = "compile-if-absent")]
+    pub compilation_cache_mode: CacheMode,
+    /// The folder of sources and compiled files
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub compilation_cache_path: PathBuf,
+    /// The offline compiler
+    #[arg(long, value_name = "COMMAND", default_value = "cl_offline_compiler")]
+    pub compilation_program: String,
+    /// Do not validate SPIR-V
+    #[arg(long)]
+    pub disable_spirv_validation: bool,
+    /// The validator of SPIR-V
+    #[arg(long, value_name = "COMMAND", default_value = "spirv-val")]
+    pub spirv_validator: String,
 }
 
 /// The switches of `test_c11_atomics`.
@@ -49,7 +92,8 @@ pub struct AtomicSwitches {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { seed: 0, repeat: 1, elements: 16384, print_source: false, atomics: AtomicSwitches::default() }
+        let matches = <Self as clap::Args>::augment_args(clap::Command::new("")).get_matches_from([""]);
+        clap::FromArgMatches::from_arg_matches(&matches).expect("every setting has a default")
     }
 }
 
@@ -91,8 +135,8 @@ mod tests {
     #[test]
     fn flags_give_the_settings_back() {
         let parse = |flags: &[String]| Line::parse_from([&["x".into()], flags].concat()).settings;
-        assert_eq!(parse(&[]), Settings::default());
-        let flags = ["--seed", "7", "--old-api", "--max-device-threads", "3"].map(String::from);
+        let flags = "--seed 7 --old-api --max-device-threads 3 --compilation-mode spir-v";
+        let flags = Vec::from_iter(flags.split(' ').map(String::from));
         assert_eq!(parse(&flags).to_flags(), flags);
     }
 }

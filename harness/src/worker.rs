@@ -9,6 +9,7 @@ use crate::{
     registry::{Company, Family, Suite},
     results::TestInfo,
     rng::digest,
+    settings::CompilationMode,
     sys::{self, Channel},
     unit::Unit,
 };
@@ -136,6 +137,10 @@ impl Worker {
             return Err(reason);
         }
         let unit = self.unit(at);
+        let as_spir_v = self.suite.settings().compilation.compilation_mode == CompilationMode::SpirV;
+        if as_spir_v && self.session.as_ref().is_some_and(|s| !s.caps.il_version.contains("SPIR-V")) {
+            return Err("needs SPIR-V".into());
+        }
         let usual =
             if unit.as_ref().is_some_and(Unit::is_arm) { ARMS_PER_PROGRAM } else { KERNELS_PER_PROGRAM };
         Ok(Shape {

@@ -1,1 +1,84 @@
-fn main() {}
+//! `cargo xtask` in a checkout, and `clverdict` in a package: runs all areas, and works on their results.
+
+mod ci;
+mod dist;
+mod install;
+mod layout;
+mod run_all;
+mod shell;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use harness::cli;
+use std::{ffi::OsString, process::ExitCode};
+
+/// An OpenCL conformance suite for SVM, atomics, synchronization and the runtime
+#[derive(Parser)]
+#[command(name = "clverdict", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the four areas, with one summary
+    #[command(disable_help_flag = true)]
+    RunAll {
+        // Parsed by the harness, which also reads the CTS's spellings.
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<OsString>,
+    },
+    /// List the devices, with their --device names and features
+    Devices,
+    /// Install PoCL, Oclgrind and Intel's CPU runtime, for --device to name
+    InstallDrivers,
+    /// Print shell completions
+    Completions {
+        shell: clap_complete::Shell,
+        /// clverdict, or an area's binary such as test_svm
+        #[arg(default_value = "clverdict")]
+        program: String,
+    },
+    /// In a checkout: install what the tests need, and run all checks
+    Ci,
+    /// In a checkout: make a tarball that needs no Rust
+    Dist,
+}
+
+fn main() -> ExitCode {
+    // Looking for devices starts this program again, as a worker with no tests.
+    harness::worker::serve_if_asked("none", |_| {});
+    let command = Cli::try_parse().unwrap_or_else(|error| cli::exit_with(&error)).command;
+    cli::exit_code(match command {
+        Command::RunAll { args } => run_all::run(args),
+        Command::Devices => devices().map(|()| true),
+        Command::InstallDrivers => install::drivers().and_then(|()| devices()).map(|()| true),
+        Command::Completions { shell, program } => {
+            completions(shell, &program, &mut std::io::stdout());
+            Ok(true)
+        }
+        Command::Ci => ci::run().map(|()| true),
+        Command::Dist => dist::run().map(|()| true),
+    })
+}
+
+fn devices() -> Result<()> {
+    for listed in harness::devices::all()? {
+        println!("{}", harness::report::text::printable(&listed.line()));
+        listed.device.highlights.iter().for_each(|highlight| println!("{:13}{highlight}", ""));
+    }
+    Ok(())
+}
+
+fn completions(shell: clap_complete::Shell, program: &str, out: &mut dyn std::io::Write) {
+    use clap::Args;
+    let run = |name: &str| cli::Options::augment_args(clap::Command::new(name.to_owned()));
+    let mut command = match program {
+        "clverdict" => {
+            Cli::command().mut_subcommand("run-all", |_| run_all::Extra::augment_args(run("run-all")))
+        }
+        area => run(area),
+    };
+    clap_complete::generate(shell, &mut command, program, out);
+}

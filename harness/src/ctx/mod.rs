@@ -156,7 +156,7 @@ impl<'a> Ctx<'a> {
 
     /// Like [`Self::build`], in another context.
     pub fn build_in(&self, context: &Context, unit: &Unit) -> Result<Program> {
-        let program = session::build(context, &unit.source(self.caps()), self.settings);
+        let program = session::build(context, &unit.source(self.caps()), self.caps(), self.settings);
         self.still_alive();
         program
     }

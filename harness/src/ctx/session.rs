@@ -3,6 +3,7 @@
 use crate::{
     caps::Caps,
     cl::{Buffer, ClResult, Context, Device, Program, Queue, consts::CL_MEM_READ_WRITE},
+    compiler::{self, Compiled},
     settings::Settings,
     unit::{self, Source, Unit},
 };
@@ -20,11 +21,16 @@ pub(crate) struct Built {
 }
 
 /// Every program of the suite is built here.
-pub(super) fn build(context: &Context, source: &Source, settings: &Settings) -> Result<Program> {
+pub(super) fn build(context: &Context, source: &Source, caps: &Caps, settings: &Settings) -> Result<Program> {
     if settings.print_source {
         println!("// {}\n{}", source.options, source.text);
     }
-    Ok(Program::from_text(context, &source.text)?.built(source)?)
+    let program = match compiler::compile(source, caps, &settings.compilation)? {
+        Compiled::Online => Program::from_text(context, &source.text)?,
+        Compiled::SpirV(il) => Program::from_il(context, &il)?,
+        Compiled::Binary(binary) => Program::from_binary(context, &binary)?.0,
+    };
+    Ok(program.built(source)?)
 }
 
 impl Session {
@@ -34,7 +40,7 @@ impl Session {
 
     pub fn build(&self, units: Vec<Unit>, settings: &Settings) -> Result<Built> {
         let source = unit::compose(&Vec::from_iter(&units), &self.caps);
-        Ok(Built { program: build(self.queue.context(), &source, settings)?, units })
+        Ok(Built { program: build(self.queue.context(), &source, &self.caps, settings)?, units })
     }
 
     /// Whether the context still works. Some drivers refuse every call after a kernel's fault.

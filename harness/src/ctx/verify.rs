@@ -29,7 +29,7 @@ impl Ctx<'_> {
 
     /// Builds a recipe's program and verifies its launch.
     pub fn follow(&self, recipe: &Recipe) -> Result<()> {
-        let program = session::build(self.context(), &recipe.source, self.settings)?;
+        let program = session::build(self.context(), &recipe.source, self.caps(), self.settings)?;
         self.still_alive();
         self.observer.launching(&|| recipe.clone());
         self.launch_and_compare(&program.kernel(&recipe.kernel)?, &recipe.range, &recipe.slots)

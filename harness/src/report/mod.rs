@@ -1,5 +1,6 @@
 //! Reporters: each reads the same stream of results.
 
+mod cts_json;
 mod files;
 pub mod groups;
 mod plain;
@@ -7,6 +8,7 @@ mod stream;
 mod terminal;
 pub mod text;
 
+pub use cts_json::CtsJson;
 pub use files::Files;
 pub use plain::Plain;
 pub use stream::Stream;

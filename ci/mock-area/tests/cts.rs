@@ -1,0 +1,76 @@
+//! What the CTS's scripts and deqp-runner read. `cargo xtask ci` puts deqp-runner on `PATH`.
+
+mod common;
+
+use common::*;
+use serde_json::json;
+use std::{fs, process::Command};
+
+#[test]
+fn the_results_file_has_only_pass_fail_and_skip() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = mock("crashes passes kernels warns -w -host");
+    command.env("CL_CONFORMANCE_RESULTS_FILENAME", "r.json").env("BAZEL_TEST", "1");
+    let ran = run(command.env("TEST_UNDECLARED_OUTPUTS_DIR", folder.path()));
+    let saved = folder.path().join("r.json");
+    let file: serde_json::Value = serde_json::from_slice(&fs::read(&saved).unwrap()).unwrap();
+    let results = json!({ "passes": "pass", "warns": "pass", "crashes": "fail", "kernels": "skip" });
+    assert_eq!(
+        file,
+        json!({ "cmd": env!("CARGO_BIN_EXE_test_mock"), "args": "--wimpy", "results": results })
+    );
+    assert_eq!(ran.code, Some(1));
+    assert!(
+        ran.stdout.contains("\nkernels test not supported\n") && ran.stdout.contains("\ncrashes FAILED\n")
+    );
+    let end = format!("FAILED 1 of 3 tests.\nSaving results to {}: success!\n", saved.display());
+    assert!(ran.stdout.ends_with(&end), "{}", ran.stdout);
+}
+
+#[test]
+fn a_passing_run_is_ascii_and_never_says_the_failing_word() {
+    let ran = run(&mut mock("--host warns"));
+    assert_eq!(ran.code, Some(0));
+    assert!(ran.stdout.contains("a log said") && ran.stdout.ends_with("PASSED test.\n"), "{}", ran.stdout);
+    assert!(ran.stdout.is_ascii() && !ran.stdout.contains(['\u{1b}']) && !ran.stdout.contains("FAILED"));
+}
+
+#[test]
+fn deqp_runner_reads_each_test() {
+    let root = tempfile::tempdir().unwrap();
+    let suite = root.path().join("test_conformance");
+    fs::create_dir_all(suite.join("mock")).unwrap();
+    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_test_mock"), suite.join("mock/test_mock")).unwrap();
+    fs::write(
+        suite.join("list.csv"),
+        "Good,mock/test_mock -host passes\nBad,mock/test_mock -host warns crashes\n",
+    )
+    .unwrap();
+    fs::write(
+        root.path().join("suite.toml"),
+        format!("[[cl_cts]]\ncl_folder = {:?}\nprofile = \"list.csv\"\n", root.path()),
+    )
+    .unwrap();
+    let mut runner = Command::new("deqp-runner");
+    let ran = run(runner.current_dir(&root).args(["suite", "--suite", "suite.toml", "--output", "out"]));
+    let results = fs::read_to_string(root.path().join("out/results.csv")).expect(&ran.stderr);
+    for row in ["Good,Pass,", "Good@passes,Pass,", "Bad,Fail,", "Bad@warns,Pass,", "Bad@crashes,Fail,"] {
+        assert!(results.lines().any(|line| line.starts_with(row)), "no {row} in\n{results}");
+    }
+}
+
+#[test]
+fn an_offline_compiler_gets_the_interface_of_the_cts_and_its_failure_is_named() {
+    let cache = tempfile::tempdir().unwrap();
+    let binary_mode = |extra: &[&str]| {
+        let mut command = mock("kernels.deed=right --compilation-mode binary --compilation-cache-path");
+        run(command.arg(cache.path()).args(extra)).stdout
+    };
+    let said = binary_mode(&["--compilation-program", "sh -c 'echo $0 $@ >&2; exit 3'"]);
+    for part in
+        ["exit status: 3", "--mode=binary --source=", ".cl --output=", " --cl-device-info=", " -- -cl-std=CL"]
+    {
+        assert!(said.contains(part), "no {part} in\n{said}");
+    }
+    assert!(binary_mode(&["--compilation-cache-mode", "force-read"]).contains("from the cache"));
+}

@@ -1,0 +1,45 @@
+//! `run-all`: the four areas as one run.
+
+use crate::{install, layout};
+use anyhow::{Context, Result};
+use clap::Args;
+use harness::{cli, results::DeviceId};
+use std::{ffi::OsString, fs, path::PathBuf};
+
+/// What `run-all` takes beyond an area's options.
+#[derive(Args)]
+pub struct Extra {
+    /// If there is no OpenCL driver, install the loader and PoCL with the system's package manager
+    #[arg(long)]
+    install: bool,
+    /// Use the shipped baseline of the device's driver, if there is one
+    #[arg(long)]
+    known_faults: bool,
+}
+
+pub fn run(args: Vec<OsString>) -> Result<bool> {
+    let command = clap::Command::new("run-all").about("Run the four areas of clverdict, with one summary");
+    let (mut options, extra): (_, Extra) = cli::parse(command, [vec!["run-all".into()], args].concat());
+    options.given.retain(|arg| arg != "--install" && arg != "--known-faults");
+    if extra.install && harness::devices::find(None).is_err() {
+        install::first_driver()?;
+    }
+    if extra.known_faults {
+        match shipped_baseline(&harness::devices::find(options.device.as_deref())?.device.id)? {
+            Some(folder) => options.given.extend(["--baseline".into(), folder.into()]),
+            None => eprintln!("No baseline is shipped for this driver, so every failure counts."),
+        }
+    }
+    harness::run::run(&options, &layout::areas()?)
+}
+
+/// The shipped baseline whose `driver.txt` begins the device's `PLATFORM DRIVER_VERSION`.
+pub fn shipped_baseline(device: &DeviceId) -> Result<Option<PathBuf>> {
+    let (folder, driver) = (layout::baselines()?, format!("{} {}", device.platform, device.driver_version));
+    let entries = fs::read_dir(&folder)
+        .with_context(|| format!("no baselines in {}; use --baseline", folder.display()))?;
+    let fits = |folder: &PathBuf| {
+        fs::read_to_string(folder.join("driver.txt")).is_ok_and(|start| driver.starts_with(start.trim()))
+    };
+    Ok(entries.flatten().map(|entry| entry.path()).find(fits))
+}

@@ -1,0 +1,20 @@
+//! Running other programs.
+
+use anyhow::{Context, Result, ensure};
+use std::{env, path::PathBuf, process::Command};
+
+/// Prints a command and runs it, with its output on standard error. Failure is an error.
+pub fn run(command: &mut Command) -> Result<()> {
+    let words = [command.get_program()].into_iter().chain(command.get_args());
+    let line = Vec::from_iter(words.map(|word| word.to_string_lossy())).join(" ");
+    eprintln!("$ {line}");
+    let status =
+        command.stdout(std::io::stderr()).status().with_context(|| format!("cannot start `{line}`"))?;
+    ensure!(status.success(), "`{line}` failed ({status})");
+    Ok(())
+}
+
+/// Where `program` is on `PATH`.
+pub fn which(program: &str) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
+}
