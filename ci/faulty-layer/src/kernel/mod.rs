@@ -1,7 +1,7 @@
 //! Faults in built-in functions: a preamble of macros goes before the source of every program.
 
 pub mod builtins;
-mod wrapper;
+pub mod wrapper;
 
 use crate::fault::Fault;
 use crate::ffi::{Call, Handle, List, Query, Text, calls::*, cl::*};
@@ -13,8 +13,13 @@ const SITE_WARNING: &str = "clverdict fault site";
 
 impl Fault {
     /// Calls of `functions` (separated by spaces) evaluate `wrong` if `when` holds. See [`wrapper`].
-    pub(crate) fn wrap(mut self, signature: Signature, functions: &str, when: &str, wrong: &str) -> Self {
-        let preamble = wrapper::preamble(signature, functions, when, wrong);
+    pub(crate) fn wrap(self, signature: Signature, functions: &str, when: &str, wrong: &str) -> Self {
+        self.define(&wrapper::macros(signature, functions, when, wrong))
+    }
+
+    /// Puts `macros` before every program.
+    pub(crate) fn define(mut self, macros: &str) -> Self {
+        let preamble = wrapper::preamble(macros);
         self.preamble = Some(preamble.clone());
         let hidden = preamble.clone();
         self.hook(move |call| prepend(call, &preamble))

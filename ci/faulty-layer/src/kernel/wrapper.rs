@@ -9,6 +9,7 @@
 //! | `$self` | The real function |
 //! | `$rest` | The arguments after the operands, each preceded by a comma |
 //! | `$suffix` | `_explicit` or nothing, to call a sibling function in the same form |
+//! | `$explicit` | 1 if there is such a suffix, else 0 |
 //! | `$arguments` | The number of arguments |
 //! | `$order`, `$failure`, `$scope`, `$flags`, `$x`, `$y`, `$z` | That argument, or its default |
 //!
@@ -27,8 +28,16 @@ const DEFAULTS: [(&str, &str); 7] = [
 ];
 
 /// The text to put before a program. The guard is for embedded headers, which are programs too.
-pub fn preamble(signature: Signature, functions: &str, when: &str, wrong: &str) -> String {
-    let mut text = format!("#ifndef CLV_PREAMBLE\n#define CLV_PREAMBLE\n{}", include_str!("prelude.cl"));
+pub fn preamble(macros: &str) -> String {
+    format!(
+        "#ifndef CLV_PREAMBLE\n#define CLV_PREAMBLE\n{}{macros}#endif\n#line 1\n",
+        include_str!("prelude.cl")
+    )
+}
+
+/// Macros that make calls of `functions` (separated by spaces) evaluate `wrong` if `when` holds.
+pub fn macros(signature: Signature, functions: &str, when: &str, wrong: &str) -> String {
+    let mut text = String::new();
     for function in functions.split_whitespace() {
         for forms in signature.forms.chunk_by(|a, b| a.0 == b.0) {
             let name = format!("{function}{}", forms[0].0);
@@ -45,7 +54,7 @@ pub fn preamble(signature: Signature, functions: &str, when: &str, wrong: &str) 
                 &format!("#ifdef {name}\n#define _cl_{name}{head}\n#else\n#define {name}{head}\n#endif\n");
         }
     }
-    text + "#endif\n#line 1\n"
+    text
 }
 
 /// The macro for one number of arguments.
@@ -59,6 +68,7 @@ fn form(signature: Signature, name: &str, suffix: &str, rest: &[&str], when: &st
         .replace("$self", &format!("{name} CLV_REAL"))
         .replace("$rest", &rest.iter().flat_map(|name| [", $", name]).collect::<String>())
         .replace("$suffix", suffix)
+        .replace("$explicit", if suffix.is_empty() { "0" } else { "1" })
         .replace("$arguments", &parameters.len().to_string());
     for (word, default) in DEFAULTS {
         let value = if rest.contains(&word) { &format!("(${word})") } else { default };
@@ -74,7 +84,7 @@ mod tests {
 
     #[test]
     fn every_form_is_wrapped_and_absent_arguments_take_their_defaults() {
-        let text = preamble(LOAD, "atomic_load", "$scope == 1", "other$suffix($p $rest)");
+        let text = macros(LOAD, "atomic_load", "$scope == 1", "other$suffix($p $rest)");
         for call in [
             "(CLV_DEVICE == 1) ? (other(clv_p )) : atomic_load CLV_REAL(clv_p);",
             "(CLV_DEVICE == 1) ? (other_explicit(clv_p , (clv_order))) : atomic_load_explicit CLV_REAL(clv_p, (clv_order));",

@@ -76,7 +76,7 @@ pub fn faults() -> Vec<Fault> {
         SUB.fault("fetch_sub_implicit_returns_new", "The form without an order returns the new value.").wrap(
             WRITE,
             "atomic_fetch_sub",
-            "$arguments == 2",
+            "!$explicit",
             "($T)($real - $v)",
         ),
         SUB.fault(

@@ -19,7 +19,7 @@ pub fn faults() -> Vec<Fault> {
             .wrap(LEGACY, "atomic_xchg", "CLV_IS($T, float)", "$self($p, ($T)trunc((float)$v))"),
         topic(&["atomic_min"])
             .fault("legacy_min_uint_signed", "The minimum of uints is signed.")
-            .reported("google/clspv#226")
+            .reported("KhronosGroup/SPIRV-LLVM-Translator#388")
             .wrap(LEGACY, "atomic_min atom_min", "CLV_IS($T, uint)", "($T)$self(CLV_AS(int, $p), (int)$v)"),
         topic(&["atomic_max"])
             .fault("legacy_max_local_unsigned", "The maximum of local ints is unsigned.")

@@ -35,10 +35,12 @@ fn programs() -> Vec<Fault> {
                 if kind == CL_PROGRAM_BINARY_TYPE_EXECUTABLE { CL_PROGRAM_BINARY_TYPE_NONE } else { kind }
             },
         ),
-        OPTIONS.fault("uniform_option_ignored", "-cl-uniform-work-group-size still allows partial groups.").alter(
-            |c: &BuildProgram| c.options.contains("-cl-uniform-work-group-size"),
-            |c| c.options = c.options.without("-cl-uniform-work-group-size"),
-        ),
+        OPTIONS
+            .fault("uniform_option_ignored", "-cl-uniform-work-group-size still allows partial groups.")
+            .alter(
+                |c: &BuildProgram| c.options.contains("-cl-uniform-work-group-size"),
+                |c| c.options = c.options.without("-cl-uniform-work-group-size"),
+            ),
         ARGUMENTS
             .fault("local_argument_capped", "A local argument gets at most 16 KiB.")
             .alter(|c: &SetArg| c.value.is_null() && c.size > 16384, |c| c.size = 16384),
@@ -51,14 +53,14 @@ fn programs() -> Vec<Fault> {
             OPAQUE,
             "to_local",
             "1",
-            "(__typeof__(to_local($x)))0",
+            "(__typeof__($real))0",
         ),
-        SPACES.fault("to_global_accepts_private", "A generic pointer to private memory counts as global.").wrap(
-            OPAQUE,
-            "to_global",
-            "1",
-            "({ __auto_type $p = $x + 0; to_private($p) ? (__typeof__(to_global($p)))(size_t)$p : to_global($p); })",
-        ),
+        SPACES
+            .fault(
+                "to_global_rounds_down",
+                "A generic pointer that is made global loses its three lowest bits.",
+            )
+            .wrap(OPAQUE, "to_global", "1", "(__typeof__($real))((size_t)$real & ~(size_t)7)"),
         KERNEL
             .fault("kernel_local_memory_zero", "A kernel reports that it uses no local memory.")
             .misreport(CL_KERNEL_LOCAL_MEM_SIZE, |_: &WorkGroupInfo, _: u64| 0),

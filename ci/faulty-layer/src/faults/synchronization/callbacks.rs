@@ -9,8 +9,8 @@ thread_local! {
     static IN_CALLBACK: Cell<bool> = const { Cell::new(false) };
 }
 
-/// The events that have a callback, with its trigger.
-static REGISTERED: Memo<Handle, i32> = Memo::new();
+/// The events and triggers that have a callback.
+static REGISTERED: Memo<(Handle, i32), ()> = Memo::new();
 
 pub fn faults() -> Vec<Fault> {
     vec![
@@ -52,11 +52,11 @@ pub fn faults() -> Vec<Fault> {
         CALLBACK
             .fault("callback_second_dropped", "An event keeps only one callback for each status.")
             .replace(
-                |c: &SetEventCallback| is_legal(c) && REGISTERED.swap(c.event, c.trigger) == Some(c.trigger),
+                |c: &SetEventCallback| is_legal(c) && REGISTERED.swap((c.event, c.trigger), ()).is_some(),
                 |_| CL_SUCCESS,
             )
             .hook(|c: ReleaseEvent| {
-                REGISTERED.take(c.event);
+                (CL_COMPLETE..=CL_SUBMITTED).for_each(|trigger| _ = REGISTERED.take((c.event, trigger)));
                 c.forward()
             }),
         CALLBACK.fault("callback_accepts_queued", "CL_QUEUED is accepted as the trigger.").recode(

@@ -1,6 +1,7 @@
 //! Weakened orders and fences. They show only where the hardware or the compiler reorders.
 
 use crate::faults::prelude::*;
+use crate::kernel::wrapper::macros;
 
 const SEQ_CST: Topic =
     Synchronization.topic("OpenCL_API#memory-ordering-rules", &["litmus_sb*", "litmus_store*"]);
@@ -11,28 +12,35 @@ const FENCES: Topic =
     Synchronization.topic("OpenCL_API#memory-ordering-fence", &["litmus_*", "*atomic_fence"]);
 
 pub fn faults() -> Vec<Fault> {
-    let store = |fault: Fault, when| fault.wrap(WRITE, "atomic_store", when, "CLV_STORE($p, $v)");
     let fence = |fault: Fault, when| fault.wrap(FENCE, "atomic_work_item_fence", when, "(void)0");
     vec![
-        store(
-            SEQ_CST.fault("order_seq_cst_store_relaxed", "A seq_cst store at device scope is relaxed."),
-            "$arguments > 2 && $order == CLV_SEQ_CST && $scope == CLV_DEVICE",
+        relax(
+            SEQ_CST.fault(
+                "order_seq_cst_relaxed",
+                "Explicit seq_cst stores and loads at device scope are relaxed.",
+            ),
+            "$explicit && $scope == CLV_DEVICE",
         ),
-        store(
-            SEQ_CST.fault("order_implicit_store_relaxed", "A store without an order is relaxed."),
-            "$arguments == 2",
+        relax(
+            SEQ_CST.fault("order_implicit_relaxed", "Stores and loads without an order are relaxed."),
+            "!$explicit",
         ),
-        store(
-            SEQ_CST.fault("order_host_store_relaxed", "A seq_cst store at all-devices scope is relaxed."),
-            "$order == CLV_SEQ_CST && $scope == CLV_ALL_DEVICES",
+        relax(
+            SEQ_CST.fault(
+                "order_all_devices_relaxed",
+                "At all-devices scope, seq_cst stores and loads are relaxed.",
+            ),
+            "$scope == CLV_ALL_DEVICES",
         ),
-        store(
-            SEQ_CST.fault("order_64_bit_store_relaxed", "A seq_cst store of 64 bits is relaxed."),
-            "$order == CLV_SEQ_CST && sizeof($T) == 8",
+        relax(
+            SEQ_CST.fault("order_64_bits_relaxed", "Seq_cst stores and loads of 64 bits are relaxed."),
+            "sizeof($T) == 8",
         ),
-        store(
-            PAIRS.fault("order_release_store_relaxed", "A release store is relaxed."),
+        PAIRS.fault("order_release_store_relaxed", "A release store is relaxed.").wrap(
+            WRITE,
+            "atomic_store",
             "$order == CLV_RELEASE",
+            "CLV_STORE($p, $v)",
         ),
         PAIRS.fault("order_acquire_load_relaxed", "An acquire load is relaxed.").wrap(
             LOAD,
@@ -74,6 +82,17 @@ pub fn faults() -> Vec<Fault> {
             FENCES.fault("fence_all_devices_dropped", "A fence with all-devices scope is dropped."),
             "$scope == CLV_ALL_DEVICES",
         ),
+        fence(
+            FENCES.fault("fence_seq_cst_dropped", "A seq_cst fence for global memory is dropped."),
+            "$order == CLV_SEQ_CST && $flags == CLK_GLOBAL_MEM_FENCE",
+        ),
         fence(FENCES.fault("fence_release_dropped", "A release fence is dropped."), "$order == CLV_RELEASE"),
     ]
+}
+
+/// Relaxes the seq_cst stores and loads that satisfy `when`. Both, since a driver may fence either.
+fn relax(fault: Fault, when: &str) -> Fault {
+    let when = format!("$order == CLV_SEQ_CST && {when}");
+    let stores = macros(WRITE, "atomic_store", &when, "CLV_STORE($p, $v)");
+    fault.define(&(stores + &macros(LOAD, "atomic_load", &when, "CLV_LOAD($p)")))
 }

@@ -38,9 +38,15 @@ pub fn faults() -> Vec<Fault> {
                 "A kernel waits only if its own event is asked for.",
             )
             .ignore_events(|c: &Launch, _, _| c.event.is_null()),
-        LISTS
-            .fault("kernel_accepts_foreign_event", "An event of another context is accepted.")
-            .accept(CL_INVALID_CONTEXT, |c: &Launch| c.wait_count > 0),
+        LISTS.fault("kernel_accepts_foreign_event", "An event of another context is accepted.").hook(
+            |mut c: Launch| match c.forward() {
+                CL_INVALID_CONTEXT if fires(c.wait_count > 0) => {
+                    c.set_waits(Waits::of(Vec::new()));
+                    c.forward()
+                }
+                code => code,
+            },
+        ),
         LISTS
             .fault("write_ignores_user_events", "A buffer write does not wait for user events.")
             .ignore_events(|_: &Write, _, event| is_user_event(event)),
