@@ -4,6 +4,7 @@ mod ci;
 mod dist;
 mod install;
 mod layout;
+mod mutants;
 mod run_all;
 mod shell;
 
@@ -42,6 +43,8 @@ enum Command {
     },
     /// In a checkout: install what the tests need, and run all checks
     Ci,
+    /// In a checkout: run the suite against a driver with one injected fault at a time
+    Mutants(mutants::Args),
     /// In a checkout: make a tarball that needs no Rust
     Dist,
 }
@@ -59,6 +62,7 @@ fn main() -> ExitCode {
             Ok(true)
         }
         Command::Ci => ci::run().map(|()| true),
+        Command::Mutants(args) => mutants::run(&args),
         Command::Dist => dist::run().map(|()| true),
     })
 }
