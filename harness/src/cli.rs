@@ -1,6 +1,7 @@
 //! The command line that the area binaries and `run-all` share.
 
 use crate::{
+    baseline::Sources,
     cts, devices,
     link::Launcher,
     registry::Suite,
@@ -53,6 +54,8 @@ pub struct Options {
     /// Run part I of N, counted from 1
     #[arg(long, value_name = "I/N", value_parser = parse_shard)]
     pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub known: Sources,
     /// Write the results, the reports and the evidence of each failure here
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,

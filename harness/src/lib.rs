@@ -34,7 +34,8 @@ pub mod kits;
 pub mod registry;
 mod wimpy;
 
-// The plan and the worker protocol.
+// The plan, the worker protocol and baselines.
+pub mod baseline;
 pub mod plan;
 pub mod protocol;
 pub mod select;

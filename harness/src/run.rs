@@ -1,6 +1,7 @@
 //! A run from end to end: list, select, gate, batch, supervise, report.
 
 use crate::{
+    baseline::Baseline,
     cli::Options,
     link::Launcher,
     name::CaseName,
@@ -35,6 +36,7 @@ pub struct Area {
 /// Lists or runs what `options` select, and says whether all went well.
 pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
     let start = Instant::now();
+    let baseline = Baseline::load(&options.known)?;
     let tests = in_parallel(areas, |area| list(options, area))?;
     let mut cases = select(&tests, &options.names, &options.exclude)?;
     let selection = fingerprint(options, &cases);
@@ -56,7 +58,12 @@ pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
         ..launcher.clone()
     }));
     let header = header(options, device, selection, &tests, &cases);
-    let mut stream = Stream::new(reporters(options)?, &cases);
+    let mut stream = Stream::new(reporters(options)?, baseline, cases.iter().map(|case| &*case.name));
+    let mut settled = Vec::new();
+    cases.retain(|case| {
+        let listed = stream.summary.baseline.skip(&case.name);
+        listed.map(|outcome| settled.push((case.name.clone(), outcome))).is_none()
+    });
     let (planned, skipped) = gate(&launchers, cases)?;
     if !options.in_process {
         sys::catch_interrupts()?;
@@ -64,8 +71,9 @@ pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
 
     let cost = planned.iter().map(|planned| u64::from(planned.case.cost)).sum();
     stream.each(|reporter, _| reporter.start(&header, cost))?;
-    for (case, reason) in skipped {
-        stream.case(case.name, Outcome::new(Status::Skip, reason), 0)?;
+    let skipped = skipped.into_iter().map(|(case, reason)| (case.name, Outcome::new(Status::Skip, reason)));
+    for (name, outcome) in settled.into_iter().chain(skipped) {
+        stream.case(name, outcome, 0)?;
     }
     let mut unrun =
         BTreeMap::from_iter(planned.iter().map(|p| ((p.case.area, p.case.at), p.case.name.clone())));

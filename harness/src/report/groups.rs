@@ -1,67 +1,85 @@
 //! Failures and warnings, grouped by what they share.
 
-use crate::{name::CaseName, outcome::Status, results::Record};
+use super::text;
+use crate::{
+    baseline::{Judgement, Verdict},
+    name::CaseName,
+    results::Record,
+};
 use regex::Regex;
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{cmp::Reverse, collections::BTreeMap, sync::LazyLock};
 
-/// Cases of one test with one status and, numbers apart, one message.
+/// Cases of one test with one verdict and, numbers apart, one message.
 pub struct Group {
     pub count: usize,
     /// The parameters that all of them have.
     pub shared: Vec<(String, String)>,
-    pub example: Record,
+    pub verdict: Verdict,
+    /// The name of the first case, and what there is to say about it.
+    pub example: String,
+    pub details: Vec<String>,
 }
 
 impl Group {
     /// Such as `12 cases of svm.svm_migrate with kind=coarse`.
     pub fn title(&self) -> String {
         if self.count == 1 {
-            return self.example.name.clone();
+            return self.example.clone();
         }
-        let name = CaseName::parse(&self.example.name);
+        let name = CaseName::parse(&self.example);
         let shared = Vec::from_iter(self.shared.iter().map(|(key, value)| format!("{key}={value}")));
         let with = if shared.is_empty() { String::new() } else { format!(" with {}", shared.join(", ")) };
         format!("{} cases of {}.{}{with}", self.count, name.area, name.test)
     }
 }
 
-/// What the cases of a group have in common; failures sort first.
-pub type Key = (std::cmp::Reverse<Status>, String, String);
+/// The most groups of one test and verdict. Further causes share one more, so that memory stays bounded.
+const CAUSES: usize = 20;
 
-/// The group that a record belongs to; none for Pass and Skip.
-pub fn key(record: &Record) -> Option<Key> {
+/// What the cases of a group have in common: the summary without its numbers.
+pub fn cause(record: &Record, judgement: &Judgement) -> String {
     static NUMBERS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"-?\b\d[\w.]*").expect("a valid pattern"));
-    let (name, outcome) = (CaseName::parse(&record.name), &record.outcome);
-    (outcome.status > Status::Pass).then(|| {
-        let cause = NUMBERS.replace_all(outcome.summary(), "#").into();
-        (std::cmp::Reverse(outcome.status), format!("{}.{}", name.area, name.test), cause)
-    })
+    match judgement.verdict {
+        Verdict::UnexpectedPass | Verdict::LostFeature => judgement.remark.clone(),
+        verdict if verdict.is_known() && !judgement.remark.is_empty() => judgement.remark.clone(),
+        _ => format!("{:.300}", NUMBERS.replace_all(record.outcome.summary(), "#")),
+    }
 }
 
+/// By verdict, the worst first, then by test and by cause.
 #[derive(Default)]
-pub struct Groups(BTreeMap<Key, Group>);
+pub struct Groups(BTreeMap<(Reverse<Verdict>, String), BTreeMap<Option<String>, Group>>);
 
 impl Groups {
-    pub fn add(&mut self, record: &Record) {
-        let Some(key) = key(record) else { return };
-        let name = CaseName::parse(&record.name);
-        let group = self.0.entry(key).or_insert_with(|| {
-            let shared = name.params().map(|(key, value)| (key.into(), value.into())).collect();
-            Group { count: 0, shared, example: record.clone() }
+    /// Pass and Skip make no group.
+    pub fn add(&mut self, record: &Record, judgement: Judgement) {
+        if judgement.verdict <= Verdict::Pass {
+            return;
+        }
+        let (name, cause) = (CaseName::parse(&record.name), Some(cause(record, &judgement)));
+        let causes =
+            self.0.entry((Reverse(judgement.verdict), format!("{}.{}", name.area, name.test))).or_default();
+        let cause = if causes.len() < CAUSES || causes.contains_key(&cause) { cause } else { None };
+        let group = causes.entry(cause).or_insert_with(|| Group {
+            count: 0,
+            shared: name.params().map(|(key, value)| (key.into(), value.into())).collect(),
+            verdict: judgement.verdict,
+            example: record.name.clone(),
+            details: text::judged_details(&record.outcome, &judgement),
         });
         group.count += 1;
         group.shared.retain(|(key, value)| name.params().any(|param| param == (key, value)));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Group> {
-        self.0.values()
+        self.0.values().flat_map(BTreeMap::values)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::outcome::Outcome;
+    use crate::outcome::{Outcome, Status};
 
     #[test]
     fn a_group_keeps_the_parameters_that_all_its_cases_have() {
@@ -72,7 +90,8 @@ mod tests {
             ("a.t.ty=long.scope=one", Status::Pass, ""),
             ("a.t.ty=int.scope=one", Status::Crash, "died"),
         ] {
-            groups.add(&Record { name: name.into(), outcome: Outcome::new(status, message) });
+            let record = Record { name: name.into(), outcome: Outcome::new(status, message) };
+            groups.add(&record, Judgement::new(status, ""));
         }
         let titles = Vec::from_iter(groups.iter().map(Group::title));
         assert_eq!(titles, ["a.t.ty=int.scope=one", "2 cases of a.t with scope=all"]);

@@ -5,6 +5,7 @@ mod files;
 pub mod groups;
 mod plain;
 mod stream;
+mod summary;
 mod terminal;
 pub mod text;
 
@@ -12,71 +13,11 @@ pub use cts_json::CtsJson;
 pub use files::Files;
 pub use plain::Plain;
 pub use stream::Stream;
+pub use summary::{Summary, Tally};
 pub use terminal::Terminal;
 
-use crate::{
-    outcome::Status,
-    results::{Header, Record},
-};
+use crate::results::{Header, Record};
 use anyhow::Result;
-use groups::Groups;
-use std::{collections::BTreeMap, time::Duration};
-
-/// How many cases have each status.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Tally(BTreeMap<Status, usize>);
-
-impl Tally {
-    pub fn add(&mut self, status: Status) {
-        *self.0.entry(status).or_default() += 1;
-    }
-
-    pub fn count(&self, status: Status) -> usize {
-        self.0.get(&status).copied().unwrap_or_default()
-    }
-
-    pub fn total(&self) -> usize {
-        self.0.values().sum()
-    }
-
-    pub fn worst(&self) -> Option<Status> {
-        self.0.keys().next_back().copied()
-    }
-
-    pub fn has_failure(&self) -> bool {
-        self.worst().is_some_and(Status::is_failure)
-    }
-}
-
-impl std::fmt::Display for Tally {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let present = Status::ALL.into_iter().filter(|&status| self.count(status) > 0);
-        f.write_str(
-            &Vec::from_iter(present.map(|status| format!("{} {status}", self.count(status)))).join(", "),
-        )
-    }
-}
-
-/// A run so far. It keeps counts and one example per kind of failure, not the results themselves.
-#[derive(Default)]
-pub struct Summary {
-    pub all: Tally,
-    pub areas: BTreeMap<String, Tally>,
-    /// By test name.
-    pub tests: BTreeMap<String, Tally>,
-    pub groups: Groups,
-    pub elapsed: Duration,
-}
-
-impl Summary {
-    pub fn add(&mut self, record: &Record) {
-        let (name, status) = (crate::name::CaseName::parse(&record.name), record.outcome.status);
-        self.all.add(status);
-        self.areas.entry(name.area.into()).or_default().add(status);
-        self.tests.entry(name.test.into()).or_default().add(status);
-        self.groups.add(record);
-    }
-}
 
 /// A consumer of a run's events.
 pub trait Reporter {

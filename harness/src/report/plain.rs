@@ -32,10 +32,10 @@ impl Reporter for Plain {
         let tally = &summary.tests[test];
         say("", &format!("{test}..."))?;
         say("  ", &tally.to_string())?;
-        let groups = summary.groups.iter().filter(|group| CaseName::parse(&group.example.name).test == test);
+        let groups = summary.groups.iter().filter(|group| CaseName::parse(&group.example).test == test);
         for group in groups.take(GROUPS_PER_TEST) {
-            say("  ", &format!("{}: {}", group.example.outcome.status, group.title()))?;
-            text::details(&group.example.outcome).iter().try_for_each(|line| say("    ", line))?;
+            say("  ", &format!("{}: {}", group.verdict, group.title()))?;
+            group.details.iter().try_for_each(|line| say("    ", line))?;
         }
         let verdict = match tally.worst() {
             Some(Status::Skip) | None => "test not supported",
@@ -46,6 +46,7 @@ impl Reporter for Plain {
     }
 
     fn finish(&mut self, summary: &Summary) -> Result<()> {
+        text::known_faults(summary).iter().try_for_each(|line| say("", line))?;
         text::totals(summary).iter().try_for_each(|line| say("", line))?;
         let count = |test: fn(&Tally) -> bool| summary.tests.values().filter(|tally| test(tally)).count();
         let (ran, failed) = (count(|tally| tally.worst() > Some(Status::Skip)), count(Tally::has_failure));

@@ -1,7 +1,7 @@
 //! Hands each result to every reporter, and tells them when a test is complete.
 
 use super::{Reporter, Summary};
-use crate::{name::CaseName, outcome::Outcome, results::Record, select::Case};
+use crate::{baseline::Baseline, name::CaseName, outcome::Outcome, results::Record};
 use anyhow::Result;
 use std::collections::HashMap;
 
@@ -14,12 +14,17 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn new(reporters: Vec<Box<dyn Reporter>>, cases: &[Case]) -> Self {
+    /// `names` are the cases that will get a result.
+    pub fn new<'a>(
+        reporters: Vec<Box<dyn Reporter>>,
+        baseline: Baseline,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Self {
         let mut left = HashMap::new();
-        for case in cases {
-            *left.entry(CaseName::parse(&case.name).test.into()).or_default() += 1;
+        for name in names {
+            *left.entry(CaseName::parse(name).test.into()).or_default() += 1;
         }
-        Self { reporters, summary: Summary::default(), left }
+        Self { reporters, summary: Summary { baseline, ..Summary::default() }, left }
     }
 
     pub fn each(&mut self, mut event: impl FnMut(&mut dyn Reporter, &Summary) -> Result<()>) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::{Reporter, Summary, text};
 use crate::{
-    outcome::Status,
+    baseline::Verdict,
     results::{Header, Record},
 };
 use anyhow::Result;
@@ -40,14 +40,12 @@ impl Reporter for Terminal {
 
     fn finish(&mut self, summary: &Summary) -> Result<()> {
         self.0.finish_and_clear();
+        text::known_faults(summary).iter().for_each(|line| println!("{}", text::printable(line)));
         for group in summary.groups.iter().take(GROUPS) {
-            let status = style(group.example.outcome.status).bold();
-            let status =
-                if group.example.outcome.status == Status::Warn { status.yellow() } else { status.red() };
+            let status = style(group.verdict).bold();
+            let status = if group.verdict == Verdict::Warn { status.yellow() } else { status.red() };
             println!("\n{status} {}", style(group.title()).bold());
-            text::details(&group.example.outcome)
-                .iter()
-                .for_each(|line| println!("  {}", text::printable(line)));
+            group.details.iter().for_each(|line| println!("  {}", text::printable(line)));
         }
         if let more @ 1.. = summary.groups.iter().skip(GROUPS).count() {
             println!("\nand {more} more groups; --out DIR keeps them all");
