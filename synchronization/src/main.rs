@@ -1,14 +1,18 @@
 //! `test_synchronization`: barriers, collectives, the memory model, events and queues.
 
 mod barrier;
+mod collective;
 mod generated;
+mod litmus;
 
 use harness::prelude::Suite;
 use std::process::ExitCode;
 
 fn register(suite: &mut Suite) {
     barrier::register(suite);
+    collective::register(suite);
     generated::register(suite);
+    litmus::register(suite);
 }
 
 fn main() -> ExitCode {

@@ -1,0 +1,37 @@
+//! The memory model: small programs run many times over, whose outcomes the model must allow.
+
+mod case;
+mod host;
+mod layout;
+mod model;
+mod program;
+mod runner;
+mod shapes;
+mod source;
+mod tally;
+mod variant;
+
+use case::{Across, Case};
+use harness::prelude::*;
+use variant::By;
+
+pub fn register(suite: &mut Suite) {
+    for shape in shapes::SHAPES {
+        suite
+            .test::<Case>(format!("litmus_{}", shape.name), shape.description)
+            .spec("OpenCL_API#memory-ordering-rules")
+            .keep(|case| case.is_listed(shape))
+            .needs(|case| case.needs(shape))
+            .kernel(|case| source::unit(shape, case))
+            .family("litmus")
+            .exclusive()
+            .cost(|case| if case.across == Across::Items || shape.threads.len() > 2 { 15 } else { 70 })
+            // This is the reordering that even strongly ordered processors make.
+            .also_wimpy(|case| {
+                shape.name == "store_buffering"
+                    && matches!(case.by, By::Atomics | By::Fences)
+                    && matches!(case.across, Across::Groups | Across::HostFirst)
+            })
+            .run(|t, case| runner::run(t, shape, case));
+    }
+}
