@@ -15,6 +15,9 @@ pub(super) struct MemObject {
 impl Drop for MemObject {
     fn drop(&mut self) {
         let (handle, host) = (self.handle, self.host.clone());
+        if handle.raw().is_null() {
+            return;
+        }
         self.context.release(move |_| {
             // SAFETY: this is the wrapper's own reference, and it is not used again.
             let released = unsafe { cl_call!(clReleaseMemObject(handle.raw())) };

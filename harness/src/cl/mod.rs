@@ -5,17 +5,25 @@
 //! What a kernel or a faulty driver does to memory is beyond them, and is why cases run in worker processes.
 
 mod api;
+mod binary;
 mod buffer;
 mod context;
 mod device;
 mod enqueue;
 pub mod error;
 mod event;
+mod image;
+mod image_commands;
 mod info;
 mod kernel;
+mod legacy;
 mod memory;
+mod object;
+mod offline;
 mod program;
 mod queue;
+mod rect;
+mod sub_group;
 
 pub use api::{load, table};
 pub use buffer::{Buffer, Mapping};
@@ -24,11 +32,14 @@ pub use device::{Device, Platform};
 pub use enqueue::{Enqueue, Enqueued};
 pub use error::{ClError, ClResult, error_name};
 pub use event::{Event, UserEvent};
+pub use image::{Image, ImageDesc, ImageFormat, Sampler};
 pub use info::Info;
 pub use kernel::{Arg, Kernel, Local};
 pub use memory::{Memory, Ptr};
+pub use offline::OfflineCompiler;
 pub use program::{BuildError, Program};
 pub use queue::Queue;
+pub use rect::Pitched;
 
 /// The constants and types of the OpenCL headers.
 pub use cl3::ext as consts;

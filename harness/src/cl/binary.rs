@@ -1,0 +1,121 @@
+//! The other ways to a kernel: binaries, separate compilation and linking, and cloning.
+
+use super::{
+    ClError, ClResult, Context, Enqueue, Enqueued, Info, Kernel, Program, consts::*, enqueue::submit, error,
+    list,
+};
+use crate::{cl_call, cl_create, cl_raw};
+use std::{ffi::CString, ptr};
+
+fn c_string(text: &str) -> CString {
+    CString::new(text).expect("options and names hold no NUL")
+}
+
+impl Program {
+    /// The binary of a program whose context has one device.
+    #[track_caller]
+    pub fn binary(&self) -> ClResult<Vec<u8>> {
+        let mut binary = vec![0_u8; self.info::<usize>(CL_PROGRAM_BINARY_SIZES)?];
+        let mut start = binary.as_mut_ptr();
+        // SAFETY: the value is one pointer, to as much room as the driver asked for.
+        unsafe {
+            self.query(CL_PROGRAM_BINARIES, size_of::<usize>(), (&raw mut start).cast(), ptr::null_mut())?
+        };
+        Ok(binary)
+    }
+
+    /// Creates a program for the context's first device, and does not build it. Also gives the binary's status.
+    #[track_caller]
+    pub fn from_binary(context: &Context, binary: &[u8]) -> ClResult<(Self, i32)> {
+        let (device, len, mut start) = (context.devices()[0].raw(), binary.len(), binary.as_ptr());
+        let mut status = error::UNWRITTEN;
+        // SAFETY: one device and one binary with its length, which the driver copies during the call.
+        let handle = unsafe {
+            cl_create!(clCreateProgramWithBinary(
+                context.raw(),
+                1,
+                &device,
+                &len,
+                &raw mut start,
+                &raw mut status
+            ))?
+        };
+        Ok((Self::own(context, handle), status))
+    }
+
+    /// Calls `clCompileProgram`, with headers under the names that `#include` finds them by.
+    #[track_caller]
+    pub fn compile(&self, options: &str, headers: &[(&str, &Program)]) -> ClResult<()> {
+        let (options, names) = (c_string(options), Vec::from_iter(headers.iter().map(|h| c_string(h.0))));
+        let starts = Vec::from_iter(names.iter().map(|name| name.as_ptr()));
+        let programs = Vec::from_iter(headers.iter().map(|header| header.1.raw()));
+        let (count, starts) = (headers.len() as u32, list(&starts).cast_mut());
+        // SAFETY: both lists have `count` entries that outlive the call, and there is no callback.
+        unsafe {
+            cl_call!(clCompileProgram(
+                self.raw(),
+                0,
+                ptr::null(),
+                options.as_ptr(),
+                count,
+                list(&programs),
+                starts,
+                None,
+                ptr::null_mut()
+            ))
+        }
+    }
+
+    /// Calls `clLinkProgram`.
+    #[track_caller]
+    pub fn link(context: &Context, options: &str, inputs: &[&Program]) -> ClResult<Self> {
+        let (options, inputs) = (c_string(options), Vec::from_iter(inputs.iter().map(|input| input.raw())));
+        let (count, mut code) = (inputs.len() as u32, error::UNWRITTEN);
+        // SAFETY: the list has `count` live programs, the options end in NUL, and there is no callback.
+        let handle = unsafe {
+            cl_raw!(clLinkProgram(
+                context.raw(),
+                0,
+                ptr::null(),
+                options.as_ptr(),
+                count,
+                list(&inputs),
+                None,
+                ptr::null_mut(),
+                &raw mut code
+            ))?
+        };
+        // A failed link may return a program too, which holds the log.
+        let program = (!handle.is_null()).then(|| Self::own(context, handle));
+        error::status("clLinkProgram", code)?;
+        program.ok_or(ClError::new("clLinkProgram", error::NULL_HANDLE))
+    }
+}
+
+impl Kernel {
+    /// Calls `clCloneKernel` (2.1).
+    #[track_caller]
+    pub fn try_clone(&self) -> ClResult<Self> {
+        // SAFETY: the kernel is alive, and not `Sync`, so no other thread is setting its arguments.
+        let mut clone = Self::own(&self.context, unsafe { cl_create!(clCloneKernel(self.raw()))? });
+        clone.arm = self.arm;
+        Ok(clone)
+    }
+}
+
+impl<'q> Enqueue<'q> {
+    /// Launches with NULL as the global size.
+    #[track_caller]
+    pub fn kernel_without_size(self, kernel: &Kernel) -> ClResult<Enqueued<'q>> {
+        let none = ptr::null();
+        // SAFETY: the handles are alive, and the driver must refuse NULL or take it as an empty range.
+        unsafe { submit!(self, clEnqueueNDRangeKernel(kernel.raw(), 1, none, none, none)) }
+    }
+
+    /// For negative tests: launches one work-item of the NULL kernel.
+    #[track_caller]
+    pub fn null_kernel(self) -> ClResult<Enqueued<'q>> {
+        // SAFETY: the one size is a constant, and the driver must refuse NULL.
+        unsafe { submit!(self, clEnqueueNDRangeKernel(ptr::null_mut(), 1, ptr::null(), &1, ptr::null())) }
+    }
+}

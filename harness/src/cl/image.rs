@@ -1,0 +1,216 @@
+//! Images and samplers.
+
+use super::{
+    Arg, Buffer, ClResult, Context, Handle, Kernel, Memory, Pitched, Ptr, Queue, consts::*, info::impl_info,
+};
+use crate::{cl_call, cl_create};
+use bytemuck::{Pod, bytes_of};
+use std::ptr;
+
+/// A channel order and a channel data type.
+pub type ImageFormat = [u32; 2];
+
+/// The shape and format of an image.
+#[derive(Clone, Copy, Debug)]
+pub struct ImageDesc {
+    /// `CL_MEM_OBJECT_IMAGE*`.
+    pub kind: u32,
+    pub format: ImageFormat,
+    /// Pixels per coordinate, as commands count them: an array's layers follow its last dimension.
+    pub size: [usize; 3],
+    /// The row and slice pitch of the host memory or buffer under the image; 0 is packed.
+    pub pitches: [usize; 2],
+}
+
+impl ImageDesc {
+    pub fn new(kind: u32, format: ImageFormat, size: [usize; 3]) -> Self {
+        Self { kind, format, size, pitches: [0; 2] }
+    }
+
+    pub fn two_d(format: ImageFormat, width: usize, height: usize) -> Self {
+        Self::new(CL_MEM_OBJECT_IMAGE2D, format, [width, height, 1])
+    }
+
+    /// The bytes of a pixel, for the formats that are not packed.
+    pub fn pixel_bytes(&self) -> usize {
+        let channels = match self.format[0] {
+            CL_R | CL_A | CL_INTENSITY | CL_LUMINANCE | CL_DEPTH => 1,
+            CL_RG | CL_RA => 2,
+            _ => 4,
+        };
+        match self.format[1] {
+            CL_SNORM_INT8 | CL_UNORM_INT8 | CL_SIGNED_INT8 | CL_UNSIGNED_INT8 => channels,
+            CL_SIGNED_INT32 | CL_UNSIGNED_INT32 | CL_FLOAT => channels * 4,
+            _ => channels * 2,
+        }
+    }
+
+    /// The bytes of all pixels, packed.
+    pub fn bytes(&self) -> usize {
+        self.size.iter().product::<usize>() * self.pixel_bytes()
+    }
+
+    /// Where `region` pixels lie in memory with these pitches, and how many bytes they are per coordinate.
+    pub fn layout(&self, region: [usize; 3], [row, slice]: [usize; 2]) -> (Pitched, [usize; 3]) {
+        // The layers of a one-dimensional array are its second coordinate, but a slice pitch apart.
+        let pitches =
+            if self.kind == CL_MEM_OBJECT_IMAGE1D_ARRAY && slice != 0 { [slice, 0] } else { [row, slice] };
+        (Pitched { origin: [0; 3], pitches }, [region[0] * self.pixel_bytes(), region[1], region[2]])
+    }
+
+    pub(super) fn span(&self, region: [usize; 3], pitches: [usize; 2]) -> usize {
+        let (layout, bytes) = self.layout(region, pitches);
+        layout.end(bytes)
+    }
+
+    fn raw(&self, buffer: cl_mem) -> (cl_image_format, cl_image_desc) {
+        let [width, second, third] = self.size;
+        let (height, depth, layers) = match self.kind {
+            CL_MEM_OBJECT_IMAGE1D | CL_MEM_OBJECT_IMAGE1D_BUFFER => (0, 0, 0),
+            CL_MEM_OBJECT_IMAGE1D_ARRAY => (0, 0, second),
+            CL_MEM_OBJECT_IMAGE2D_ARRAY => (second, 0, third),
+            CL_MEM_OBJECT_IMAGE3D => (second, third, 0),
+            _ => (second, 0, 0),
+        };
+        let desc = cl_image_desc {
+            image_type: self.kind,
+            image_width: width,
+            image_height: height,
+            image_depth: depth,
+            image_array_size: layers,
+            image_row_pitch: self.pitches[0],
+            image_slice_pitch: self.pitches[1],
+            num_mip_levels: 0,
+            num_samples: 0,
+            buffer,
+        };
+        (
+            cl_image_format { image_channel_order: self.format[0], image_channel_data_type: self.format[1] },
+            desc,
+        )
+    }
+}
+
+/// An image. It is a kernel argument as it stands.
+pub struct Image {
+    object: Buffer<u8>,
+    desc: ImageDesc,
+}
+
+impl_info!(Image, clGetImageInfo, |image| image.raw());
+
+impl Image {
+    /// An image with undefined contents.
+    #[track_caller]
+    pub fn new(context: &Context, flags: u64, desc: ImageDesc) -> ClResult<Self> {
+        Self::create(context, flags, desc, Ptr::NULL)
+    }
+
+    /// An image that starts as a copy of `values`.
+    #[track_caller]
+    pub fn from_slice<T: Pod>(
+        context: &Context,
+        flags: u64,
+        desc: ImageDesc,
+        values: &[T],
+    ) -> ClResult<Self> {
+        Self::create(context, flags | CL_MEM_COPY_HOST_PTR, desc, Memory::host(context, values).ptr())
+    }
+
+    /// Calls `clCreateImage` with exactly these arguments.
+    #[track_caller]
+    pub fn create(context: &Context, flags: u64, desc: ImageDesc, host: Ptr) -> ClResult<Self> {
+        host.assert_spans(desc.span(desc.size, desc.pitches));
+        let (format, raw) = desc.raw(ptr::null_mut());
+        // SAFETY: the descriptions are locals, the host memory is large enough, and the image keeps it alive.
+        let handle = unsafe { cl_create!(clCreateImage(context.raw(), flags, &format, &raw, host.raw()))? };
+        Ok(Self { object: Buffer::own(context, handle, desc.bytes(), host), desc })
+    }
+
+    /// An image whose pixels are the bytes of `buffer`.
+    #[track_caller]
+    pub fn over<T: Pod>(buffer: &Buffer<T>, flags: u64, desc: ImageDesc) -> ClResult<Self> {
+        let ((format, raw), context) = (desc.raw(buffer.raw()), &buffer.object.context);
+        // SAFETY: the descriptions are locals, and the image keeps the buffer's host memory alive.
+        let handle =
+            unsafe { cl_create!(clCreateImage(context.raw(), flags, &format, &raw, ptr::null_mut()))? };
+        Ok(Self { object: Buffer::own(context, handle, desc.bytes(), buffer.object.host.clone()), desc })
+    }
+
+    /// The formats that images of this kind may have with these flags.
+    #[track_caller]
+    pub fn formats(context: &Context, flags: u64, kind: u32) -> ClResult<Vec<ImageFormat>> {
+        let (context, mut count) = (context.raw(), 0);
+        // SAFETY: no format is asked for, and `count` is a local.
+        unsafe {
+            cl_call!(clGetSupportedImageFormats(context, flags, kind, 0, ptr::null_mut(), &raw mut count))?
+        };
+        let mut formats = vec![ImageFormat::default(); count as usize];
+        if count > 0 {
+            let room = formats.as_mut_ptr().cast();
+            // SAFETY: there is room for `count` formats, each of which is two `cl_uint`s.
+            unsafe {
+                cl_call!(clGetSupportedImageFormats(context, flags, kind, count, room, ptr::null_mut()))?
+            };
+        }
+        Ok(formats)
+    }
+
+    pub fn raw(&self) -> cl_mem {
+        self.object.raw()
+    }
+
+    pub fn desc(&self) -> ImageDesc {
+        self.desc
+    }
+
+    /// The same handle, for the calls that take any memory object, and for negative tests.
+    pub fn object(&self) -> &Buffer<u8> {
+        &self.object
+    }
+
+    /// A blocking read of all pixels, packed.
+    #[track_caller]
+    pub fn read<T: Pod>(&self, queue: &Queue) -> ClResult<Vec<T>> {
+        let host = Memory::host(queue.context(), &vec![0xa5_u8; self.desc.bytes()]);
+        let command = queue.enqueue().blocking(true).with_event(false);
+        command.read_image((self, [0; 3]), (&host.ptr(), [0; 2]), self.desc.size)?;
+        Ok(host.cast().load())
+    }
+}
+
+impl Arg for Image {
+    fn set(&self, kernel: &Kernel, index: u32) -> ClResult<()> {
+        self.object.set(kernel, index)
+    }
+}
+
+/// A sampler. It is a kernel argument as it stands.
+pub struct Sampler {
+    handle: Handle,
+    context: Context,
+}
+
+impl Sampler {
+    #[track_caller]
+    pub fn new(context: &Context, normalized: bool, addressing: u32, filter: u32) -> ClResult<Self> {
+        // SAFETY: the context is alive.
+        let handle =
+            unsafe { cl_create!(clCreateSampler(context.raw(), normalized.into(), addressing, filter))? };
+        Ok(Self { handle: Handle(handle), context: context.clone() })
+    }
+}
+
+impl Arg for Sampler {
+    fn set(&self, kernel: &Kernel, index: u32) -> ClResult<()> {
+        kernel.set_bytes(index, bytes_of(&(self.handle.raw() as usize)))
+    }
+}
+
+impl Drop for Sampler {
+    fn drop(&mut self) {
+        let handle = self.handle;
+        // SAFETY: this is the wrapper's own reference, and it is not used again.
+        self.context.release(move |_| unsafe { cl_call!(clReleaseSampler(handle.raw())) });
+    }
+}
