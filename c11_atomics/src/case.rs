@@ -1,0 +1,226 @@
+//! One point of the matrix: what it calls, where its objects live, and what it needs of a device.
+
+use crate::{op::Op, types::Ty};
+use harness::{caps::Caps, prelude::*, settings::AtomicSwitches};
+
+axis! {
+    /// Where the atomic objects are.
+    pub enum Place {
+        Global = "global", ProgramScope = "program_scope", Local = "local", KernelScope = "kernel_scope",
+        Svm = "svm",
+    }
+}
+
+axis! {
+    /// How the kernel reaches the call.
+    pub enum Via { Inline = "inline", Function = "function", Generic = "generic" }
+}
+
+axis! {
+    /// The two spellings of the OpenCL 1.x functions.
+    pub enum Prefix { Atomic = "atomic", Atom = "atom" }
+}
+
+/// Who shares an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Team {
+    SubGroup,
+    Group,
+    Device,
+}
+
+impl Place {
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Local | Self::KernelScope)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Case {
+    pub op: Op,
+    pub ty: Ty,
+    /// None for the functions without `_explicit`.
+    pub order: Option<Order>,
+    /// The order of a compare-exchange that fails.
+    pub failure: Option<Order>,
+    pub scope: Option<Scope>,
+    pub place: Place,
+    pub via: Via,
+    /// NaNs, infinities and zeros instead of contention.
+    pub special: bool,
+    /// Calls the OpenCL 1.x function instead.
+    pub legacy: Option<Prefix>,
+}
+
+impl Case {
+    /// The function without `_explicit`, on a `uint` in a buffer.
+    pub fn of(op: Op) -> Self {
+        let (ty, place, via) = (Ty::Uint, Place::Global, Via::Inline);
+        Self { op, ty, order: None, failure: None, scope: None, place, via, special: false, legacy: None }
+    }
+
+    /// Whether OpenCL C has this call.
+    pub fn exists(self) -> bool {
+        let has_type = match self.op {
+            Op::Init => self.ty != Ty::Half,
+            Op::Load | Op::Store | Op::Exchange | Op::Add | Op::Sub | Op::Min | Op::Max => true,
+            _ => !self.ty.is_float(),
+        };
+        let has_orders = match (self.order, self.failure) {
+            (None, failure) => failure.is_none() && self.scope.is_none(),
+            (Some(order), Some(failure)) => failure.can_load() && failure <= order,
+            (Some(order), None) if self.op == Op::Load => order.can_load(),
+            (Some(order), None) if self.op == Op::Store => order.can_store(),
+            (Some(_), None) => !self.op.compares(),
+        };
+        has_type && has_orders && (self.ty.is_float() || !self.special)
+    }
+
+    /// Whether OpenCL 1.x has a function that promises as much.
+    pub fn exists_in_1x(self, prefix: Prefix) -> bool {
+        let has_type = match self.ty {
+            Ty::Int | Ty::Uint => true,
+            Ty::Long | Ty::Ulong => prefix == Prefix::Atom,
+            Ty::Float => prefix == Prefix::Atomic && self.op == Op::Exchange,
+            _ => false,
+        };
+        has_type
+            && self.op.legacy_name().is_some()
+            && self.order == Some(Order::Relaxed)
+            && matches!(self.scope, Some(Scope::WorkGroup | Scope::Device))
+            && self.via != Via::Generic
+            && self.place != Place::ProgramScope
+    }
+
+    /// The case as `--old-api` changes it.
+    pub fn switched(self, switches: &AtomicSwitches) -> Self {
+        let prefix = if self.ty.is_wide() { Prefix::Atom } else { Prefix::Atomic };
+        Self { legacy: self.legacy.or(switches.old_api.then_some(prefix)), ..self }
+    }
+
+    pub fn team(self) -> Team {
+        match self.scope {
+            Some(Scope::SubGroup) => Team::SubGroup,
+            Some(Scope::WorkGroup) => Team::Group,
+            _ if self.place.is_local() || self.op == Op::Init => Team::Group,
+            _ => Team::Device,
+        }
+    }
+
+    /// Whether host threads work on the kernel's objects.
+    pub fn has_host(self) -> bool {
+        self.place == Place::Svm && (self.op == Op::Init || self.scope.is_some_and(Scope::spans_host))
+    }
+
+    /// Whether a flag's orders make it a lock, which can guard plain data.
+    pub fn locks(self) -> bool {
+        self.op == Op::TestAndSet && !matches!(self.order, Some(Order::Relaxed | Order::Release))
+    }
+
+    /// The order of the second function of [`Op::pair`]. It asks no more of the device than the first.
+    pub fn second_order(self) -> Option<Order> {
+        match (self.op, self.order) {
+            (Op::Load | Op::Store, _) => Some(Order::Relaxed),
+            (Op::TestAndSet, Some(Order::Acquire | Order::AcqRel)) => Some(Order::Release),
+            (_, order) => order,
+        }
+    }
+
+    pub fn needs(self, switches: &AtomicSwitches) -> Need {
+        let refused = |what, switch| Need::that(what, |_| false).when(switch);
+        let functions = match self.legacy {
+            Some(prefix) if self.exists_in_1x(prefix) => self.legacy_needs(prefix),
+            Some(_) => refused("functions that --old-api turns off", true),
+            None if self.op == Op::Init => Need::opencl_c(2, 0) & self.ty.needs(),
+            None => Need::atomic(self.order, self.scope) & self.ty.needs() & self.float_needs(),
+        };
+        let place = match self.place {
+            Place::Global => Need::nothing(),
+            Place::Local | Place::KernelScope => {
+                Need::that("8 KiB of local memory", |caps| caps.local_mem_size >= 8192)
+            }
+            Place::ProgramScope => {
+                Need::program_scope_variables()
+                    & refused("what --no-global-variables turns off", switches.no_global_variables)
+            }
+            Place::Svm => svm_needs(self.has_host(), switches),
+        };
+        let generic = Need::generic_address_space()
+            & refused("what --no-generic-address-space turns off", switches.no_generic_address_space);
+        functions & place & generic.when(self.via == Via::Generic)
+    }
+
+    /// The bits of `cl_ext_float_atomics`. A generic pointer needs those of both address spaces.
+    fn float_needs(self) -> Need {
+        let bit: u64 = match self.op {
+            Op::Add | Op::Sub => 2,
+            Op::Min | Op::Max => 4,
+            _ => (self.ty == Ty::Half).into(),
+        };
+        let mask = match (self.via, self.place.is_local()) {
+            (Via::Generic, _) => bit | bit << 16,
+            (_, true) => bit << 16,
+            (_, false) => bit,
+        };
+        let query: fn(&Caps) -> u64 = match self.ty {
+            Ty::Half => |caps| caps.half_atomics,
+            Ty::Float => |caps| caps.float_atomics,
+            _ => |caps| caps.double_atomics,
+        };
+        Need::bits("this operation of cl_ext_float_atomics", query, mask).when(self.ty.is_float() && bit != 0)
+    }
+
+    fn legacy_needs(self, prefix: Prefix) -> Need {
+        let extended =
+            matches!(self.op, Op::Min | Op::Max | Op::And | Op::Or | Op::Xor | Op::OrAnd | Op::Xor2);
+        let width = if self.ty.is_wide() { 4 } else { 2 * usize::from(self.place.is_local()) };
+        let extension = LEGACY_EXTENSIONS[width + usize::from(extended)];
+        Need::opencl_c(1, 1) & Need::extension(extension).when(prefix == Prefix::Atom)
+    }
+}
+
+pub const LEGACY_EXTENSIONS: [&str; 6] = [
+    "cl_khr_global_int32_base_atomics",
+    "cl_khr_global_int32_extended_atomics",
+    "cl_khr_local_int32_base_atomics",
+    "cl_khr_local_int32_extended_atomics",
+    "cl_khr_int64_base_atomics",
+    "cl_khr_int64_extended_atomics",
+];
+
+/// Work-items alone can use atomics on any kind of SVM; host threads need SVM atomics.
+pub fn svm_needs(has_host: bool, switches: &AtomicSwitches) -> Need {
+    let least = match (switches.use_host_ptr, has_host) {
+        (true, _) => Storage::System,
+        (false, true) => Storage::FineAtomics,
+        (false, false) => Storage::Coarse,
+    };
+    least.needs() & Need::svm_atomics().when(has_host)
+}
+
+/// The finest kind of SVM that the device has.
+pub fn svm_storage(t: &Ctx) -> Storage {
+    if t.settings().atomics.use_host_ptr {
+        return Storage::System;
+    }
+    let claimed = |storage: &Storage| storage.needs().unmet(t.caps()).is_none();
+    [Storage::FineAtomics, Storage::Fine].into_iter().find(claimed).unwrap_or(Storage::Coarse)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use harness::caps::Version;
+
+    #[test]
+    fn a_minimal_device_runs_relaxed_work_group_cases_on_coarse_svm() {
+        let caps = Caps { opencl_c: Version(3, 0), atomic_memory: 0b1_0001, svm: 1, ..Caps::default() };
+        let (order, scope) = (Some(Order::Relaxed), Some(Scope::WorkGroup));
+        let case = Case { order, scope, place: Place::Svm, ..Case::of(Op::Add) };
+        let unmet = |case: Case| case.needs(&AtomicSwitches::default()).unmet(&caps);
+        assert_eq!(unmet(case), None);
+        assert!(unmet(Case { ty: Ty::Float, ..case }).unwrap().contains("cl_ext_float_atomics"));
+        assert_eq!(unmet(Case { ty: Ty::Float, op: Op::Exchange, ..case }), None);
+        assert!(unmet(Case { scope: Some(Scope::AllDevices), ..case }).unwrap().contains("SVM atomics"));
+    }
+}

@@ -1,0 +1,6 @@
+LINKAGE word SYM(step)(volatile SPACE A *object, word operand, word expected, private uint *flags) {
+#ifdef SECOND_CALL
+    if (*flags & SECOND) return SECOND_CALL;
+#endif
+    return CALL;
+}

@@ -1,0 +1,5 @@
+LINKAGE word SYM(step)(volatile SPACE A *object, word operand, word expected, private uint *flags) {
+    T seen = (T)expected;
+    if (CALL) *flags |= SWAPPED;
+    return seen;
+}

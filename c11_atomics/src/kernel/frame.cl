@@ -1,0 +1,71 @@
+// `memory` has a counter of arrived groups, and from byte HEAD the objects: a region for all groups, or one each.
+#if IS_LOCAL
+#define OBJECTS local
+#else
+#define OBJECTS global
+#endif
+
+#if defined(DECLARED) && !IS_LOCAL
+volatile global DECLARED declared[MOST_REGIONS * ELEMENTS];
+
+kernel void copy(uint arm, global uchar *memory, uint bytes, uint inward) {
+    volatile global uchar *objects = (volatile global uchar *)declared;
+    for (uint i = get_global_id(0); i < bytes; i += get_global_size(0)) {
+        if (inward) objects[i] = memory[HEAD + i];
+        else memory[HEAD + i] = objects[i];
+    }
+}
+#endif
+
+#define STEP(index) case index: last = ARM(index, step)(object, operand, expected, &flags); break;
+
+kernel void test(uint arm, global uchar *memory, global step_t *script, uint steps, uint width, uint patience
+#if IS_LOCAL && !defined(DECLARED)
+                 , local word *given
+#endif
+) {
+#ifdef ARRIVE
+    // The first group waits a while for company, so that the two sets of calls overlap in time.
+    size_t region = 0;
+    if (get_local_id(0) == 0 && ARRIVE == 0) {
+        while (patience && ARRIVED == 1) patience--;
+        ((global uint *)memory)[1] = patience != 0;
+    }
+#else
+    size_t region = get_group_id(0) * ELEMENTS * width;
+#endif
+    global uchar *home = memory + HEAD + region;
+
+#if IS_LOCAL
+#ifdef DECLARED
+    volatile local DECLARED given[ELEMENTS];
+#endif
+    volatile local uchar *objects = (volatile local uchar *)given;
+    for (uint i = get_local_id(0); i < ELEMENTS * width; i += get_local_size(0)) objects[i] = home[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+#elif defined(DECLARED)
+    volatile global uchar *objects = (volatile global uchar *)declared + region;
+#else
+    volatile global uchar *objects = home;
+#endif
+
+    word last = 0;
+    for (uint i = 0; i < steps; i++) {
+        global step_t *now = script + get_global_id(0) * steps + i;
+        uint flags = now->flags, element = now->element;
+#if SUB_GROUPS
+        if (flags & SHARED) now->element = element += get_sub_group_id() * SUB_GROUP_ELEMENTS;
+#endif
+        volatile OBJECTS void *object = objects + element * width;
+        word operand = now->operand + (flags & CHASE ? last : 0);
+        word expected = now->value ^ (flags & RETRY ? last : 0);
+        if (!(flags & IDLE)) switch (arm) { EACH_ARM(STEP) }
+        now->value = last;
+        now->flags = flags | DONE;
+    }
+
+#if IS_LOCAL
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint i = get_local_id(0); i < ELEMENTS * width; i += get_local_size(0)) home[i] = objects[i];
+#endif
+}

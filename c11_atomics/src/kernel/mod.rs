@@ -1,0 +1,116 @@
+//! The source of a case: one call in an arm, under a frame that reads a script.
+//!
+//! Arms pass raw bits, so that all operations and types share the frame, and with it their programs.
+
+use crate::{
+    case::{Case, LEGACY_EXTENSIONS, Place, Team, Via},
+    op::Op,
+    script::{ELEMENTS, MOST_REGIONS, SUB_GROUP_ELEMENTS},
+    types::Ty,
+};
+use harness::prelude::*;
+
+/// The bytes before the objects, which keep the counter of arrivals out of their cache lines.
+pub const HEAD: usize = 128;
+
+/// Enables whichever optional atomic types and functions the device has.
+pub fn with_extensions(unit: Unit) -> Unit {
+    LEGACY_EXTENSIONS.into_iter().chain(["cl_khr_fp64", "cl_khr_fp16"]).fold(unit, Unit::extension)
+}
+
+pub fn unit(case: Case) -> Unit {
+    let [first, second] = case.op.pair();
+    let source = match case.op {
+        Op::Strong | Op::Weak => include_str!("compare.cl"),
+        Op::TestAndSet => include_str!("flag.cl"),
+        _ => include_str!("call.cl"),
+    };
+    let space = if case.place.is_local() { "local" } else { "global" };
+    let linkage = if case.via == Via::Inline { "always_inline" } else { "noinline" };
+    let mut arm = Unit::new(source)
+        .define(
+            "LINKAGE",
+            format_args!("{}__attribute__(({linkage}))", if case.legacy.is_some() { "" } else { "static " }),
+        )
+        .define("SPACE", if case.via == Via::Generic { "" } else { space })
+        .define("A", object_type(case))
+        .define("T", case.ty)
+        .define("CALL", call(case, first, case.order));
+    if second != first {
+        arm = arm.define("SECOND_CALL", call(case, second, case.second_order()));
+    }
+    if case.op == Op::TestAndSet {
+        arm = arm.flag("LOCKS", case.locks());
+    }
+    framed(arm, case)
+}
+
+fn object_type(case: Case) -> String {
+    match case.op {
+        _ if case.legacy.is_some() => case.ty.to_string(),
+        Op::TestAndSet => "atomic_flag".into(),
+        _ => format!("atomic_{}", case.ty),
+    }
+}
+
+/// An expression that calls `op`, and has the bits of its result.
+fn call(case: Case, op: Op, order: Option<Order>) -> String {
+    let is_offset = matches!(op, Op::Add | Op::Sub) && matches!(case.ty, Ty::Intptr | Ty::Uintptr);
+    let operand = if is_offset { Ty::Ptrdiff } else { case.ty }.cl_value("operand");
+    let mut arguments = match op {
+        Op::Load | Op::TestAndSet | Op::Clear | Op::Inc | Op::Dec => "object".into(),
+        Op::Strong | Op::Weak if case.legacy.is_some() => format!("object, seen, {operand}"),
+        Op::Strong | Op::Weak => format!("object, &seen, {operand}"),
+        _ => format!("object, {operand}"),
+    };
+    let function = match case.legacy.zip(op.legacy_name()) {
+        Some((prefix, name)) => format!("{prefix}_{name}"),
+        None => {
+            let orders = order.into_iter().chain(case.failure).map(Order::cl);
+            arguments.extend(orders.chain(case.scope.map(Scope::cl)).map(|name| format!(", {name}")));
+            format!("atomic_{op}{}", if order.is_some() { "_explicit" } else { "" })
+        }
+    };
+    let call = format!("{function}({arguments})");
+    match op {
+        Op::Init | Op::Store => format!("({call}, 0)"),
+        Op::Strong | Op::Weak if case.legacy.is_some() => format!("(seen = {call}) == (T)expected"),
+        _ => case.ty.cl_bits(&call),
+    }
+}
+
+fn framed(arm: Unit, case: Case) -> Unit {
+    let mut unit = with_extensions(arm)
+        .header(include_str!("header.cl"))
+        .in_frame(include_str!("frame.cl"))
+        .define_shared("HEAD", HEAD)
+        .define_shared("ELEMENTS", ELEMENTS)
+        .define_shared("IS_LOCAL", u8::from(case.place.is_local()))
+        .define_shared("SUB_GROUPS", u8::from(case.team() == Team::SubGroup));
+    if matches!(case.place, Place::ProgramScope | Place::KernelScope) {
+        unit = unit.define_shared("DECLARED", object_type(case)).define_shared("MOST_REGIONS", MOST_REGIONS);
+    }
+    unit = match case.team() {
+        Team::SubGroup => {
+            unit.extension("cl_khr_subgroups").define_shared("SUB_GROUP_ELEMENTS", SUB_GROUP_ELEMENTS)
+        }
+        Team::Group => unit,
+        Team::Device => with_meeting(unit, case),
+    };
+    if case.legacy.is_some() { unit.opencl_c_1_2() } else { unit }
+}
+
+/// The counter of arrivals is relaxed, and no wider in scope than the case.
+fn with_meeting(unit: Unit, case: Case) -> Unit {
+    let (arrive, arrived) = if case.legacy.is_some() {
+        ("atomic_inc((global uint *)memory)".into(), "atomic_or((global uint *)memory, 0)".into())
+    } else {
+        let scope = case.scope.unwrap_or(Scope::Device).min(Scope::AllSvmDevices).cl();
+        let (counter, rest) = ("(global atomic_uint *)memory", format!("memory_order_relaxed, {scope}"));
+        (
+            format!("atomic_fetch_add_explicit({counter}, 1, {rest})"),
+            format!("atomic_load_explicit({counter}, {rest})"),
+        )
+    };
+    unit.define_shared("ARRIVE", arrive).define_shared("ARRIVED", arrived)
+}

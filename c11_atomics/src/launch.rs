@@ -1,0 +1,149 @@
+//! Runs a case: chooses its threads, launches its script until they have raced, and asks the oracle.
+
+use crate::{
+    case::{Case, Place, Team, svm_storage},
+    host,
+    kernel::HEAD,
+    oracle,
+    script::{Crowd, ELEMENTS, MOST_REGIONS, Script, Step},
+    types::Ty,
+};
+use harness::{kits::rendezvous, prelude::*};
+use std::{
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
+
+const THREADS: u32 = 1024;
+const HOST_ROWS: usize = 256;
+/// Longer scripts are split into launches, which bounds their memory and their time.
+const MOST_CALLS: u32 = 16;
+/// A host thread counts as this many arrivals, so that groups can be counted apart.
+const HOST_ARRIVAL: u32 = 1 << 24;
+
+/// How hard a case tries to make its threads collide.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// Calls per thread, unless `--iterations` says otherwise.
+    pub calls: u32,
+    /// Further launches, for those in which the threads did not meet.
+    pub spare_launches: u32,
+    /// How often the first group looks for company.
+    pub patience: u32,
+}
+
+impl Effort {
+    pub const USUAL: Self = Self { calls: 4, spare_launches: 1, patience: 200_000 };
+}
+
+/// Runs the case, and says whether the threads that could overlap were ever seen to.
+pub fn run(t: &Ctx, case: Case, effort: Effort) -> Result<bool> {
+    let (switches, mut rng) = (&t.settings().atomics, t.rng());
+    let kernel = if switches.host { None } else { Some(t.kernel()?) };
+    let number = case.ty.number(if switches.host { usize::BITS } else { t.caps().address_bits });
+    let threads = switches.max_device_threads.unwrap_or(THREADS) as usize;
+    let crowd = match &kernel {
+        Some(kernel) => crowd(case, threads, t.max_group_size(kernel)?),
+        None => Crowd { groups: 0, group_size: 0, host_rows: threads, regions: 1 },
+    };
+    if case.special && case.ty == Ty::Float && kernel.is_some() {
+        // Only single precision may lack them, and only in the embedded profile.
+        if t.device().info::<u64>(CL_DEVICE_SINGLE_FP_CONFIG)? & CL_FP_INF_NAN == 0 {
+            return Err(t.skip("needs infinities and NaNs"));
+        }
+    }
+    let can_meet = kernel.is_some()
+        && case.team() == Team::Device
+        && !case.special
+        && (crowd.groups > 1 || case.has_host());
+    let patience = if can_meet { effort.patience } else { 0 };
+    let (mut calls, mut spare) = (switches.iterations.unwrap_or(effort.calls), effort.spare_launches);
+    let (mut launches, mut meetings) = (0, 0);
+    while calls > 0 {
+        let script = Arc::new(Script::new(case, number, crowd, calls.min(MOST_CALLS) as usize, &mut rng));
+        let ((log, memory), met) = match &kernel {
+            Some(kernel) => launch(t, kernel, &script, patience)?,
+            None => (host::alone(&script)?, true),
+        };
+        t.check(oracle::judge(&script, &log, &memory))?;
+        if oracle::never_swapped(&script, &log) {
+            t.warn("every compare-exchange failed, so a loop around one would never end");
+        }
+        (launches, meetings) = (launches + 1, meetings + u32::from(met));
+        if can_meet && !met && spare > 0 {
+            spare -= 1;
+        } else {
+            calls = calls.saturating_sub(MOST_CALLS);
+        }
+        if launches % 8 == 0 {
+            t.still_alive();
+        }
+    }
+    if can_meet {
+        let key = if case.has_host() { "host overlapped" } else { "groups overlapped" };
+        t.note(key, format_args!("{meetings} of {launches} launches"));
+    }
+    Ok(meetings > 0 || !can_meet)
+}
+
+fn crowd(case: Case, threads: usize, most_per_group: usize) -> Crowd {
+    let size = |wanted: usize| wanted.min(threads).min(most_per_group);
+    let (groups, group_size) = match case.team() {
+        Team::SubGroup => (MOST_REGIONS, size(64)),
+        // The second group shows whether objects leak between groups.
+        Team::Group => (2, size(threads)),
+        Team::Device => (threads / size(32), size(32)),
+    };
+    let regions = if case.team() == Team::Device { 1 } else { groups };
+    Crowd { groups, group_size, regions, host_rows: if case.has_host() { HOST_ROWS } else { 0 } }
+}
+
+/// The log, the memory, and whether the threads met.
+type Ran = ((Vec<Step>, Vec<u64>), bool);
+
+fn launch(t: &Ctx, kernel: &Kernel, script: &Arc<Script>, patience: u32) -> Result<Ran> {
+    let Script { case, number, crowd, len, .. } = **script;
+    let storage = if case.place == Place::Svm { svm_storage(t) } else { Storage::Buffer };
+    let objects = number.pack(&script.memory);
+    let memory = t.store(storage, &[&[0; HEAD], &objects[..]].concat())?;
+    let steps = Buffer::from_slice(t.context(), CL_MEM_READ_WRITE, &script.steps[..crowd.items() * len])?;
+    let copier = if case.place == Place::ProgramScope { Some(t.kernel_named("copy")?) } else { None };
+    let copy = |inward: u32| {
+        copier.iter().try_for_each(|copier| {
+            let range = Range::groups(1, t.max_group_size(copier)?.min(64));
+            t.launch(copier, &range, &[&memory, &(objects.len() as u32), &inward])
+        })
+    };
+
+    copy(1)?;
+    let hosts = case.has_host().then(|| start_hosts(script, memory.memory(), patience > 0));
+    // An OpenCL 1.x kernel has no atomic load, and looks with a much slower read-modify-write.
+    let patience = if case.legacy.is_some() { patience / 8 } else { patience };
+    let local = Local(ELEMENTS * number.bytes());
+    let args: [&dyn Arg; 6] = [&memory, &steps, &(len as u32), &(number.bytes() as u32), &patience, &local];
+    let range = Range::groups(crowd.groups, crowd.group_size);
+    t.launch(kernel, &range, &args[..if case.place == Place::Local { 6 } else { 5 }])?;
+    copy(0)?;
+
+    let mut log = steps.read(t.queue())?;
+    let hosts = hosts.map(HostThreads::join).transpose()?;
+    let bytes = t.read(&memory)?;
+    let met = hosts.as_ref().map_or(bytes[4..8] != [0; 4], |hosts| hosts.iter().any(|host| host.1));
+    log.extend(hosts.into_iter().flatten().flat_map(|host| host.0));
+    Ok(((log, number.unpack(&bytes[HEAD..])), met))
+}
+
+/// Each thread gives its log, and whether it began while groups were still arriving.
+fn start_hosts(script: &Arc<Script>, memory: &Memory<u8>, wait: bool) -> HostThreads<(Vec<Step>, bool)> {
+    let (script, memory) = (script.clone(), memory.clone());
+    HostThreads::start(host::THREADS, move |thread| {
+        let (crowd, head) = (script.crowd, memory.slice(0..HEAD));
+        let arrivals = &head.atomics_u32()[0];
+        if wait {
+            rendezvous::poll(Duration::from_millis(3), || arrivals.load(Ordering::Relaxed) != 0);
+        }
+        let groups = arrivals.fetch_add(HOST_ARRIVAL, Ordering::Relaxed) % HOST_ARRIVAL;
+        let log = host::follow_shared(&script, host::share(crowd.items()..crowd.rows(), thread), &memory);
+        (log, (1..crowd.groups.max(2)).contains(&(groups as usize)))
+    })
+}
