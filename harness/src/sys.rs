@@ -83,6 +83,11 @@ pub fn catch_interrupts() -> io::Result<()> {
     Ok(())
 }
 
+/// Stops the run as Ctrl-C would.
+pub fn interrupt() {
+    INTERRUPTED.store(true, Ordering::Relaxed);
+}
+
 pub fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }

@@ -40,8 +40,7 @@ impl Supervisor<'_> {
     pub fn run(&self, batches: Vec<Batch>, mut report: impl FnMut(Case, Outcome) -> bool) -> Result<()> {
         let seats = self.jobs.min(batches.len());
         let (queue, machine) = (Mutex::new(batches.into_iter()), RwLock::new(()));
-        let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
-        let next = || queue().next().filter(|_| !sys::interrupted());
+        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !sys::interrupted());
         let (sender, results) = mpsc::sync_channel(1024);
         thread::scope(|scope| {
             let threads = Vec::from_iter(vec![sender; seats].into_iter().map(|sender| {
@@ -57,7 +56,7 @@ impl Supervisor<'_> {
             }));
             for (case, outcome) in results {
                 if !report(case, outcome) {
-                    queue().by_ref().for_each(drop);
+                    sys::interrupt();
                 }
             }
             threads.into_iter().try_for_each(|thread| thread.join().expect("a seat does not panic"))
