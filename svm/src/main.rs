@@ -1,9 +1,31 @@
-//! `test_svm`.
+//! `test_svm`: shared virtual memory. `docs/svm.md` lists the tests.
+
+mod allocation;
+mod buffers;
+mod commands;
+mod concurrent;
+mod errors;
+mod place;
+mod pointers;
+mod probe;
+mod rig;
 
 use harness::prelude::Suite;
 use std::process::ExitCode;
 
-fn register(_: &mut Suite) {}
+/// The clause of the runtime chapter that describes every SVM call.
+const SVM_CALLS: &str = "OpenCL_API#_svm_sharing_granularity_coarse_and_fine_grained_sharing";
+/// The clause of the architecture chapter that says what sharing means.
+const SVM_MODEL: &str = "OpenCL_API#shared-virtual-memory";
+
+fn register(suite: &mut Suite) {
+    allocation::register(suite);
+    buffers::register(suite);
+    commands::register(suite);
+    pointers::register(suite);
+    concurrent::register(suite);
+    errors::register(suite);
+}
 
 fn main() -> ExitCode {
     harness::main("svm", register)

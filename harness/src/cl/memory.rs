@@ -10,7 +10,7 @@ use std::{
     ptr,
     sync::{
         Arc,
-        atomic::{AtomicBool, AtomicU16, AtomicU32, AtomicU64},
+        atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU32, AtomicU64},
     },
 };
 
@@ -213,7 +213,7 @@ impl<T: Pod> Memory<T> {
         Ok(result)
     }
 
-    atomic_views!(atomics_u16: AtomicU16, atomics_u32: AtomicU32, atomics_u64: AtomicU64);
+    atomic_views!(atomics_u8: AtomicU8, atomics_u16: AtomicU16, atomics_u32: AtomicU32, atomics_u64: AtomicU64);
 }
 
 impl Ptr {

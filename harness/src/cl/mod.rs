@@ -23,6 +23,8 @@ mod offline;
 mod program;
 mod queue;
 mod rect;
+mod sub_device;
+pub mod svm;
 mod sub_group;
 
 pub use api::{load, table};
@@ -40,6 +42,7 @@ pub use offline::OfflineCompiler;
 pub use program::{BuildError, Program};
 pub use queue::Queue;
 pub use rect::Pitched;
+pub use sub_device::SubDevice;
 
 /// The constants and types of the OpenCL headers.
 pub use cl3::ext as consts;

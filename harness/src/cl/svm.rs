@@ -1,0 +1,177 @@
+//! The SVM calls that take lists of pointers, and those that only a negative test makes.
+
+use super::{ClResult, Context, Enqueue, Enqueued, Handle, Kernel, Ptr, consts::*, enqueue::submit, list};
+use crate::{cl_call, cl_raw};
+use std::{
+    ffi::c_void,
+    hint::black_box,
+    mem, ptr, slice,
+    sync::{
+        Mutex, PoisonError,
+        atomic::Ordering,
+        mpsc::{self, Receiver, Sender},
+    },
+};
+
+/// What the callback of an enqueued free was given.
+#[derive(Clone, Debug)]
+pub struct FreeCall {
+    pub queue: usize,
+    pub addresses: Vec<usize>,
+}
+
+/// The callback's user data. It is leaked, because a faulty driver may call late or twice.
+struct FreeJob {
+    context: Handle,
+    to_free: Mutex<Vec<Handle>>,
+    calls: Sender<FreeCall>,
+}
+
+extern "C" fn on_free(queue: cl_command_queue, count: u32, pointers: *mut *mut c_void, job: *mut c_void) {
+    // SAFETY: this is the pointer that was registered with the callback, to a job that is never freed.
+    let job = unsafe { &*job.cast::<FreeJob>() };
+    let addresses = match pointers.is_null() {
+        true => Vec::new(),
+        // SAFETY: the driver passes a list of `count` pointers.
+        false => unsafe { slice::from_raw_parts(pointers.cast::<usize>(), count as usize) }.to_vec(),
+    };
+    for start in mem::take(&mut *job.to_free.lock().unwrap_or_else(PoisonError::into_inner)) {
+        // SAFETY: allocated in this context and disowned by its wrapper; the list was emptied, so this is once.
+        let _ = unsafe { cl_raw!(clSVMFree(job.context.raw(), start.raw())) };
+    }
+    let _ = job.calls.send(FreeCall { queue: queue as usize, addresses });
+}
+
+/// Lends `call` the addresses as a list, NULL if empty, and wipes it afterwards: the driver must copy it.
+fn lend<R>(pointers: &[Ptr], count: usize, call: impl FnOnce(*mut *mut c_void) -> R) -> R {
+    assert!(pointers.is_empty() || count <= pointers.len(), "the list is shorter");
+    let mut addresses = Vec::from_iter(pointers.iter().map(Ptr::raw));
+    let result = call(if addresses.is_empty() { ptr::null_mut() } else { addresses.as_mut_ptr() });
+    addresses.fill(ptr::null_mut());
+    black_box(addresses);
+    result
+}
+
+fn disown(pointers: &[Ptr]) {
+    for allocation in pointers.iter().filter_map(|pointer| pointer.allocation.as_ref()) {
+        allocation.owned.store(false, Ordering::Relaxed);
+    }
+}
+
+impl<'q> Enqueue<'q> {
+    /// Migrates the first `count` of `pointers`. An empty list of either kind is passed as NULL.
+    #[track_caller]
+    pub fn svm_migrate(
+        self,
+        count: usize,
+        pointers: &[Ptr],
+        sizes: &[usize],
+        flags: u64,
+    ) -> ClResult<Enqueued<'q>> {
+        assert!(sizes.is_empty() || count <= sizes.len(), "too few sizes");
+        // SAFETY: each list is NULL or has `count` entries, and a migration touches no byte.
+        lend(pointers, count, |pointers| unsafe {
+            submit!(self, clEnqueueSVMMigrateMem(count as u32, pointers.cast(), list(sizes), flags))
+        })
+    }
+
+    /// Has the driver free the first `count` of `pointers`, which the test must then leave alone.
+    #[track_caller]
+    pub fn svm_free(self, count: usize, pointers: &[Ptr]) -> ClResult<Enqueued<'q>> {
+        // SAFETY: the list is NULL or has `count` entries, whose wrappers will not free them again.
+        let enqueued = lend(pointers, count, |pointers| unsafe {
+            submit!(self, clEnqueueSVMFree(count as u32, pointers, None, ptr::null_mut()))
+        })?;
+        disown(&pointers[..count.min(pointers.len())]);
+        Ok(enqueued)
+    }
+
+    /// Enqueues a free whose callback reports its calls. If it `frees`, it calls `clSVMFree` itself; if not, the
+    /// memory lives until its wrappers are dropped.
+    #[track_caller]
+    pub fn svm_free_by_callback(
+        self,
+        pointers: &[Ptr],
+        frees: bool,
+    ) -> ClResult<(Enqueued<'q>, Receiver<FreeCall>)> {
+        let doomed = if frees { pointers } else { &[] };
+        let (calls, received) = mpsc::channel();
+        let to_free = Mutex::new(doomed.iter().map(|pointer| Handle(pointer.raw())).collect());
+        let job =
+            Box::into_raw(Box::new(FreeJob { context: Handle(self.queue.context().raw()), to_free, calls }));
+        let count = pointers.len();
+        // SAFETY: the list has `count` entries, and the callback is given the job that it expects.
+        let enqueued = lend(pointers, count, |pointers| unsafe {
+            submit!(self, clEnqueueSVMFree(count as u32, pointers, Some(on_free), job.cast()))
+        })?;
+        disown(doomed);
+        Ok((enqueued, received))
+    }
+
+    /// For negative tests: a fill that passes `claimed` as the pattern's size. An empty pattern is NULL.
+    #[track_caller]
+    pub fn svm_fill_claiming(
+        self,
+        to: &Ptr,
+        pattern: &[u8],
+        claimed: usize,
+        bytes: usize,
+    ) -> ClResult<Enqueued<'q>> {
+        assert!(pattern.is_empty() || claimed <= pattern.len(), "the pattern is shorter");
+        to.assert_spans(bytes);
+        // SAFETY: the range is in bounds, and the pattern is NULL or at least as long as claimed.
+        unsafe { submit!(self, clEnqueueSVMMemFill(to.raw(), list(pattern).cast(), claimed, bytes)) }
+    }
+}
+
+/// Calls `clSetKernelExecInfo` with the first `bytes` of `value`. No kernel and no value are passed as NULL.
+#[track_caller]
+pub fn set_exec_info(kernel: Option<&Kernel>, name: u32, bytes: usize, value: &[usize]) -> ClResult<()> {
+    assert!(value.is_empty() || bytes <= size_of_val(value), "the value is shorter");
+    let kernel = kernel.map_or(ptr::null_mut(), Kernel::raw);
+    // SAFETY: the value is NULL or has that many bytes, which the driver copies during the call.
+    unsafe { cl_call!(clSetKernelExecInfo(kernel, name, bytes, list(value).cast())) }
+}
+
+impl Kernel {
+    /// Replaces the set of allocations that the kernel reaches other than through its arguments.
+    #[track_caller]
+    pub fn set_svm_pointers(&self, pointers: &[Ptr]) -> ClResult<()> {
+        let mut addresses = Vec::from_iter(pointers.iter().map(Ptr::address));
+        set_exec_info(Some(self), CL_KERNEL_EXEC_INFO_SVM_PTRS, size_of_val(&*addresses), &addresses)?;
+        addresses.fill(0);
+        black_box(addresses);
+        Ok(())
+    }
+
+    /// Says whether the kernel reaches system memory other than through its arguments.
+    #[track_caller]
+    pub fn set_system_svm(&self, reaches: bool) -> ClResult<()> {
+        let (name, value) = (CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, cl_bool::from(reaches));
+        // SAFETY: the size is that of the value, which the driver copies during the call.
+        unsafe {
+            cl_call!(clSetKernelExecInfo(self.raw(), name, size_of_val(&value), (&raw const value).cast()))
+        }
+    }
+}
+
+/// For negative tests: `clSetKernelArgSVMPointer` with NULL as the kernel.
+#[track_caller]
+pub fn set_pointer_of_null_kernel(pointer: &Ptr) -> ClResult<()> {
+    // SAFETY: the call must refuse a NULL kernel, and at most records the address.
+    unsafe { cl_call!(clSetKernelArgSVMPointer(ptr::null_mut(), 0, pointer.raw())) }
+}
+
+/// For negative tests: the address that `clSVMAlloc` gives with NULL as the context.
+#[track_caller]
+pub fn alloc_in_null_context(bytes: usize) -> ClResult<usize> {
+    // SAFETY: the call must refuse a NULL context, and its result is never used as a pointer.
+    Ok(unsafe { cl_raw!(clSVMAlloc(ptr::null_mut(), CL_MEM_READ_WRITE, bytes, 0))? } as usize)
+}
+
+/// Calls `clSVMFree` where it must do nothing: on NULL, or in a context without SVM.
+#[track_caller]
+pub fn free_in_vain(context: &Context, pointer: &Ptr) -> ClResult<()> {
+    // SAFETY: the context is alive, and in these two cases the specification leaves the pointer alone.
+    unsafe { cl_raw!(clSVMFree(context.raw(), pointer.raw())) }
+}

@@ -1,0 +1,120 @@
+//! Allocations of every flag set, size and alignment.
+
+use crate::{
+    place::{ALLOCATED, Access, type_of_size},
+    probe::{self, Probe},
+};
+use anyhow::ensure;
+use harness::{cl::error::NULL_HANDLE, prelude::*};
+
+params! {
+    struct Shape {
+        memory: Storage = ALLOCATED,
+        access: Access,
+        size: usize = [1, 3, 64, 129, 1000, 4096, 4097, 65_537],
+        align: u32 = [0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 4096],
+    }
+}
+params! { struct Large { memory: Storage = ALLOCATED } }
+
+/// Alive at once, so that none is aligned by luck and a short one runs into its neighbour.
+const NEIGHBOURS: usize = 6;
+/// The most that `svm_alloc_large` asks for.
+const BUDGET: u64 = 256 << 20;
+
+pub fn register(suite: &mut Suite) {
+    probe::test::<Shape>(
+        suite,
+        "svm_alloc",
+        "Allocations are aligned and disjoint, and both sides can use them.",
+    )
+    .spec("OpenCL_API#svm-flags-table")
+    .needs(|p| p.memory.needs() & type_of_size(p.align as usize))
+    .cost(|_| 5)
+    .wimpy_pairs()
+    .run(neighbours);
+    probe::test::<Large>(
+        suite,
+        "svm_alloc_large",
+        "Both ends and the middle of a large allocation are shared.",
+    )
+    .needs(|p| p.memory.needs())
+    .cost(|_| 50)
+    .run(large);
+}
+
+fn neighbours(t: &Ctx, p: Shape) -> Result<()> {
+    let (probe, mut rng) = (Probe::new(t)?, t.rng());
+    let largest_type = if t.caps().int64 { 128 } else { 64 };
+    let allocate = |_| Memory::<u8>::svm(t.context(), p.access.svm_flags(p.memory), p.size, p.align);
+    let all = match (0..NEIGHBOURS).map(allocate).collect::<Result<Vec<_>, _>>() {
+        Err(error) if error.code == NULL_HANDLE && p.align > largest_type => {
+            return Err(t.skip("needs alignments above that of the largest type"));
+        }
+        all => all?,
+    };
+    let starts = Vec::from_iter(all.iter().map(|memory| memory.ptr().address()));
+    t.check(well_placed(&starts, p.size, if p.align == 0 { largest_type } else { p.align } as usize))?;
+
+    let mut contents = || Vec::from_iter(all.iter().map(|memory| (memory, rng.vec::<u8>(p.size))));
+    let from_host = contents();
+    for (memory, bytes) in &from_host {
+        memory.write(t.queue(), bytes)?;
+    }
+    for (memory, bytes) in &from_host {
+        let seen = if p.access.reads() { probe.read(*memory, p.size)? } else { memory.read(t.queue())? };
+        t.expect_slice("what the host wrote", &seen, bytes)?;
+    }
+    if p.access.writes() {
+        let from_device = contents();
+        for (memory, bytes) in &from_device {
+            probe.write(*memory, bytes)?;
+        }
+        for (memory, bytes) in &from_device {
+            t.expect_slice("what a kernel wrote", &memory.read(t.queue())?, bytes)?;
+        }
+    }
+    Ok(())
+}
+
+fn well_placed(starts: &[usize], size: usize, align: usize) -> Result<()> {
+    for (index, start) in starts.iter().enumerate() {
+        ensure!(start.is_multiple_of(align), "an allocation is not aligned to {align} bytes");
+        let is_apart = |other: &usize| start.abs_diff(*other) >= size;
+        ensure!(starts[..index].iter().all(is_apart), "two allocations of {size} bytes overlap");
+    }
+    Ok(())
+}
+
+fn large(t: &Ctx, p: Large) -> Result<()> {
+    const SPOT: usize = 5000;
+    let (probe, mut rng) = (Probe::new(t)?, t.rng());
+    let size = t.caps().max_alloc_size.min(BUDGET) as usize;
+    let Ok(memory) = p.memory.allocate::<u8>(t.context(), size) else {
+        return Err(t.inconclusive(format_args!("clSVMAlloc has no room for {size} bytes")));
+    };
+    let spots =
+        [0, size / 2 - SPOT / 2, size - SPOT].map(|at| (memory.slice(at..at + SPOT), rng.vec::<u8>(SPOT)));
+    for (spot, bytes) in &spots {
+        spot.write(t.queue(), bytes)?;
+        probe.flip(t.queue().enqueue(), [spot, spot], SPOT, 0xff)?.wait()?;
+    }
+    for (spot, bytes) in &spots {
+        let flipped = Vec::from_iter(bytes.iter().map(|byte| !byte));
+        t.expect_slice("what a kernel made of the host's bytes", &spot.read(t.queue())?, &flipped)?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_misaligned_or_overlapping_allocation_is_found() {
+        assert!(well_placed(&[256, 128], 128, 128).is_ok());
+        assert!(well_placed(&[256, 64], 1, 128).is_err());
+        assert!(well_placed(&[256, 128], 129, 128).is_err());
+        assert!(well_placed(&[256, 256], 1, 1).is_err());
+    }
+}

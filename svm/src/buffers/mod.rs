@@ -1,0 +1,9 @@
+//! Buffer objects whose storage is an SVM allocation.
+
+mod queries;
+mod shared;
+
+pub fn register(suite: &mut harness::prelude::Suite) {
+    shared::register(suite);
+    queries::register(suite);
+}

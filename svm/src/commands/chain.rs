@@ -1,0 +1,57 @@
+//! All the commands in one chain, as a program would use them.
+
+use super::{fill::PATTERN_SIZES, free::expect_calls};
+use crate::{
+    place::{Place, SHARED, type_of_size},
+    probe::{self, Probe},
+};
+use harness::prelude::*;
+
+params! { struct P { memory: Storage = SHARED, element: usize = PATTERN_SIZES, out_of_order: bool } }
+
+pub fn register(suite: &mut Suite) {
+    probe::test::<P>(
+        suite,
+        "svm_enqueue_api",
+        "Fill, copies, a kernel, map, unmap and free work as one chain of events.",
+    )
+    .needs(|p| p.memory.needs() & type_of_size(p.element) & Need::out_of_order_queues().when(p.out_of_order))
+    .cost(|_| 4)
+    .timeout(30)
+    .wimpy_pairs()
+    .run(chain);
+}
+
+fn chain(t: &Ctx, p: P) -> Result<()> {
+    let (probe, mut rng) = (Probe::new(t)?, t.rng());
+    let (len, pattern) = (p.element * rng.range(100..=300), rng.vec::<u8>(p.element));
+    let (first, mut second) = (probe.track(p.memory, len)?, probe.track(p.memory, len)?);
+    let (patch, mut home) = (probe.track_in(Place::Host, len / 2)?, probe.track_in(Place::Host, len)?);
+    let (a, b) = (first.memory.ptr(), second.memory.ptr());
+    let queue =
+        Queue::new(t.context(), if p.out_of_order { CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE } else { 0 })?;
+    let gate = UserEvent::new(t.context())?;
+    let after = |event| queue.enqueue().after(&[event]);
+
+    let filled = after(&gate).svm_fill(&a, &pattern, len)?.event();
+    let patched = after(&filled).svm_copy(&a.add_bytes(p.element), &patch.memory.ptr(), len / 2)?.event();
+    let flipped = probe.flip(after(&patched), [&a, &a], len, 0xff)?.event();
+    let copied = after(&flipped).svm_copy(&b, &a, len)?.event();
+    let (freed, calls) =
+        after(&copied).svm_free_by_callback(std::slice::from_ref(&a), p.memory != Storage::System)?;
+    let mapped = after(&copied).svm_map(&b, CL_MAP_READ | CL_MAP_WRITE, len)?.event();
+    gate.complete()?;
+    mapped.wait()?;
+
+    second.fill(0..len, &pattern);
+    second.put(p.element, &patch.model);
+    second.model.iter_mut().for_each(|byte| *byte = !*byte);
+    second.expect_loaded(t, "the mapped end of the chain", 0..len)?;
+    second.store(len - p.element, &pattern);
+    let unmapped = after(&mapped).svm_unmap(&b)?.event();
+    after(&unmapped).blocking(true).svm_copy(&home.memory.ptr(), &b, len)?;
+    home.put(0, &second.model);
+    home.expect_loaded(t, "the copy to the host after the unmap", 0..len)?;
+    freed.wait()?;
+    expect_calls(t, &calls, &queue, &[a])
+}

@@ -1,0 +1,22 @@
+//! The `clEnqueueSVM…` commands, used rightly.
+
+mod chain;
+mod copy;
+pub mod each;
+mod events;
+mod fill;
+mod free;
+pub mod map;
+mod migrate;
+mod sequences;
+
+pub fn register(suite: &mut harness::prelude::Suite) {
+    copy::register(suite);
+    fill::register(suite);
+    map::register(suite);
+    migrate::register(suite);
+    free::register(suite);
+    events::register(suite);
+    chain::register(suite);
+    sequences::register(suite);
+}

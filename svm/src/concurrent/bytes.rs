@@ -1,0 +1,121 @@
+//! Neighbouring bytes with different writers. Writing back more than was written loses a neighbour's update.
+
+use super::overlap::{have_ended, start, until_overlap};
+use crate::{
+    place::SHARED,
+    probe::ITEMS,
+    rig::{Devices, Rig},
+};
+use harness::prelude::*;
+use std::sync::atomic::Ordering::Relaxed;
+
+const LEN: usize = 509;
+
+params! {
+    struct WithHost {
+        memory: Storage = [Storage::Fine, Storage::FineAtomics, Storage::System],
+        /// How many adjacent bytes have one writer.
+        run: usize = [1, 2, 3, 64],
+        devices: Devices,
+    }
+}
+params! { struct Kernels { memory: Storage = SHARED, run: usize = [1, 3, 64] } }
+
+fn unit() -> Unit {
+    Unit::new(include_str!("bytes.cl"))
+}
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<WithHost>(
+            "svm_byte_granularity",
+            "The host and running kernels update adjacent bytes without loss.",
+        )
+        .spec("OpenCL_API#memory-ordering-rules")
+        .keep(|p| p.devices == Devices::One || p.run == 1)
+        .needs(|p| p.memory.needs())
+        .kernel(|_| unit())
+        .exclusive()
+        .cost(|p| p.devices.cost(30))
+        .run(with_host);
+    suite
+        .test::<Kernels>(
+            "svm_concurrent_kernels",
+            "Unordered kernels on one device update adjacent bytes without loss.",
+        )
+        .spec(crate::SVM_CALLS)
+        .needs(|p| p.memory.needs())
+        .kernel(|_| unit())
+        .run(kernels);
+}
+
+/// Starts a kernel on each queue. Queue `n` is owner `n` of `owners`.
+fn start_all(
+    queues: &[Queue],
+    kernel: &Kernel,
+    bytes: &Memory<u8>,
+    [run, owners]: [usize; 2],
+    rounds: u32,
+) -> Result<Vec<Event>> {
+    let [len, run, owners] = [LEN, run, owners].map(|number| number as u32);
+    let launch = |(owner, queue): (u32, _)| {
+        start(queue, kernel, &Range::new(&[ITEMS]), &[bytes, &len, &run, &owners, &owner, &rounds])
+    };
+    (0..).zip(queues).map(launch).collect()
+}
+
+/// The bytes after each owner has made its number of rounds.
+fn counted(before: &[u8], run: usize, rounds: &[u32]) -> Vec<u8> {
+    let add = |(index, byte): (usize, &u8)| byte.wrapping_add(rounds[index / run % rounds.len()] as u8);
+    before.iter().enumerate().map(add).collect()
+}
+
+fn with_host(t: &Ctx, p: WithHost) -> Result<()> {
+    let rig = Rig::new(t, p.devices, &p.memory.needs(), &unit())?;
+    let (kernel, bytes) = (rig.kernel("test")?, p.memory.allocate::<u8>(rig.context(), LEN)?);
+    let host = rig.queues.len();
+    let own = Vec::from_iter(bytes.atomics_u8().chunks(p.run).skip(host).step_by(host + 1).flatten());
+    until_overlap(t, |steps| {
+        let (before, rounds) = (t.rng().vec::<u8>(LEN), (steps / 64) | 1);
+        bytes.store(&before);
+        let events = start_all(&rig.queues, &kernel, &bytes, [p.run, host + 1], rounds)?;
+        // Without atomics the kernel cannot answer, so the evidence is its status around the host's round.
+        let (mut host_rounds, mut overlapped) = (0_u32, false);
+        while !have_ended(&events)? {
+            let was_running = events[0].status()? == CL_RUNNING;
+            for _ in 0..15 {
+                own.iter().for_each(|byte| byte.store(byte.load(Relaxed).wrapping_add(1), Relaxed));
+            }
+            host_rounds = host_rounds.wrapping_add(15);
+            overlapped |= was_running && events[0].status()? == CL_RUNNING;
+        }
+        events.iter().try_for_each(Event::wait)?;
+        let all_rounds = [vec![rounds; host], vec![host_rounds]].concat();
+        t.expect_slice("the shared bytes", &bytes.load(), &counted(&before, p.run, &all_rounds))?;
+        Ok(overlapped)
+    })
+}
+
+fn kernels(t: &Ctx, p: Kernels) -> Result<()> {
+    const ROUNDS: u32 = 1001;
+    let (before, bytes) = (t.rng().vec::<u8>(LEN), p.memory.allocate::<u8>(t.context(), LEN)?);
+    bytes.write(t.queue(), &before)?;
+    let queues = (0..3).map(|_| Queue::new(t.context(), 0)).collect::<Result<Vec<_>, _>>()?;
+    // A fourth owner never writes.
+    start_all(&queues, &t.kernel()?, &bytes, [p.run, 4], ROUNDS)?.iter().try_for_each(Event::wait)?;
+    t.expect_slice(
+        "the shared bytes",
+        &bytes.read(t.queue())?,
+        &counted(&before, p.run, &[ROUNDS, ROUNDS, ROUNDS, 0]),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_byte_counts_its_own_writer_only() {
+        assert_eq!(counted(&[0, 0, 0, 0, 255], 2, &[257, 7]), [1, 1, 7, 7, 0]);
+    }
+}

@@ -1,0 +1,55 @@
+//! The host and one work-item pass a payload back and forth.
+
+use super::{
+    overlap::{start, until_overlap, while_running},
+    protocol::{ATOMIC_MEMORY, Protocol, shared},
+};
+use harness::prelude::*;
+
+const ROUNDS: u32 = 200;
+
+params! { struct P { memory: Storage = ATOMIC_MEMORY, sync: Protocol, words: usize = [1, 17, 2000] } }
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<P>(
+            "svm_hand_off",
+            "Plain writes before a release are seen after the acquire, in both directions.",
+        )
+        .spec("OpenCL_API#memory-ordering-rules")
+        .needs(|p| p.sync.needs(p.memory))
+        .kernel(|p| p.sync.unit(include_str!("hand_off.cl")))
+        .exclusive()
+        .cost(|_| 40)
+        .run(|t, p| until_overlap(t, |steps| take_turns(t, p, steps)));
+}
+
+fn take_turns(t: &Ctx, p: P, steps: u32) -> Result<bool> {
+    let (mut rng, share) = (t.rng(), |values: &[u32]| shared(t.queue(), p.memory, values));
+    let (turn, payload, taken) = (share(&[0])?, share(&t.poison(p.words))?, share(&t.poison(1))?);
+    let args: [&dyn Arg; 6] = [&turn, &payload, &(p.words as u32), &ROUNDS, &steps, &taken];
+    let running = [start(t.queue(), &t.kernel()?, &Range::groups(1, 1), &args)?];
+
+    let (flag, mut answered) = (&turn.atomics_u32()[0], 0);
+    for round in 0..ROUNDS {
+        let sent = rng.vec::<u32>(p.words);
+        payload.store(&sent);
+        p.sync.publish(flag, 2 * round + 1);
+        if !while_running(&running, || p.sync.observe(flag) == 2 * round + 2)? {
+            break;
+        }
+        let expected = Vec::from_iter(sent.iter().map(|word| word.wrapping_mul(5).wrapping_add(round)));
+        t.expect_slice("the payload that came back", &payload.load(), &expected)?;
+        answered += 1;
+    }
+    running[0].wait()?;
+    // The kernel's last answer need not have been visible before the wait.
+    let taken = taken.load()[0];
+    t.note("rounds", answered);
+    t.expect(
+        taken == answered || taken == answered + 1,
+        format_args!("the kernel took {taken} turns, and the host saw {answered}"),
+    )?;
+    // The first turn can be ready before the kernel starts; every later one needs both sides.
+    Ok(answered >= 2)
+}

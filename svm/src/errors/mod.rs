@@ -1,0 +1,15 @@
+//! Calls that the driver must refuse.
+
+mod alloc;
+mod kernel;
+mod operands;
+mod unsupported;
+mod wait_lists;
+
+pub fn register(suite: &mut harness::prelude::Suite) {
+    alloc::register(suite);
+    operands::register(suite);
+    wait_lists::register(suite);
+    kernel::register(suite);
+    unsupported::register(suite);
+}

@@ -1,0 +1,131 @@
+//! Commands with bad pointers, sizes, patterns or flags. A refused command must also do nothing.
+
+use crate::{
+    place::{Place, SHARED},
+    probe::{self, Probe},
+};
+use harness::{
+    cl::{ClResult, Enqueue, Enqueued},
+    prelude::*,
+};
+
+const SIZE: usize = 1536;
+
+axis! {
+    enum Mistake {
+        MemcpyNullTarget = "memcpy_null_target",
+        MemcpyNullSource = "memcpy_null_source",
+        FillNull = "fill_null",
+        FillMisaligned2 = "fill_misaligned_2",
+        FillMisaligned16 = "fill_misaligned_16",
+        FillMisaligned64 = "fill_misaligned_64",
+        FillNullPattern = "fill_null_pattern",
+        FillPattern0 = "fill_pattern_0",
+        FillPattern3 = "fill_pattern_3",
+        FillPattern12 = "fill_pattern_12",
+        FillPattern256 = "fill_pattern_256",
+        FillRaggedSize = "fill_ragged_size",
+        FillSizeBelowPattern = "fill_size_below_pattern",
+        MapNull = "map_null",
+        MapSizeZero = "map_size_zero",
+        MapUnknownFlag = "map_unknown_flag",
+        MapInvalidateAndRead = "map_invalidate_and_read",
+        MapInvalidateAndWrite = "map_invalidate_and_write",
+        UnmapNull = "unmap_null",
+        FreeCountZero = "free_count_zero",
+        FreeNullList = "free_null_list",
+        MigrateCountZero = "migrate_count_zero",
+        MigrateNullList = "migrate_null_list",
+        MigrateUnknownFlag = "migrate_unknown_flag",
+        MigrateTooLong = "migrate_too_long",
+        MigratePastEnd = "migrate_past_end",
+        MigrateSecondTooLong = "migrate_second_too_long",
+        MigrateHostMemory = "migrate_host_memory",
+    }
+}
+params! { struct Wrong { mistake: Mistake, memory: Storage = SHARED } }
+
+axis! { enum Overlap { Same = "same", AllButOne = "all_but_one", Half = "half", OneByte = "one_byte" } }
+params! { struct Overlapping { memory: Place, overlap: Overlap, upward: bool, blocking: bool } }
+
+pub fn register(suite: &mut Suite) {
+    probe::test::<Wrong>(
+        suite,
+        "svm_command_errors",
+        "A bad operand gives CL_INVALID_VALUE and changes nothing.",
+    )
+    .keep(|p| p.memory != Storage::System || p.mistake < Mistake::FreeCountZero)
+    .needs(|p| p.memory.needs() & Need::opencl(2, 1).when(p.mistake >= Mistake::MigrateCountZero))
+    .timeout(20)
+    .also_wimpy(|p| p.memory <= Storage::Fine)
+    .run(|t, p| {
+        let probe = Probe::new(t)?;
+        let (tracked, host) = (probe.track(p.memory, SIZE)?, Memory::host(t.context(), &[0_u8; SIZE]));
+        let result = make(p.mistake, t.queue().enqueue(), &tracked.memory.ptr(), &host.ptr());
+        t.expect_error(p.mistake.name(), result, &[CL_INVALID_VALUE])?;
+        probe.expect("the allocation after a refused command", &tracked)
+    });
+    probe::test::<Overlapping>(
+        suite,
+        "svm_negative_memcpy_overlap",
+        "A copy between overlapping ranges is refused.",
+    )
+    .keep(|p| p.upward || p.overlap != Overlap::Same)
+    .needs(|p| p.memory.needs())
+    .wimpy_pairs()
+    .run(overlapping);
+}
+
+fn make<'q>(mistake: Mistake, command: Enqueue<'q>, base: &Ptr, host: &Ptr) -> ClResult<Enqueued<'q>> {
+    use Mistake::*;
+    let (null, pattern, list) = (&Ptr::NULL, [0x77; 256], std::slice::from_ref(base));
+    // A start that is a multiple of `size`, so that the pattern's size is the only mistake.
+    let aligned = |size: usize| base.add_bytes(base.address().next_multiple_of(size) - base.address());
+    let invalidate = CL_MAP_WRITE_INVALIDATE_REGION;
+    match mistake {
+        MemcpyNullTarget => command.svm_copy(null, base, 16),
+        MemcpyNullSource => command.svm_copy(base, null, 16),
+        FillNull => command.svm_fill(null, &pattern[..4], 16),
+        FillMisaligned2 => command.svm_fill(&base.add_bytes(1), &pattern[..2], 128),
+        FillMisaligned16 => command.svm_fill(&base.add_bytes(8), &pattern[..16], 128),
+        FillMisaligned64 => command.svm_fill(&base.add_bytes(32), &pattern[..64], 128),
+        FillNullPattern => command.svm_fill_claiming(base, &[], 4, 16),
+        FillPattern0 => command.svm_fill_claiming(base, &pattern, 0, 16),
+        FillPattern3 => command.svm_fill(&aligned(12), &pattern[..3], 48),
+        FillPattern12 => command.svm_fill(&aligned(48), &pattern[..12], 48),
+        FillPattern256 => command.svm_fill(&aligned(256), &pattern, 512),
+        FillRaggedSize => command.svm_fill(base, &pattern[..8], 20),
+        FillSizeBelowPattern => command.svm_fill(base, &pattern[..16], 8),
+        MapNull => command.svm_map(null, CL_MAP_READ, 16),
+        MapSizeZero => command.svm_map(base, CL_MAP_READ, 0),
+        MapUnknownFlag => command.svm_map(base, CL_MAP_READ | 1 << 20, 16),
+        MapInvalidateAndRead => command.svm_map(base, invalidate | CL_MAP_READ, 16),
+        MapInvalidateAndWrite => command.svm_map(base, invalidate | CL_MAP_WRITE, 16),
+        UnmapNull => command.svm_unmap(null),
+        FreeCountZero => command.svm_free(0, list),
+        FreeNullList => command.svm_free(1, &[]),
+        MigrateCountZero => command.svm_migrate(0, list, &[], 0),
+        MigrateNullList => command.svm_migrate(1, &[], &[], 0),
+        MigrateUnknownFlag => command.svm_migrate(1, list, &[], 1 << 20),
+        MigrateTooLong => command.svm_migrate(1, list, &[SIZE + 1], 0),
+        MigratePastEnd => command.svm_migrate(1, &[base.add_bytes(SIZE - 8)], &[9], 0),
+        MigrateSecondTooLong => command.svm_migrate(2, &[base.clone(), base.add_bytes(64)], &[64, SIZE], 0),
+        MigrateHostMemory => command.svm_migrate(1, std::slice::from_ref(host), &[16], 0),
+    }
+}
+
+fn overlapping(t: &Ctx, p: Overlapping) -> Result<()> {
+    let probe = Probe::new(t)?;
+    let tracked = probe.track_in(p.memory, 2 * SIZE + 8)?;
+    let distance = match p.overlap {
+        Overlap::Same => 0,
+        Overlap::AllButOne => 1,
+        Overlap::Half => SIZE / 2,
+        Overlap::OneByte => SIZE - 1,
+    };
+    let (low, high) = (tracked.memory.at(8), tracked.memory.at(8 + distance));
+    let (to, from) = if p.upward { (high, low) } else { (low, high) };
+    let result = t.queue().enqueue().blocking(p.blocking).svm_copy(&to, &from, SIZE);
+    t.expect_error("overlapping ranges", result, &[CL_MEM_COPY_OVERLAP])?;
+    probe.expect("the allocation after a refused copy", &tracked)
+}

@@ -1,0 +1,58 @@
+//! What an OpenCL 3.x device without SVM must answer.
+
+use super::alloc::expect_null;
+use crate::{
+    commands::each::{Command, SIZE},
+    probe,
+};
+use harness::{cl::svm::free_in_vain, prelude::*};
+
+axis! {
+    enum Call {
+        Alloc = "alloc",
+        Free = "free",
+        Query = "query",
+        SetArg = "set_arg",
+        ExecInfo = "exec_info",
+        Memcpy = "memcpy",
+        Fill = "fill",
+        Map = "map",
+        Unmap = "unmap",
+        Migrate = "migrate",
+        EnqueueFree = "enqueue_free",
+    }
+}
+params! { struct P { call: Call } }
+
+pub fn register(suite: &mut Suite) {
+    probe::test::<P>(suite, "svm_unsupported", "A 3.x device without SVM refuses every SVM call.")
+        .spec("OpenCL_API#opencl-3.0-backwards-compatibility")
+        .needs(|_| Need::opencl(3, 0) & Need::that("a device without SVM", |caps| caps.svm == 0))
+        .run(call);
+}
+
+fn call(t: &Ctx, p: P) -> Result<()> {
+    let bytes = t.rng().vec::<u8>(SIZE);
+    let (target, source) = (Memory::host(t.context(), &bytes), Memory::host(t.context(), &[0_u8; SIZE]));
+    let refused = |result| t.expect_error(p.call.name(), result, &[CL_INVALID_OPERATION]);
+    let enqueue = |command: Command| {
+        refused(command.issue(t.queue().enqueue(), &target.ptr(), &source.ptr()).map(drop))
+    };
+    match p.call {
+        Call::Alloc => expect_null(t, CL_MEM_READ_WRITE, SIZE, 0),
+        Call::Free => Ok(free_in_vain(t.context(), &target.ptr())?),
+        Call::Query => {
+            let buffer = Buffer::over(t.context(), CL_MEM_READ_WRITE, &target)?;
+            t.expect_eq("CL_MEM_USES_SVM_POINTER", buffer.info(CL_MEM_USES_SVM_POINTER)?, CL_FALSE)
+        }
+        Call::SetArg => refused(t.kernel()?.set_arg(0, &target)),
+        Call::ExecInfo => refused(t.kernel()?.set_svm_pointers(&[target.ptr()])),
+        Call::Memcpy => enqueue(Command::Memcpy),
+        Call::Fill => enqueue(Command::Fill),
+        Call::Map => enqueue(Command::Map),
+        Call::Unmap => enqueue(Command::Unmap),
+        Call::Migrate => enqueue(Command::Migrate),
+        Call::EnqueueFree => enqueue(Command::FreeCallback),
+    }?;
+    t.expect_slice("the memory that the call was given", &target.read(t.queue())?, &bytes)
+}

@@ -1,0 +1,88 @@
+//! Commands with a bad queue or wait list.
+
+use crate::{
+    commands::each::{Command, Scene},
+    probe,
+};
+use harness::{cl::Context, prelude::*};
+
+axis! {
+    enum Mistake {
+        NullQueue = "null_queue",
+        DeviceQueue = "device_queue",
+        CountWithoutList = "count_without_list",
+        ListWithoutCount = "list_without_count",
+        NullEvent = "null_event",
+        ForeignEvent = "foreign_event",
+    }
+}
+
+/// Drivers often treat commands on fine-grain memory as empty, and then forget to check them.
+const KINDS: [Storage; 2] = [Storage::Coarse, Storage::Fine];
+
+params! { struct Wrong { command: Command, mistake: Mistake, memory: Storage = KINDS } }
+params! { struct Failed { command: Command = [Command::Memcpy, Command::Map], memory: Storage = KINDS } }
+
+pub fn register(suite: &mut Suite) {
+    probe::test::<Wrong>(
+        suite,
+        "svm_enqueue_errors",
+        "A bad queue or wait list is refused, and the command does nothing.",
+    )
+    // No error is listed for a free that waits on another context's event.
+    .keep(|p| !(p.command.frees() && p.mistake == Mistake::ForeignEvent))
+    .needs(|p| p.memory.needs() & p.command.needs())
+    .needs(|p| Need::device_enqueue().when(p.mistake == Mistake::DeviceQueue))
+    .timeout(20)
+    .also_wimpy(|p| p.memory == Storage::Coarse)
+    .run(wrong);
+    suite
+        .test::<Failed>(
+            "svm_failed_wait_list",
+            "A blocking copy or map reports a failed event of its wait list.",
+        )
+        .spec(crate::SVM_CALLS)
+        .needs(|p| p.memory.needs())
+        .isolated()
+        .cost(|_| 200)
+        .timeout(5)
+        .run(failed);
+}
+
+fn wrong(t: &Ctx, p: Wrong) -> Result<()> {
+    let scene = Scene::new(t, p.command, p.memory)?;
+    let refused = |command, code| t.expect_error(p.mistake.name(), scene.issue(command), &[code]);
+    let (command, done) = (t.queue().enqueue(), t.queue().enqueue().marker()?.event());
+    done.wait()?;
+    let (other_queue, foreign);
+    match p.mistake {
+        Mistake::NullQueue => refused(command.null_queue(), CL_INVALID_COMMAND_QUEUE),
+        Mistake::DeviceQueue => {
+            let bits = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+            other_queue = Queue::with_properties(t.context(), t.device(), &[(CL_QUEUE_PROPERTIES, bits)])?;
+            refused(other_queue.enqueue(), CL_INVALID_COMMAND_QUEUE)
+        }
+        Mistake::CountWithoutList => refused(command.claim_wait_count(1), CL_INVALID_EVENT_WAIT_LIST),
+        Mistake::ListWithoutCount => {
+            refused(command.after(&[&done]).claim_wait_count(0), CL_INVALID_EVENT_WAIT_LIST)
+        }
+        Mistake::NullEvent => refused(command.after(&[&done]).after_null_event(), CL_INVALID_EVENT_WAIT_LIST),
+        Mistake::ForeignEvent => {
+            foreign = UserEvent::new(&Context::new(&[t.device()])?)?;
+            foreign.complete()?;
+            refused(command.after(&[&foreign]), CL_INVALID_CONTEXT)
+        }
+    }?;
+    scene.expect_undone()
+}
+
+fn failed(t: &Ctx, p: Failed) -> Result<()> {
+    let allocate = || p.memory.allocate::<u8>(t.context(), crate::commands::each::SIZE);
+    let (target, source, event) = (allocate()?, allocate()?, UserEvent::new(t.context())?);
+    event.set(-5)?;
+    let result =
+        p.command.issue(t.queue().enqueue().after(&[&event]).blocking(true), &target.ptr(), &source.ptr());
+    // What the context does after a failed command is up to the driver, so nothing is freed in it.
+    std::mem::forget((target, source));
+    t.expect_error("a failed event", result, &[CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST])
+}

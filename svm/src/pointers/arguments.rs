@@ -1,0 +1,70 @@
+//! An SVM argument is the one that was set when the kernel was enqueued.
+
+use crate::{
+    place::SHARED,
+    probe::{self, ITEMS, Probe},
+};
+use harness::prelude::*;
+
+const LEN: usize = 300;
+
+axis! {
+    /// What the target argument is in three launches of one kernel object.
+    enum Targets {
+        /// Set once.
+        Kept = "kept",
+        Offsets = "offsets",
+        Allocations = "allocations",
+        /// A pointer, a buffer, and a pointer again.
+        Buffer = "buffer",
+    }
+}
+params! { struct P { memory: Storage = SHARED, targets: Targets, held: bool } }
+
+pub fn register(suite: &mut Suite) {
+    probe::test::<P>(
+        suite,
+        "svm_kernel_arguments",
+        "Each launch uses the pointers that were set when it was enqueued.",
+    )
+    .spec("OpenCL_API#clSetKernelArgSVMPointer")
+    .needs(|p| p.memory.needs())
+    .timeout(20)
+    .also_wimpy(|_| true)
+    .run(launches);
+}
+
+fn launches(t: &Ctx, p: P) -> Result<()> {
+    let (probe, kernel) = (Probe::new(t)?, t.kernel()?);
+    let source = probe.track(p.memory, LEN)?;
+    let mut allocations = [probe.track(p.memory, 3 * LEN)?, probe.track(p.memory, 3 * LEN)?];
+    let (buffer, mut in_buffer) = (t.poisoned_buffer::<u8>(LEN)?, t.poison::<u8>(LEN));
+    let gate = UserEvent::new(t.context())?;
+    let list: &[&Event] = if p.held { &[&gate] } else { &[] };
+    kernel.set_arg(1, &source.memory)?;
+    for launch in 0..3 {
+        // Each launch is shorter than the last, so that all three leave a trace in one target.
+        let (len, key) = (LEN - 50 * launch, 1 + launch as u8);
+        let written = Vec::from_iter(source.model[..len].iter().map(|byte| byte ^ key));
+        let (which, first) = match p.targets {
+            Targets::Kept => (0, 1),
+            Targets::Offsets | Targets::Buffer => (0, launch * LEN),
+            Targets::Allocations => (launch % 2, 0),
+        };
+        if p.targets == Targets::Buffer && launch == 1 {
+            kernel.set_arg(0, &buffer)?;
+            in_buffer[..len].copy_from_slice(&written);
+        } else {
+            if p.targets != Targets::Kept || launch == 0 {
+                kernel.set_arg(0, &allocations[which].memory.at(first))?;
+            }
+            allocations[which].put(first, &written);
+        }
+        kernel.set_arg(2, &(len as u32))?;
+        kernel.set_arg(3, &key)?;
+        t.queue().enqueue().after(list).kernel(&kernel, &Range::new(&[ITEMS]))?;
+    }
+    gate.complete()?;
+    t.expect_contents("the buffer", &buffer, &in_buffer)?;
+    allocations.iter().try_for_each(|tracked| probe.expect("a target", tracked))
+}

@@ -1,0 +1,154 @@
+//! Allocations that a kernel reaches only through pointers in memory.
+
+use super::stored_pointers;
+use crate::{place::ALLOCATED, probe::ITEMS};
+use harness::prelude::*;
+
+const LEN: usize = 100;
+
+axis! {
+    /// The pointer that stands for an allocation in the set.
+    enum Named { Start = "start", Middle = "middle", LastByte = "last_byte" }
+}
+axis! {
+    /// What happens to the set.
+    enum History {
+        /// Set once, for two launches.
+        Kept = "kept",
+        /// Replaced between two launches that are both still waiting.
+        Replaced = "replaced",
+        /// Emptied with size 0 and NULL, and set again.
+        Cleared = "cleared",
+        /// Replaced, and the allocations of the old set freed.
+        Freed = "freed",
+    }
+}
+params! { struct Set { memory: Storage = ALLOCATED, count: usize = [1, 3, 40], named: Named, history: History } }
+params! { struct System { allowed: Option<bool>, table: Storage = Storage::SVM } }
+
+fn unit() -> Unit {
+    Unit::new(include_str!("indirect.cl"))
+}
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<Set>(
+            "svm_set_kernel_exec_info_svm_ptrs",
+            "A kernel reaches every allocation of its declared set.",
+        )
+        .spec("OpenCL_API#kernel-exec-info-table")
+        .needs(|p| p.memory.needs() & stored_pointers())
+        .kernel(|_| unit())
+        .family("svm_indirect")
+        .cost(|p| 2 + p.count as u32 / 2)
+        .timeout(20)
+        .wimpy_pairs()
+        .run(declared);
+    suite
+        .test::<System>(
+            "svm_exec_info_system",
+            "A kernel reaches system memory unless it was declared not to.",
+        )
+        .spec("OpenCL_API#kernel-exec-info-table")
+        .needs(|p| {
+            p.table.needs() & stored_pointers() & Storage::System.needs().when(p.allowed != Some(false))
+        })
+        .kernel(|_| unit())
+        .family("svm_indirect")
+        .also_wimpy(|_| true)
+        .run(system);
+}
+
+/// Arrays, and the table of pointers to them that is a kernel's only way there.
+struct Web {
+    table: Memory<usize>,
+    arrays: Vec<(Memory<u32>, Vec<u32>)>,
+}
+
+impl Web {
+    fn new(t: &Ctx, table: Storage, arrays: Storage, count: usize) -> Result<Self> {
+        let (mut rng, table) = (t.rng(), table.allocate(t.context(), count)?);
+        let array = |_| -> Result<_> {
+            let (memory, words) = (arrays.allocate(t.context(), LEN)?, rng.vec::<u32>(LEN));
+            memory.write(t.queue(), &words)?;
+            Ok((memory, words))
+        };
+        let arrays = (0..count).map(array).collect::<Result<Vec<_>>>()?;
+        table.write(t.queue(), &Vec::from_iter(arrays.iter().map(|array| array.0.ptr().address())))?;
+        Ok(Self { table, arrays })
+    }
+
+    fn declare(&self, kernel: &Kernel, named: Named) -> Result<()> {
+        let offset = match named {
+            Named::Start => 0,
+            Named::Middle => LEN * 2,
+            Named::LastByte => LEN * 4 - 1,
+        };
+        let pointers = Vec::from_iter(self.arrays.iter().map(|array| array.0.ptr().add_bytes(offset)));
+        Ok(kernel.set_svm_pointers(&pointers)?)
+    }
+
+    fn launch(&mut self, t: &Ctx, kernel: &Kernel) -> Result<()> {
+        for (addend, (_, words)) in (1..).zip(&mut self.arrays) {
+            words.iter_mut().for_each(|word| *word = word.wrapping_mul(3).wrapping_add(addend));
+        }
+        t.launch(kernel, &Range::new(&[ITEMS]), &[&self.table, &(self.arrays.len() as u32), &(LEN as u32)])
+    }
+
+    fn expect(&self, t: &Ctx) -> Result<()> {
+        self.arrays.iter().try_for_each(|(memory, words)| {
+            t.expect_slice("an array behind a stored pointer", &memory.read(t.queue())?, words)
+        })
+    }
+}
+
+fn declared(t: &Ctx, p: Set) -> Result<()> {
+    let (kernel, web) = (t.kernel()?, || Web::new(t, p.memory, p.memory, p.count));
+    let (mut first, mut second) = (web()?, web()?);
+    let gate = UserEvent::new(t.context())?;
+    if p.history == History::Replaced {
+        t.queue().enqueue().after(&[&gate]).marker()?;
+    }
+    first.declare(&kernel, p.named)?;
+    first.launch(t, &kernel)?;
+    match p.history {
+        History::Kept => {
+            // The host changes the arrays in between, so the second launch must fetch them again.
+            first.expect(t)?;
+            for (memory, words) in &mut first.arrays {
+                words.reverse();
+                memory.write(t.queue(), words)?;
+            }
+            first.launch(t, &kernel)?;
+            return first.expect(t);
+        }
+        History::Cleared => kernel.set_svm_pointers(&[]).context("emptying the set")?,
+        History::Replaced | History::Freed => {}
+    }
+    second.declare(&kernel, p.named)?;
+    if p.history == History::Freed {
+        // Nothing is freed while a user event is unset.
+        gate.complete()?;
+        first.expect(t)?;
+        first.arrays.clear();
+    }
+    second.launch(t, &kernel)?;
+    drop(gate);
+    first.expect(t)?;
+    second.expect(t)
+}
+
+/// With `CL_FALSE` the kernel keeps to its arguments and its declared set, which must still work.
+fn system(t: &Ctx, p: System) -> Result<()> {
+    let kernel = t.kernel()?;
+    let arrays = if p.allowed == Some(false) { Storage::Coarse } else { Storage::System };
+    let mut web = Web::new(t, p.table, arrays, 3)?;
+    if arrays == Storage::Coarse {
+        web.declare(&kernel, Named::Start)?;
+    }
+    if let Some(allowed) = p.allowed {
+        kernel.set_system_svm(allowed)?;
+    }
+    web.launch(t, &kernel)?;
+    web.expect(t)
+}

@@ -1,0 +1,74 @@
+//! Pointers into an allocation as kernel arguments.
+
+use super::stored_pointers;
+use crate::place::SHARED;
+use harness::prelude::*;
+
+const LEN: usize = 67;
+
+axis! {
+    enum Element {
+        Uchar = "uchar", Ushort = "ushort", Uint = "uint", Uint2 = "uint2", Uint4 = "uint4", Ulong16 = "ulong16",
+    }
+}
+
+impl Element {
+    fn size(self) -> usize {
+        match self {
+            Self::Uchar => 1,
+            Self::Ushort => 2,
+            Self::Uint => 4,
+            Self::Uint2 => 8,
+            Self::Uint4 => 16,
+            Self::Ulong16 => 128,
+        }
+    }
+}
+
+axis! { enum Space { Global = "global", Constant = "constant" } }
+params! { struct P { memory: Storage = SHARED, ty: Element, space: Space } }
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<P>(
+            "svm_pointer_passing",
+            "A pointer to any element of an allocation arrives as that pointer.",
+        )
+        .spec("OpenCL_API#clSetKernelArgSVMPointer")
+        .needs(|p| p.memory.needs() & stored_pointers() & Need::int64().when(p.ty == Element::Ulong16))
+        .kernel(|p| {
+            Unit::new(include_str!("passing.cl"))
+                .define("T", p.ty)
+                .define("SPACE", p.space)
+                .flag("IS_GLOBAL", p.space == Space::Global)
+        })
+        .cost(|_| 30)
+        .wimpy_pairs()
+        .run(pass);
+}
+
+/// One kernel object gets each element in turn, so an argument that sticks shows too.
+fn pass(t: &Ctx, p: P) -> Result<()> {
+    let (kernel, size, is_global) = (t.kernel()?, p.ty.size(), p.space == Space::Global);
+    let mut model = t.rng().vec::<u8>(LEN * size);
+    let memory = p.memory.allocate::<u8>(t.context(), model.len())?;
+    memory.write(t.queue(), &model)?;
+    for index in [0, 1, 2, 3, 32, 33, LEN - 1, 0] {
+        // A constant argument may be a copy of the memory from the pointer on.
+        let (before, after) = (if is_global { index.min(2) } else { 0 }, (LEN - 1 - index).min(2));
+        let around = (index - before) * size..(index + after + 1) * size;
+        let (seen, address) = (t.poisoned_buffer::<u8>(around.len())?, t.poisoned_buffer::<usize>(1)?);
+        let pointer = memory.at(index * size);
+        t.launch(
+            &kernel,
+            &Range::groups(1, 1),
+            &[&pointer, &(before as i32), &(after as i32), &seen, &address],
+        )?;
+        t.expect_contents(&format!("the bytes around element {index}"), &seen, &model[around])?;
+        if is_global {
+            t.expect_contents(&format!("the address of element {index}"), &address, &[pointer.address()])?;
+            model[index * size..][..size].iter_mut().for_each(|byte| *byte = !*byte);
+        }
+    }
+    t.expect_slice("the allocation after the kernels", &memory.read(t.queue())?, &model)
+}

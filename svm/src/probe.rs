@@ -1,0 +1,128 @@
+//! The device's view of memory. A driver may keep one copy for the host and one for the device, so a test
+//! that only maps would see half of what a command did.
+
+use crate::place::Place;
+use harness::{Params, cl::Enqueue, cl::Enqueued, prelude::*, registry::Test};
+use std::ops::Range as Span;
+
+/// Work-items per launch. One size for all, since some drivers compile anew for each.
+pub const ITEMS: usize = 64;
+
+pub fn unit() -> Unit {
+    Unit::new(include_str!("probe.cl"))
+}
+
+/// Starts declaring a test whose only kernel is the probe's.
+pub fn test<'s, P: Params>(suite: &'s mut Suite, name: &str, description: &str) -> Test<'s, P> {
+    suite.test(name, description).spec(crate::SVM_CALLS).kernel(|_| unit()).family("svm_probe").cost(|_| 2)
+}
+
+/// A whole allocation, and what it must hold.
+pub struct Tracked {
+    pub memory: Memory<u8>,
+    pub model: Vec<u8>,
+    kernels_see_it: bool,
+}
+
+impl Tracked {
+    /// Records that `bytes` were put at `first`.
+    pub fn put(&mut self, first: usize, bytes: &[u8]) {
+        self.model[first..][..bytes.len()].copy_from_slice(bytes);
+    }
+
+    /// Records a fill.
+    pub fn fill(&mut self, span: Span<usize>, pattern: &[u8]) {
+        self.put(span.start, &pattern.repeat(span.len() / pattern.len()));
+    }
+
+    /// Writes through the host's pointer, and records it. Coarse memory must be mapped.
+    pub fn store(&mut self, first: usize, bytes: &[u8]) {
+        self.memory.slice(first..first + bytes.len()).store(bytes);
+        self.put(first, bytes);
+    }
+
+    /// Checks a span through the host's pointer, with no OpenCL call. Coarse memory must be mapped.
+    pub fn expect_loaded(&self, t: &Ctx, what: &str, span: Span<usize>) -> Result<()> {
+        t.expect_slice(what, &self.memory.slice(span.clone()).load(), &self.model[span])
+    }
+}
+
+/// Reads and writes memory with a kernel.
+pub struct Probe<'a> {
+    t: &'a Ctx<'a>,
+    queue: &'a Queue,
+    pub kernel: Kernel,
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(t: &'a Ctx) -> Result<Self> {
+        Ok(Self::on(t, t.queue(), t.kernel()?))
+    }
+
+    /// A probe in the context of `queue`, which `kernel` must belong to.
+    pub fn on(t: &'a Ctx, queue: &'a Queue, kernel: Kernel) -> Self {
+        Self { t, queue, kernel }
+    }
+
+    /// Enqueues `to[i] = from[i] ^ key` for `len` bytes.
+    pub fn flip<'q>(
+        &self,
+        command: Enqueue<'q>,
+        [to, from]: [&dyn Arg; 2],
+        len: usize,
+        key: u8,
+    ) -> Result<Enqueued<'q>> {
+        self.kernel.set_args(&[to, from, &(len as u32), &key])?;
+        Ok(command.kernel(&self.kernel, &Range::new(&[ITEMS]))?)
+    }
+
+    /// The first `len` bytes as a kernel reads them.
+    pub fn read(&self, from: &dyn Arg, len: usize) -> Result<Vec<u8>> {
+        let seen = Buffer::from_slice(self.queue.context(), CL_MEM_READ_WRITE, &self.t.poison::<u8>(len))?;
+        self.flip(self.queue.enqueue(), [&seen, from], len, 0)?.wait()?;
+        Ok(seen.read(self.queue)?)
+    }
+
+    /// Has a kernel write `bytes`, and waits for it.
+    pub fn write(&self, to: &dyn Arg, bytes: &[u8]) -> Result<()> {
+        let source = Buffer::from_slice(self.queue.context(), CL_MEM_READ_ONLY, bytes)?;
+        Ok(self.flip(self.queue.enqueue(), [to, &source], bytes.len(), 0)?.wait()?)
+    }
+
+    /// An allocation of random bytes, last written by the host or by the device, as chance has it.
+    pub fn track(&self, storage: Storage, len: usize) -> Result<Tracked> {
+        self.allocate(storage, len, true)
+    }
+
+    pub fn track_in(&self, place: Place, len: usize) -> Result<Tracked> {
+        self.allocate(place.storage(), len, place != Place::Host)
+    }
+
+    fn allocate(&self, storage: Storage, len: usize, kernels_see_it: bool) -> Result<Tracked> {
+        let mut rng = self.t.rng();
+        let (memory, model) = (storage.allocate(self.queue.context(), len)?, rng.vec(len));
+        if kernels_see_it && rng.chance(0.5) {
+            self.write(&memory, &model)?;
+        } else {
+            memory.write(self.queue, &model)?;
+        }
+        Ok(Tracked { memory, model, kernels_see_it })
+    }
+
+    /// Has a kernel overwrite a span with random bytes.
+    pub fn scramble(&self, tracked: &mut Tracked, span: Span<usize>) -> Result<()> {
+        let bytes = self.t.rng().vec(span.len());
+        tracked.put(span.start, &bytes);
+        self.write(&tracked.memory.at(span.start), &bytes)
+    }
+
+    /// Checks every byte of the allocation, from both sides.
+    pub fn expect(&self, what: &str, tracked: &Tracked) -> Result<()> {
+        let Tracked { memory, model, kernels_see_it } = tracked;
+        if *kernels_see_it {
+            let seen = self.read(memory, model.len())?;
+            self.t.expect_slice(&format!("{what}, as a kernel reads it"), &seen, model)?;
+        }
+        self.t.expect_slice(&format!("{what}, as the host reads it"), &memory.read(self.queue)?, model)
+    }
+}

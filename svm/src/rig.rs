@@ -1,0 +1,88 @@
+//! The devices that a case runs on: the tested one alone, or several in one context.
+
+use harness::{
+    cl::{Context, Device, Program, SubDevice},
+    prelude::*,
+};
+
+axis! {
+    pub enum Devices {
+        One = "one",
+        /// The tested device and a second of its platform; failing that, two sub-devices of it.
+        Two = "two",
+    }
+}
+
+impl Devices {
+    /// Two devices mean a context and a build of their own.
+    pub fn cost(self, alone: u32) -> u32 {
+        if self == Self::Two { alone + 300 } else { alone }
+    }
+}
+
+/// A context with an in-order queue per device. Declare it before the objects that are made in it.
+pub struct Rig<'a> {
+    t: &'a Ctx<'a>,
+    program: Option<Program>,
+    pub queues: Vec<Queue>,
+    _sub_devices: Vec<SubDevice>,
+}
+
+impl<'a> Rig<'a> {
+    /// `need` and `unit` are the case's own.
+    pub fn new(t: &'a Ctx, devices: Devices, need: &Need, unit: &Unit) -> Result<Self> {
+        if devices == Devices::One {
+            let queues = vec![Queue::new(t.context(), 0)?];
+            return Ok(Self { t, program: None, queues, _sub_devices: Vec::new() });
+        }
+        let (pair, sub_devices) = match peer(t, need)? {
+            Some(peer) => ([t.device(), peer], Vec::new()),
+            None => {
+                let halves = halves(t)?;
+                ([halves[0].device(), halves[1].device()], halves)
+            }
+        };
+        t.note("devices", if sub_devices.is_empty() { "two root devices" } else { "two sub-devices" });
+        let context = Context::new(&pair)?;
+        let queues = pair.iter().map(|&device| Queue::on(&context, device, 0)).collect::<Result<_, _>>()?;
+        Ok(Self { t, program: Some(t.build_in(&context, unit)?), queues, _sub_devices: sub_devices })
+    }
+
+    pub fn context(&self) -> &Context {
+        self.queues[0].context()
+    }
+
+    /// The queue of device `index`, counted round the devices.
+    pub fn queue(&self, index: usize) -> &Queue {
+        &self.queues[index % self.queues.len()]
+    }
+
+    pub fn kernel(&self, name: &str) -> Result<Kernel> {
+        Ok(self.program.as_ref().map_or_else(|| self.t.kernel_named(name), |program| program.kernel(name))?)
+    }
+}
+
+/// Another device of the platform that can run the case.
+fn peer(t: &Ctx, need: &Need) -> Result<Option<Device>> {
+    for device in t.device().platform()?.devices()?.into_iter().filter(|&device| device != t.device()) {
+        let caps = device.caps()?;
+        let is_alike =
+            caps.opencl_c_versions.contains(&t.caps().opencl_c) && caps.address_bits == t.caps().address_bits;
+        if is_alike && need.unmet(&caps).is_none() && device.info::<cl_bool>(CL_DEVICE_AVAILABLE)? != 0 {
+            return Ok(Some(device));
+        }
+    }
+    Ok(None)
+}
+
+/// At least two sub-devices of the tested device.
+fn halves(t: &Ctx) -> Result<Vec<SubDevice>> {
+    let ways = t.device().info_vec::<cl_device_partition_property>(CL_DEVICE_PARTITION_PROPERTIES)?;
+    let units = t.caps().compute_units / 2;
+    if t.caps().max_sub_devices < 2 || units == 0 || !ways.contains(&CL_DEVICE_PARTITION_EQUALLY) {
+        return Err(t.skip("needs a second device like this one, or equal sub-devices"));
+    }
+    let halves = t.device().partition(&[CL_DEVICE_PARTITION_EQUALLY, units as _])?;
+    anyhow::ensure!(halves.len() >= 2, "halving the device gave {} sub-devices", halves.len());
+    Ok(halves)
+}
