@@ -59,7 +59,10 @@ pub struct Options {
     /// Write the results, the reports and the evidence of each failure here
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Start no new batch after the first failure; the rest are Missing
+    /// Finish the run whose results are in --out, keeping the cases that it has done
+    #[arg(long, requires = "out")]
+    pub resume: bool,
+    /// Stop at the first failure that counts; the rest are Missing
     #[arg(long)]
     pub fail_fast: bool,
     /// Let the driver print to standard error

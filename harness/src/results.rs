@@ -1,7 +1,12 @@
 //! The lines of `results.jsonl`: one header, then a record per case.
 
+mod reader;
+
+pub use reader::{FILE_NAME, Reader};
+
 use crate::outcome::Outcome;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// The version of `results.jsonl` that this release writes.
 pub const FORMAT: u32 = 1;
@@ -48,6 +53,24 @@ pub struct Header {
     /// The number of cases in this file once the run is complete.
     pub planned: usize,
     pub tests: Vec<TestInfo>,
+    /// How many cases each `AREA.TEST` has in full mode, selected or not.
+    #[serde(default)]
+    pub sizes: BTreeMap<String, usize>,
+}
+
+impl Header {
+    /// What keeps the results of two runs from being parts of one, shards apart.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let device = |id: &DeviceId| format!("{:?} ({:?} {:?})", id.name, id.platform, id.driver_version);
+        let differences = [
+            (self.suite != other.suite, format!("another version of clverdict, {:?}", self.suite)),
+            (self.device != other.device, format!("another device or driver, {}", device(&self.device))),
+            (self.seed != other.seed, format!("another --seed, {}", self.seed)),
+            (self.wimpy != other.wimpy, "another choice of --wimpy".into()),
+            (self.selection != other.selection, "other cases or options".into()),
+        ];
+        differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
+    }
 }
 
 /// Every later line: a case and its raw result.

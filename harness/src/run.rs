@@ -9,17 +9,17 @@ use crate::{
     plan::{self, Planned},
     protocol::{ListedTest, Reply, Request},
     registry::Suite,
-    report::{Files, Plain, Reporter, Stream, Terminal},
-    results::{DeviceId, FORMAT, Header},
+    report::{self, Files, Reporter, Stream, folder},
+    results::{DeviceId, FORMAT, Header, Reader},
     rng::digest,
     select::{Case, select},
     supervisor::Supervisor,
     sys,
 };
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use std::{
     collections::{BTreeMap, BTreeSet},
-    io::{self, BufWriter, IsTerminal, Write},
+    io::{self, BufWriter, Write},
     path::PathBuf,
     process::Command,
     thread,
@@ -36,7 +36,13 @@ pub struct Area {
 /// Lists or runs what `options` select, and says whether all went well.
 pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
     let start = Instant::now();
-    let baseline = Baseline::load(&options.known)?;
+    let baseline = Baseline::load(&options.known);
+    if let Some(out) =
+        options.out.as_ref().filter(|_| !(options.resume || options.list || options.list_cases))
+    {
+        folder::clear(out)?;
+    }
+    let baseline = baseline?;
     let tests = in_parallel(areas, |area| list(options, area))?;
     let mut cases = select(&tests, &options.names, &options.exclude)?;
     let selection = fingerprint(options, &cases);
@@ -58,7 +64,12 @@ pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
         ..launcher.clone()
     }));
     let header = header(options, device, selection, &tests, &cases);
-    let mut stream = Stream::new(reporters(options)?, baseline, cases.iter().map(|case| &*case.name));
+    let resumed = options.out.as_ref().filter(|_| options.resume);
+    let kept = resumed.map(|out| folder::resume(out, &header)).transpose()?.unwrap_or_default();
+    let reporters = reporters(options, kept.len())?;
+    let mut stream = Stream::new(reporters, baseline, cases.iter().map(|case| &*case.name));
+    cases.retain(|case| !kept.contains(&case.name));
+    ensure!(cases.len() + kept.len() == header.planned, "--out has results of other cases; drop --resume");
     let mut settled = Vec::new();
     cases.retain(|case| {
         let listed = stream.summary.baseline.skip(&case.name);
@@ -71,6 +82,10 @@ pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
 
     let cost = planned.iter().map(|planned| u64::from(planned.case.cost)).sum();
     stream.each(|reporter, _| reporter.start(&header, cost))?;
+    for record in resumed.map(|out| Reader::open(out)).transpose()?.into_iter().flatten() {
+        let record = record?;
+        stream.case(record.name, record.outcome, 0)?;
+    }
     let skipped = skipped.into_iter().map(|(case, reason)| (case.name, Outcome::new(Status::Skip, reason)));
     for (name, outcome) in settled.into_iter().chain(skipped) {
         stream.case(name, outcome, 0)?;
@@ -99,9 +114,9 @@ pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
     });
     written?;
     let why = match ran {
-        _ if sys::interrupted() => "the run was interrupted".into(),
-        Err(error) => format!("{error:#}"),
-        Ok(()) => "--fail-fast ended the run".into(),
+        Err(error) if !sys::interrupted() => format!("{error:#}"),
+        _ if options.fail_fast && stream.summary.all.has_failure() => "--fail-fast ended the run".into(),
+        _ => "the run was interrupted".into(),
     };
     for name in unrun.into_values() {
         stream.case(name, Outcome::new(Status::Missing, &why), 0)?;
@@ -161,6 +176,7 @@ fn header(
     cases: &[Case],
 ) -> Header {
     let used = BTreeSet::from_iter(cases.iter().map(|case| (case.area, case.at.0 as usize)));
+    let size = |test: &ListedTest| (format!("{}.{}", test.info.area, test.info.name), test.cases.len());
     Header {
         format: FORMAT,
         suite: env!("CARGO_PKG_VERSION").into(),
@@ -171,6 +187,7 @@ fn header(
         shard: options.shard,
         planned: cases.len(),
         tests: used.into_iter().map(|(area, test)| tests[area][test].info.clone()).collect(),
+        sizes: tests.iter().flatten().map(size).collect(),
     }
 }
 
@@ -210,12 +227,12 @@ fn replay_command(options: &Options, program: &std::path::Path, names: &[&str]) 
     format!("{quoted} {}", names.join(" "))
 }
 
-fn reporters(options: &Options) -> Result<Vec<Box<dyn Reporter>>> {
+fn reporters(options: &Options, kept: usize) -> Result<Vec<Box<dyn Reporter>>> {
     let mut reporters: Vec<Box<dyn Reporter>> = Vec::new();
     if let Some(folder) = &options.out {
-        reporters.push(Box::new(Files::create(folder)?));
+        reporters.push(Box::new(Files::create(folder, kept)?));
     }
-    reporters.push(if io::stdout().is_terminal() { Box::<Terminal>::default() } else { Box::new(Plain) });
-    reporters.extend(crate::report::CtsJson::from_env(&options.given).map(|json| Box::new(json) as _));
+    reporters.push(report::console());
+    reporters.extend(report::CtsJson::from_env(&options.given).map(|json| Box::new(json) as _));
     Ok(reporters)
 }

@@ -1,10 +1,14 @@
 //! `cargo xtask` in a checkout, and `clverdict` in a package: runs all areas, and works on their results.
 
+mod baseline;
 mod ci;
+mod diff;
 mod dist;
 mod install;
 mod layout;
+mod merge;
 mod mutants;
+mod repro;
 mod run_all;
 mod shell;
 
@@ -27,6 +31,20 @@ enum Command {
     #[command(disable_help_flag = true)]
     RunAll {
         // Parsed by the harness, which also reads the CTS's spellings.
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<OsString>,
+    },
+    /// Write or update a baseline from results
+    Baseline(baseline::Args),
+    /// Join the results of all shards of a run
+    Merge(merge::MergeArgs),
+    /// Compare the statuses of two runs, or of two drivers
+    Diff(diff::Args),
+    /// Judge stored results again, and write their JUnit and HTML
+    Report(merge::ReportArgs),
+    /// Write one case as a stand-alone C program, for a bug report
+    #[command(disable_help_flag = true)]
+    Repro {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<OsString>,
     },
@@ -55,6 +73,11 @@ fn main() -> ExitCode {
     let command = Cli::try_parse().unwrap_or_else(|error| cli::exit_with(&error)).command;
     cli::exit_code(match command {
         Command::RunAll { args } => run_all::run(args),
+        Command::Baseline(args) => baseline::run(&args).map(|()| true),
+        Command::Merge(args) => merge::merge(&args),
+        Command::Diff(args) => diff::run(&args),
+        Command::Report(args) => merge::report(&args),
+        Command::Repro { args } => repro::run(args).map(|()| true),
         Command::Devices => devices().map(|()| true),
         Command::InstallDrivers => install::drivers().and_then(|()| devices()).map(|()| true),
         Command::Completions { shell, program } => {

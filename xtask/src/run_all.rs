@@ -26,7 +26,10 @@ pub fn run(args: Vec<OsString>) -> Result<bool> {
     }
     if extra.known_faults {
         match shipped_baseline(&harness::devices::find(options.device.as_deref())?.device.id)? {
-            Some(folder) => options.given.extend(["--baseline".into(), folder.into()]),
+            Some(folder) => {
+                options.given.extend(["--baseline".into(), folder.clone().into()]);
+                options.known.baseline.insert(0, folder);
+            }
             None => eprintln!("No baseline is shipped for this driver, so every failure counts."),
         }
     }

@@ -1,10 +1,16 @@
 //! What is known of a driver, and how a result is judged against it. `docs/formats.md` has the rules.
 
+mod compress;
 mod lines;
 mod list;
+mod observed;
 mod sheet;
+mod update;
 mod verdict;
 
+pub use compress::{Role, compress};
+pub use observed::Observed;
+pub use update::{Rewritten, update};
 pub use verdict::{Judgement, Verdict};
 
 use crate::{

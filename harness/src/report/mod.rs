@@ -2,7 +2,10 @@
 
 mod cts_json;
 mod files;
+pub mod folder;
 pub mod groups;
+mod html;
+mod junit;
 mod plain;
 mod stream;
 mod summary;
@@ -10,7 +13,7 @@ mod terminal;
 pub mod text;
 
 pub use cts_json::CtsJson;
-pub use files::Files;
+pub use files::{Files, write_reports};
 pub use plain::Plain;
 pub use stream::Stream;
 pub use summary::{Summary, Tally};
@@ -18,6 +21,12 @@ pub use terminal::Terminal;
 
 use crate::results::{Header, Record};
 use anyhow::Result;
+use std::io::{self, IsTerminal};
+
+/// The reporter of standard output.
+pub fn console() -> Box<dyn Reporter> {
+    if io::stdout().is_terminal() { Box::<Terminal>::default() } else { Box::new(Plain) }
+}
 
 /// A consumer of a run's events.
 pub trait Reporter {

@@ -97,6 +97,16 @@ pub fn totals(summary: &Summary) -> Vec<String> {
     areas.map(|(area, tally)| format!("{area:<16} {tally}")).chain([total]).chain(changes(summary)).collect()
 }
 
+/// What to say of results that end early.
+pub fn unfinished(lacking: usize) -> String {
+    format!("the run ended with no result for {}; finish it with --resume", counted(lacking, "case"))
+}
+
+/// Lines of a driver's text as one [`printable`] text.
+pub fn printable_lines(lines: &[String]) -> String {
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}
+
 /// A driver's text with everything but printable ASCII escaped, so that it cannot steer a terminal or a parser.
 pub fn printable(text: &str) -> String {
     let escaped =
