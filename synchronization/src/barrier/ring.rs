@@ -1,5 +1,6 @@
 //! `work_group_barrier` over many random launch shapes.
 
+use super::{fences::Flags, geometry::Limits};
 use harness::prelude::*;
 
 params! { struct P { shape: Sample = Sample::first(1000) } }
@@ -32,35 +33,36 @@ const GROUP_SIZES: [usize; 24] = [
     usize::MAX,
 ];
 
+pub const SPACES: [Flags; 2] = [Flags::Global, Flags::Local];
+
+/// A ring kernel whose slots are in `space`.
+pub fn in_space(source: impl Into<String>, space: Flags) -> Unit {
+    let unit = Unit::new(source.into()).define("SPACE", space).define("FENCE", space.cl());
+    unit.flag("IS_LOCAL", space.has_local())
+}
+
 pub fn register(suite: &mut Suite) {
-    for (space, fence) in [("global", "CLK_GLOBAL_MEM_FENCE"), ("local", "CLK_LOCAL_MEM_FENCE")] {
-        let is_local = space == "local";
+    for space in SPACES {
         suite
             .test::<P>(
                 format!("work_group_barrier_{space}"),
                 format!("Values passed round a work-group through {space} memory arrive in every round."),
             )
-            .spec("OpenCL_C#synchronization-functions")
+            .spec(super::CLAUSE)
             .needs(|_| Need::opencl_c(2, 0))
-            .kernel(move |_| {
-                Unit::new(include_str!("ring.cl"))
-                    .define("SPACE", space)
-                    .define("FENCE", fence)
-                    .flag("IS_LOCAL", is_local)
-            })
+            .kernel(move |_| in_space(include_str!("ring.cl"), space))
             .cost(|_| 4)
             .also_wimpy(|p| p.shape.0 < 6)
-            .run(move |t, _| pass_round(t, is_local));
+            .run(move |t, _| pass_round(t, &t.kernel()?, space, t.caps().non_uniform_groups));
     }
 }
 
-fn pass_round(t: &Ctx, is_local: bool) -> Result<()> {
-    let (kernel, mut rng) = (t.kernel()?, t.rng());
-    let used = kernel.group_info().info::<u64>(CL_KERNEL_LOCAL_MEM_SIZE)? as usize;
-    let fitting = (t.caps().local_mem_size.saturating_sub(used) / size_of::<u32>()).max(1);
-    let size = rng.pick(&GROUP_SIZES).min(t.max_group_size(&kernel)?).min(fitting);
+/// Launches a ring kernel in a random shape.
+pub fn pass_round(t: &Ctx, kernel: &Kernel, space: Flags, non_uniform: bool) -> Result<()> {
+    let mut rng = t.rng();
+    let size = Limits::of(t, kernel, size_of::<u32>())?.line(rng.pick(&GROUP_SIZES));
     let mut len = rng.range(size..=size.max(t.settings().elements as usize));
-    if !t.caps().non_uniform_groups {
+    if !non_uniform {
         len -= len % size;
     }
     let (rounds, stride) = (rng.range(2..=20), rng.below(1000));
@@ -74,8 +76,9 @@ fn pass_round(t: &Ctx, is_local: bool) -> Result<()> {
             }
         }
     }
-    let slots = if is_local { Slot::local::<u32>(size) } else { Slot::output("the ring", &published) };
+    let slots =
+        if space.has_local() { Slot::local::<u32>(size) } else { Slot::output("the ring", &published) };
     let values = Slot::in_out("the values", &before, &after);
     let range = Range::new(&[len]).local(&[size]);
-    t.verify(&kernel, &range, &[values, slots, Slot::value(rounds as u32), Slot::value(stride as u32)])
+    t.verify(kernel, &range, &[values, slots, Slot::value(rounds as u32), Slot::value(stride as u32)])
 }

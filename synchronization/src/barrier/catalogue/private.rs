@@ -1,0 +1,81 @@
+//! Private values that live across a barrier, which a compiler must save for each item.
+
+use super::step::{self, GROUPS, Model};
+use crate::barrier::{CLAUSE, HANG_SECONDS, forms::Forms, numbers};
+use harness::prelude::{ScalarTy::*, *};
+
+const BUTTERFLY: Forms = Forms(include_str!("butterfly.cl"));
+const KEPT: Forms = Forms(include_str!("kept.cl"));
+
+params! {
+    struct Arithmetic {
+        form: &'static str = BUTTERFLY.names(),
+        ty: ScalarTy = [Char, Short, Int, Long, Half, Float, Double],
+        width: usize = [1, 2, 4],
+    }
+}
+params! { struct Kept { form: &'static str = KEPT.names() } }
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<Arithmetic>(
+            "barrier_private_arithmetic",
+            "Operands used on both sides of a barrier stay exact.",
+        )
+        .spec(CLAUSE)
+        .keep(|p| p.form != "fma" || numbers::is_float(p.ty))
+        .needs(|p| numbers::needs(p.ty))
+        .kernel(|p| {
+            let ty = if p.width == 1 { p.ty.to_string() } else { format!("{}{}", p.ty, p.width) };
+            numbers::with_all_types(BUTTERFLY.unit(p.form)).define("T", ty)
+        })
+        .timeout(HANG_SECONDS)
+        .cost(|_| 40)
+        .also_wimpy(|p| (p.ty, p.width) == (Float, 1))
+        .run(|t, p| {
+            step::each_size(t, |kernel, size| {
+                let mut rng = t.rng();
+                let input =
+                    Vec::from_iter((0..3 * GROUPS * size * p.width).map(|_| numbers::draw(&mut rng, -3, 3)));
+                let [input, output] = numbers::slots(p.ty, 1.0, &input, &butterflies(&input, p.width));
+                t.verify(kernel, &Range::groups(GROUPS, size), &[input, output, Slot::value(2_u32)])
+            })
+        });
+    suite
+        .test::<Kept>("barrier_private_storage", "Private data of every kind survives barriers.")
+        .spec(CLAUSE)
+        .kernel(|p| step::unit(KEPT, p.form))
+        .timeout(HANG_SECONDS)
+        .cost(|_| 60)
+        .run(|t, _| {
+            step::each_size(t, |kernel, size| {
+                let mut model = Model::new(&mut t.rng(), size);
+                (1..=2).for_each(|salt| model.step_all(salt));
+                model.v.iter_mut().zip(&model.start).for_each(|(v, kept)| *v ^= kept);
+                model.verify(t, kernel, &[Slot::value(0_u32)])
+            })
+        });
+}
+
+/// From each item's vectors a, b and c, its a and b after two butterflies.
+fn butterflies(input: &[i128], width: usize) -> Vec<i128> {
+    let item = |abc: &[i128]| {
+        let lane = |lane: usize| {
+            let c = abc[2 * width + lane];
+            (0..2).fold((abc[lane], abc[width + lane]), |(a, b), _| (a + c * b, a - c * b))
+        };
+        let (a, b): (Vec<_>, Vec<_>) = (0..width).map(lane).unzip();
+        [a, b].concat()
+    };
+    input.chunks(3 * width).flat_map(item).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn butterflies_work_lane_by_lane_and_fit_a_char() {
+        assert_eq!(butterflies(&[1, 3, 2, -3, 3, 3], 2), [-8, 30, 22, -42]);
+    }
+}

@@ -1,0 +1,58 @@
+//! The ring in C++ for OpenCL: built by the driver where it can, and else handed over as SPIR-V.
+
+use super::{forms::Forms, ring};
+use harness::{
+    caps::Caps,
+    cl::{OfflineCompiler, Program},
+    prelude::*,
+    unit::Source,
+};
+
+const FORMS: Forms = Forms(include_str!("cxx.clcpp"));
+const EXTENSION: &str = "cl_ext_cxx_for_opencl";
+const SHAPES: usize = 4;
+
+params! { struct P { form: &'static str = FORMS.names() } }
+
+fn takes_cxx(caps: &Caps) -> bool {
+    caps.has_extension(EXTENSION) || caps.il_version.contains("SPIR-V")
+}
+
+pub fn register(suite: &mut Suite) {
+    for space in ring::SPACES {
+        suite
+            .test::<P>(
+                format!("work_group_barrier_cxx_{space}"),
+                format!("In C++ for OpenCL, values passed round a group through {space} memory arrive."),
+            )
+            .spec(super::CLAUSE)
+            // `this` is a generic pointer.
+            .needs(|_| {
+                Need::that("cl_ext_cxx_for_opencl or SPIR-V", takes_cxx) & Need::generic_address_space()
+            })
+            .batch(1)
+            .cost(|_| 500)
+            .run(move |t, p| {
+                let program = build(t, ring::in_space(FORMS.source(p.form), space).source(t.caps()).text)?;
+                // A program from SPIR-V need not allow non-uniform groups.
+                (0..SHAPES).try_for_each(|_| ring::pass_round(t, &program.kernel("test")?, space, false))
+            });
+    }
+}
+
+fn build(t: &Ctx, text: String) -> Result<Program> {
+    let (program, options) = if t.caps().has_extension(EXTENSION) {
+        t.note("compiler", "the driver's");
+        (Program::from_text(t.context(), &text)?, "-cl-std=CLC++")
+    } else {
+        // What goes wrong before the driver sees the program is not the driver's fault.
+        let il = OfflineCompiler::find().and_then(|tools| tools.compile(&text, t.caps().address_bits));
+        let il =
+            il.map_err(|error| t.skip(format!("needs {EXTENSION} or an offline compiler: {error:#}")))?;
+        t.note("compiler", "clang, through SPIR-V");
+        (Program::from_il(t.context(), &il)?, "")
+    };
+    let program = program.built(&Source { text, options: options.into() })?;
+    t.still_alive();
+    Ok(program)
+}

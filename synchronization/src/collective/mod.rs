@@ -1,0 +1,17 @@
+//! The collective functions of work-groups and sub-groups.
+
+mod functions;
+mod mixed;
+mod model;
+mod queries;
+mod sub_group_barrier;
+mod teams;
+
+use harness::prelude::Suite;
+
+pub fn register(suite: &mut Suite) {
+    functions::register(suite);
+    mixed::register(suite);
+    sub_group_barrier::register(suite);
+    queries::register(suite);
+}
