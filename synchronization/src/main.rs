@@ -2,6 +2,7 @@
 
 mod barrier;
 mod collective;
+mod event;
 mod generated;
 mod litmus;
 
@@ -13,6 +14,7 @@ fn register(suite: &mut Suite) {
     collective::register(suite);
     generated::register(suite);
     litmus::register(suite);
+    event::register(suite);
 }
 
 fn main() -> ExitCode {

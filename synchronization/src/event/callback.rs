@@ -1,0 +1,189 @@
+//! Callbacks of events that complete.
+
+use super::{
+    calls::Calls,
+    command::{Command, Mode},
+    hold::{self, Stage, status_name},
+    job::Job,
+    rig::{self, Rig},
+};
+use anyhow::ensure;
+use harness::prelude::*;
+use std::sync::Arc;
+
+axis! {
+    /// When a callback is registered: before or after its event's status is final.
+    pub enum Registered { Before = "before", After = "after" }
+}
+
+axis! {
+    enum Status { Submitted = "submitted", Running = "running", Complete = "complete" }
+}
+
+axis! {
+    /// A call that does not block, and so is allowed in a callback.
+    enum Inside { Profile = "profile", Enqueue = "enqueue", SetUserEvent = "set_user_event", Register = "register" }
+}
+
+impl Status {
+    fn code(self) -> i32 {
+        match self {
+            Self::Submitted => CL_SUBMITTED,
+            Self::Running => CL_RUNNING,
+            Self::Complete => CL_COMPLETE,
+        }
+    }
+}
+
+params! { struct P { command: Command, queue: Mode, status: Status, registered: Registered } }
+params! { struct Many { queue: Mode, commands: usize = [2, 28, 200] } }
+params! { struct OfUser { registered: Registered } }
+params! { struct Calling { call: Inside, command: Command = Command::COMMON, registered: Registered } }
+
+pub fn register(suite: &mut Suite) {
+    rig::test::<P>(
+        suite,
+        "callbacks",
+        "A callback is called once, with its status, and not before that is reached.",
+    )
+    .keep(|p| p.queue == Mode::InOrder || Command::COMMON.contains(&p.command))
+    .needs(|p| p.command.needs() & p.queue.needs())
+    .also_wimpy(|p| {
+        p.queue == Mode::InOrder && (p.command == Command::Kernel || p.status == Status::Complete)
+    })
+    .run(single);
+    rig::test::<Many>(
+        suite,
+        "callbacks_simultaneous",
+        "Many callbacks on many commands are each called once.",
+    )
+    .needs(|p| p.queue.needs())
+    .cost(|p| 4 + p.commands as u32 / 4)
+    .run(simultaneous);
+    rig::test::<OfUser>(suite, "event_callback_of_user_event", "Setting a user event calls its callbacks.")
+        .run(of_user_event);
+    rig::test::<Calling>(suite, "event_callback_calls", "A callback may make calls that do not block.")
+        .timeout(20)
+        .wimpy_pairs()
+        .run(calling);
+}
+
+fn single(t: &Ctx, p: P) -> Result<()> {
+    let (rig, calls) = (Rig::new(t)?, Calls::default());
+    let (queue, job, gate) = (rig.queue(p.queue)?, Arc::new(rig.job(p.command)?), rig.gate()?);
+    // The closures are never freed, so they must not keep the job alive.
+    let register = || {
+        let job_then = Arc::downgrade(&job);
+        calls.register_doing(job.event(), p.status.code(), move |event| {
+            let status = event.status()?;
+            ensure!(status <= p.status.code(), "the event was only {}", status_name(status));
+            let done = job_then.upgrade().filter(|_| p.status == Status::Complete);
+            Ok(done.map_or(Ok(()), |job| job.check_host_data())?)
+        })
+    };
+    job.send(queue.enqueue().after(&[&gate]))?;
+    if p.registered == Registered::Before {
+        register().and_then(|()| register())?;
+    }
+    hold::release_in_turn(&rig, &[&queue], &[Stage { gate: &gate, held: vec![&job] }], || {
+        calls.none_is_early()
+    })?;
+    job.event().wait()?;
+    if p.registered == Registered::After {
+        register().and_then(|()| register())?;
+    }
+    calls.expect_all(t)?;
+    job.verify(&rig)?;
+    // A second call would have come by now.
+    queue.finish()?;
+    calls.expect_all(t)
+}
+
+fn simultaneous(t: &Ctx, p: Many) -> Result<()> {
+    let (rig, calls) = (Rig::new(t)?, Calls::default());
+    let queue = rig.queue(p.queue)?;
+    let commands = [Command::Kernel, Command::Read, Command::Write, Command::Copy, Command::Marker];
+    let jobs = commands.iter().cycle().take(p.commands).map(|&command| rig.job(command));
+    let (jobs, gate) = (jobs.collect::<Result<Vec<_>>>()?, rig.gate()?);
+    for job in &jobs {
+        job.send(queue.enqueue().after(&[&gate]))?;
+        Status::ALL.iter().try_for_each(|status| calls.register(job.event(), status.code()))?;
+    }
+    let stage = Stage { gate: &gate, held: Vec::from_iter(&jobs) };
+    hold::release_in_turn(&rig, &[&queue], &[stage], || calls.none_is_early())?;
+    // These race with the commands' completion.
+    jobs.iter().try_for_each(|job| calls.register(job.event(), CL_COMPLETE))?;
+    queue.finish()?;
+    jobs.iter().try_for_each(|job| job.verify(&rig))?;
+    calls.expect_all(t)
+}
+
+fn of_user_event(t: &Ctx, p: OfUser) -> Result<()> {
+    let (rig, calls) = (Rig::new(t)?, Calls::default());
+    let gate = rig.gate()?;
+    let register =
+        |when| (0..3).filter(|_| p.registered == when).try_for_each(|_| calls.register(&gate, CL_COMPLETE));
+    register(Registered::Before)?;
+    hold::release_in_turn(&rig, &[], &[Stage { gate: &gate, held: Vec::new() }], || calls.none_is_early())?;
+    register(Registered::After)?;
+    calls.expect_all(t)
+}
+
+/// What a callback works with.
+struct Sequel {
+    queue: Queue,
+    job: Job,
+    gate: UserEvent,
+    calls: Calls,
+}
+
+impl Sequel {
+    fn make(&self, call: Inside, event: &Event) -> Result<()> {
+        match call {
+            Inside::Profile => {
+                let [start, end] =
+                    [CL_PROFILING_COMMAND_START, CL_PROFILING_COMMAND_END].map(|name| event.time(name));
+                ensure!(start? <= end?, "the command ended before it started");
+            }
+            Inside::Enqueue => self.job.send(self.queue.enqueue().after(&[event])).and(self.queue.flush())?,
+            Inside::SetUserEvent => self.gate.complete()?,
+            Inside::Register => self.calls.register(&event.retain()?, CL_COMPLETE)?,
+        }
+        Ok(())
+    }
+}
+
+fn calling(t: &Ctx, p: Calling) -> Result<()> {
+    let (rig, calls) = (Rig::new(t)?, Calls::default());
+    let (queue, job, next) = (rig.queue(Mode::Profiled)?, rig.job(p.command)?, rig.job(Command::Copy)?);
+    let sequel = Arc::new(Sequel {
+        queue: rig.queue(Mode::InOrder)?,
+        job: next,
+        gate: rig.gate()?,
+        calls: calls.clone(),
+    });
+    let gate = rig.gate()?;
+    if p.call == Inside::SetUserEvent {
+        sequel.job.send(sequel.queue.enqueue().after(&[&sequel.gate]))?;
+    }
+    job.send(queue.enqueue().after(&[&gate]))?;
+    let register = || {
+        let sequel = Arc::downgrade(&sequel);
+        let work = move |event: &Event| sequel.upgrade().map_or(Ok(()), |sequel| sequel.make(p.call, event));
+        calls.register_doing(job.event(), CL_COMPLETE, work)
+    };
+    if p.registered == Registered::Before {
+        register()?;
+    }
+    gate.complete()?;
+    job.event().wait()?;
+    if p.registered == Registered::After {
+        register()?;
+    }
+    calls.expect_all(t)?;
+    if let Some(event) = sequel.job.try_event() {
+        event.wait()?;
+        sequel.job.verify(&rig)?;
+    }
+    job.verify(&rig)
+}

@@ -1,0 +1,179 @@
+//! The kinds of command and of queue that the tests range over.
+
+use harness::prelude::*;
+
+axis! {
+    pub enum Command {
+        Kernel = "kernel",
+        /// A kernel that takes milliseconds, so that whatever does not wait for it overtakes it.
+        SlowKernel = "slow_kernel",
+        Task = "task",
+        NativeKernel = "native_kernel",
+        Marker = "marker",
+        Barrier = "barrier",
+        Migrate = "migrate",
+        Read = "read",
+        Write = "write",
+        Copy = "copy",
+        Fill = "fill",
+        Map = "map",
+        Unmap = "unmap",
+        ReadRect = "read_rect",
+        WriteRect = "write_rect",
+        CopyRect = "copy_rect",
+        ReadImage = "read_image",
+        WriteImage = "write_image",
+        CopyImage = "copy_image",
+        FillImage = "fill_image",
+        MapImage = "map_image",
+        ImageToBuffer = "image_to_buffer",
+        BufferToImage = "buffer_to_image",
+        SvmCopy = "svm_copy",
+        SvmFill = "svm_fill",
+        SvmMap = "svm_map",
+        SvmUnmap = "svm_unmap",
+        SvmMigrate = "svm_migrate",
+    }
+}
+
+/// What a command reads or writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    Nothing,
+    Host,
+    Buffer,
+    Image,
+    Svm,
+}
+
+impl Command {
+    /// For tests whose subject is not the command.
+    pub const COMMON: [Self; 7] =
+        [Self::Kernel, Self::SlowKernel, Self::Read, Self::Write, Self::Copy, Self::Fill, Self::Map];
+
+    /// The command's `CL_EVENT_COMMAND_TYPE`, its source and its target.
+    fn facts(self) -> (u32, Medium, Medium) {
+        use Medium::{Buffer, Host, Image, Nothing, Svm};
+        match self {
+            Self::Kernel | Self::SlowKernel => (CL_COMMAND_NDRANGE_KERNEL, Buffer, Buffer),
+            Self::Task => (CL_COMMAND_TASK, Buffer, Buffer),
+            Self::NativeKernel => (CL_COMMAND_NATIVE_KERNEL, Buffer, Buffer),
+            Self::Marker => (CL_COMMAND_MARKER, Nothing, Nothing),
+            Self::Barrier => (CL_COMMAND_BARRIER, Nothing, Nothing),
+            Self::Migrate => (CL_COMMAND_MIGRATE_MEM_OBJECTS, Buffer, Nothing),
+            Self::Read => (CL_COMMAND_READ_BUFFER, Buffer, Host),
+            Self::Write => (CL_COMMAND_WRITE_BUFFER, Host, Buffer),
+            Self::Copy => (CL_COMMAND_COPY_BUFFER, Buffer, Buffer),
+            Self::Fill => (CL_COMMAND_FILL_BUFFER, Nothing, Buffer),
+            Self::Map => (CL_COMMAND_MAP_BUFFER, Buffer, Nothing),
+            Self::Unmap => (CL_COMMAND_UNMAP_MEM_OBJECT, Nothing, Buffer),
+            Self::ReadRect => (CL_COMMAND_READ_BUFFER_RECT, Buffer, Host),
+            Self::WriteRect => (CL_COMMAND_WRITE_BUFFER_RECT, Host, Buffer),
+            Self::CopyRect => (CL_COMMAND_COPY_BUFFER_RECT, Buffer, Buffer),
+            Self::ReadImage => (CL_COMMAND_READ_IMAGE, Image, Host),
+            Self::WriteImage => (CL_COMMAND_WRITE_IMAGE, Host, Image),
+            Self::CopyImage => (CL_COMMAND_COPY_IMAGE, Image, Image),
+            Self::FillImage => (CL_COMMAND_FILL_IMAGE, Nothing, Image),
+            Self::MapImage => (CL_COMMAND_MAP_IMAGE, Image, Nothing),
+            Self::ImageToBuffer => (CL_COMMAND_COPY_IMAGE_TO_BUFFER, Image, Buffer),
+            Self::BufferToImage => (CL_COMMAND_COPY_BUFFER_TO_IMAGE, Buffer, Image),
+            Self::SvmCopy => (CL_COMMAND_SVM_MEMCPY, Svm, Svm),
+            Self::SvmFill => (CL_COMMAND_SVM_MEMFILL, Nothing, Svm),
+            Self::SvmMap => (CL_COMMAND_SVM_MAP, Svm, Nothing),
+            Self::SvmUnmap => (CL_COMMAND_SVM_UNMAP, Nothing, Svm),
+            Self::SvmMigrate => (CL_COMMAND_SVM_MIGRATE_MEM, Svm, Nothing),
+        }
+    }
+
+    pub fn event_type(self) -> u32 {
+        self.facts().0
+    }
+
+    pub fn source(self) -> Medium {
+        self.facts().1
+    }
+
+    pub fn target(self) -> Medium {
+        self.facts().2
+    }
+
+    pub fn needs(self) -> Need {
+        let uses = |medium| self.source() == medium || self.target() == medium;
+        Need::images().when(uses(Medium::Image))
+            & Storage::Coarse.needs().when(uses(Medium::Svm))
+            & Need::opencl(2, 1).when(self == Self::SvmMigrate)
+    }
+
+    pub fn is_kernel(self) -> bool {
+        matches!(self, Self::Kernel | Self::SlowKernel | Self::Task)
+    }
+
+    /// Whether the command runs code or only orders, as opposed to transferring data.
+    pub fn is_execution(self) -> bool {
+        self <= Self::Barrier
+    }
+
+    pub fn is_map(self) -> bool {
+        matches!(self, Self::Map | Self::MapImage | Self::SvmMap)
+    }
+
+    pub fn brings_data_to_host(self) -> bool {
+        self.is_map() || self.target() == Medium::Host
+    }
+
+    pub fn can_block(self) -> bool {
+        self.brings_data_to_host() || self.source() == Medium::Host || self == Self::SvmCopy
+    }
+
+    /// A command that writes what this one reads, if any can.
+    pub fn producer(self) -> Self {
+        match self.source() {
+            Medium::Image => Self::WriteImage,
+            Medium::Svm => Self::SvmFill,
+            _ => Self::Kernel,
+        }
+    }
+
+    /// A command that reads what this one writes, if any can.
+    pub fn consumer(self) -> Self {
+        match self.target() {
+            Medium::Image => Self::ReadImage,
+            Medium::Svm => Self::SvmCopy,
+            _ => Self::Kernel,
+        }
+    }
+}
+
+axis! {
+    pub enum Mode {
+        InOrder = "in_order",
+        OutOfOrder = "out_of_order",
+        /// In order, with profiling: drivers often take another path then.
+        Profiled = "profiled",
+    }
+}
+
+impl Mode {
+    pub fn properties(self) -> u64 {
+        match self {
+            Self::InOrder => 0,
+            Self::OutOfOrder => CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+            Self::Profiled => CL_QUEUE_PROFILING_ENABLE,
+        }
+    }
+
+    pub fn needs(self) -> Need {
+        Need::out_of_order_queues().when(self == Self::OutOfOrder)
+    }
+}
+
+params! {
+    /// One command on one queue.
+    pub struct Single { command: Command, queue: Mode }
+}
+
+impl Single {
+    pub fn needs(self) -> Need {
+        self.command.needs() & self.queue.needs()
+    }
+}

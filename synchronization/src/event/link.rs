@@ -1,0 +1,186 @@
+//! Two commands, and each of the ways to make the second wait for the first.
+
+use super::{
+    command::{Command, Mode},
+    hold,
+    job::Job,
+    rig::{self, Rig},
+};
+use harness::{cl::SubDevice, prelude::*};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Link {
+    /// Nothing but an in-order queue.
+    QueueOrder,
+    WaitList,
+    /// The second waits for a marker that follows the first in its queue.
+    Marker,
+    /// The second waits for a marker that has the first in its wait list.
+    MarkerWithList,
+    Barrier,
+    BarrierWithList,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Queues {
+    One,
+    Two,
+    OnTwoDevices,
+}
+
+#[derive(Clone, Copy)]
+struct Plan {
+    commands: [Command; 2],
+    link: Link,
+    /// The link is made with the call of OpenCL 1.0.
+    legacy: bool,
+    queues: Queues,
+    mode: Mode,
+    /// Whether commands ask for events that the link does not need.
+    events: bool,
+}
+
+axis! {
+    /// Which of the two commands the case names; the other is chosen to share its data.
+    enum Role { First = "first", Second = "second" }
+}
+
+axis! {
+    enum Api { Current = "current", Legacy = "legacy" }
+}
+
+impl Role {
+    fn pair(self, command: Command) -> [Command; 2] {
+        match self {
+            Self::First => [command, command.consumer()],
+            Self::Second => [command.producer(), command],
+        }
+    }
+}
+
+params! { struct Unordered { command: Command, role: Role, api: Api } }
+params! { struct Linked { command: Command, role: Role, queue: Mode } }
+params! { struct Pair { first: Command, second: Command, event: bool } }
+
+pub fn register(suite: &mut Suite) {
+    register_out_of_order(suite);
+    for (name, link, description) in [
+        ("marker", Link::Marker, "A marker completes only after all earlier commands of its queue."),
+        ("marker_with_event_list", Link::MarkerWithList, "A marker completes only after its wait list."),
+        (
+            "barrier_with_event_list",
+            Link::BarrierWithList,
+            "Commands after a barrier wait for its wait list.",
+        ),
+    ] {
+        rig::test::<Linked>(suite, &format!("event_enqueue_{name}"), description)
+            .spec("OpenCL_API#markers-barriers-waiting-for-events")
+            .keep(move |p| p.role == Role::First || link == Link::BarrierWithList)
+            .needs(|p| p.command.needs() & p.queue.needs())
+            .run(move |t, p| {
+                let (commands, legacy) = (p.role.pair(p.command), link == Link::Marker);
+                run(t, Plan { commands, link, legacy, queues: Queues::Two, mode: p.queue, events: true })
+            });
+    }
+    rig::test::<Pair>(
+        suite,
+        "queue_in_order",
+        "In an in-order queue, every kind of command waits for every kind.",
+    )
+    .spec("OpenCL_API#_out_of_order_execution_of_kernels_and_memory_object_commands")
+    .needs(|p| p.first.needs() & p.second.needs())
+    .keep(|p| p.event || Command::COMMON.contains(&p.first) || Command::COMMON.contains(&p.second))
+    .also_wimpy(|p| [p.first, p.second].contains(&Command::Kernel))
+    .run(|t, p| {
+        let (commands, link, mode) = ([p.first, p.second], Link::QueueOrder, Mode::InOrder);
+        run(t, Plan { commands, link, legacy: false, queues: Queues::One, mode, events: p.event })
+    });
+}
+
+fn register_out_of_order(suite: &mut Suite) {
+    let links = [
+        ("waitlist", Link::WaitList, "a wait list"),
+        ("enqueue_wait_for_events", Link::BarrierWithList, "a barrier with a wait list"),
+        ("enqueue_marker", Link::Marker, "a marker"),
+        ("enqueue_barrier", Link::Barrier, "a barrier"),
+    ];
+    let layouts = [
+        ("single_queue", Queues::One, "an out-of-order queue"),
+        ("multi_queue", Queues::Two, "two out-of-order queues"),
+        ("multi_queue_multi_device", Queues::OnTwoDevices, "out-of-order queues on two sub-devices"),
+    ];
+    for (link_name, link, means) in links {
+        for (name, queues, place) in &layouts[..if link == Link::Barrier { 1 } else { 3 }] {
+            let (name, queues) = (format!("out_of_order_event_{link_name}_{name}"), *queues);
+            let is_thorough = queues == Queues::One && matches!(link, Link::WaitList | Link::Barrier);
+            rig::test::<Unordered>(suite, &name, &format!("In {place}, {means} orders two commands."))
+                .spec("OpenCL_API#_out_of_order_execution_of_kernels_and_memory_object_commands")
+                .keep(move |p| p.api == Api::Current || link != Link::WaitList)
+                .keep(move |p| match queues {
+                    // Each of these cases builds a program.
+                    Queues::OnTwoDevices => p.command == Command::Copy && p.role == Role::Second,
+                    _ => Command::COMMON.contains(&p.command) || (is_thorough && p.api == Api::Current),
+                })
+                .needs(move |p| {
+                    let parts = Need::that("two sub-devices", |caps| caps.max_sub_devices > 1);
+                    p.command.needs()
+                        & Need::out_of_order_queues()
+                        & parts.when(queues == Queues::OnTwoDevices)
+                })
+                .cost(move |_| if queues == Queues::OnTwoDevices { 150 } else { 4 })
+                .run(move |t, p| {
+                    let (commands, legacy) = (p.role.pair(p.command), p.api == Api::Legacy);
+                    run(t, Plan { commands, link, legacy, queues, mode: Mode::OutOfOrder, events: true })
+                });
+        }
+    }
+}
+
+fn halves(t: &Ctx) -> Result<Vec<SubDevice>> {
+    if !t.device().info_vec::<isize>(CL_DEVICE_PARTITION_PROPERTIES)?.contains(&CL_DEVICE_PARTITION_EQUALLY) {
+        return Err(t.skip("needs a device that can be partitioned equally"));
+    }
+    let units = t.caps().compute_units.div_ceil(t.caps().max_sub_devices).max(t.caps().compute_units / 2);
+    Ok(t.device().partition(&[CL_DEVICE_PARTITION_EQUALLY, units as isize])?)
+}
+
+fn run(t: &Ctx, plan: Plan) -> Result<()> {
+    let parts = if plan.queues == Queues::OnTwoDevices { halves(t)? } else { Vec::new() };
+    let devices = Vec::from_iter(parts.iter().take(2).map(SubDevice::device));
+    let rig = if devices.is_empty() { Rig::new(t)? } else { Rig::private(t, &devices)? };
+    let last_device = *rig.context().devices().last().expect("a context has a device");
+    let (early, other) =
+        (rig.queue(plan.mode)?, Queue::on(rig.context(), last_device, plan.mode.properties())?);
+    let late = if plan.queues == Queues::One { &early } else { &other };
+    let first = rig.job(plan.commands[0])?;
+    let second = Job::new(&rig, plan.commands[1], Some(&first))?;
+    let is_barrier = matches!(plan.link, Link::Barrier | Link::BarrierWithList);
+    let (between, bystander) =
+        (rig.job(if is_barrier { Command::Barrier } else { Command::Marker })?, rig.job(Command::Fill)?);
+
+    let gate = rig.gate()?;
+    first.send(early.enqueue().after(&[&gate]).with_event(plan.events))?;
+    if matches!(plan.link, Link::Marker | Link::Barrier) {
+        // These wait for all earlier commands, not just for the last.
+        bystander.send(early.enqueue())?;
+    }
+    match (plan.link, plan.legacy) {
+        (Link::QueueOrder | Link::WaitList, _) => {}
+        (Link::Marker, true) => between.keep(early.enqueue().legacy_marker()?),
+        (Link::Barrier, true) => early.legacy_barrier()?,
+        (Link::BarrierWithList, true) => late.legacy_wait_for(&[first.event()])?,
+        (Link::Marker | Link::Barrier, false) => between.send(early.enqueue())?,
+        (Link::MarkerWithList | Link::BarrierWithList, _) => {
+            between.send(late.enqueue().after(&[first.event()]))?
+        }
+    }
+    let awaited = match plan.link {
+        Link::WaitList => Some(first.event()),
+        Link::Marker | Link::MarkerWithList => Some(between.event()),
+        _ => None,
+    };
+    second.send(late.enqueue().after(awaited.as_slice()).with_event(plan.events))?;
+    hold::release(&rig, &[&early, late], &gate, &[&first, &between, &second])?;
+    second.try_event().map_or_else(|| late.finish(), Event::wait)?;
+    [&second, &between, &first].iter().try_for_each(|job| job.verify(&rig))
+}

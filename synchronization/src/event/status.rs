@@ -1,0 +1,157 @@
+//! What an event says about its command: status, identity and times.
+
+use super::{
+    command::{Command, Mode, Single},
+    hold::{self, status_name},
+    rig::{self, Rig},
+};
+use anyhow::{bail, ensure};
+use harness::{caps::Version, prelude::*};
+
+pub fn register(suite: &mut Suite) {
+    let groups: [(&str, fn(Command) -> bool); 3] = [
+        ("execute", Command::is_execution),
+        ("read_array", Command::brings_data_to_host),
+        ("write_array", |command| !command.is_execution() && !command.brings_data_to_host()),
+    ];
+    for (name, covers) in groups {
+        let description = "A command's status only moves towards CL_COMPLETE, and is that after a wait.";
+        rig::test::<Single>(suite, &format!("event_get_{name}_status"), description)
+            .keep(move |p| covers(p.command))
+            .needs(Single::needs)
+            .run(status_advances);
+    }
+    rig::test::<Single>(
+        suite,
+        "event_get_info",
+        "An event knows its queue, its context and its command's type.",
+    )
+    .spec("OpenCL_API#event-info-table")
+    .needs(Single::needs)
+    .run(identity);
+    rig::test::<Single>(
+        suite,
+        "event_profiling",
+        "Times exist once a profiled command is complete, and are in order.",
+    )
+    .spec("OpenCL_API#profiling-operations")
+    .keep(|p| p.queue != Mode::OutOfOrder)
+    .needs(Single::needs)
+    .also_wimpy(|p| p.queue == Mode::Profiled)
+    .run(profiling);
+}
+
+fn status_advances(t: &Ctx, p: Single) -> Result<()> {
+    let rig = Rig::new(t)?;
+    let (queue, job) = (rig.queue(p.queue)?, rig.job(p.command)?);
+    job.send(queue.enqueue())?;
+    let mut seen = vec![job.event().status()?];
+    queue.flush()?;
+    while seen.len() < 2000 && seen.last() > Some(&CL_COMPLETE) {
+        seen.push(job.event().status()?);
+    }
+    job.event().wait()?;
+    seen.push(job.event().status()?);
+    t.check(advances(&seen))?;
+    job.verify(&rig)
+}
+
+fn advances(seen: &[i32]) -> Result<()> {
+    if let Some(&status) = seen.iter().find(|status| !(CL_COMPLETE..=CL_QUEUED).contains(status)) {
+        bail!("the status was {}", status_name(status));
+    }
+    match seen.windows(2).find(|pair| pair[0] < pair[1]) {
+        Some(pair) => bail!("the status went back from {} to {}", status_name(pair[0]), status_name(pair[1])),
+        None => Ok(()),
+    }
+}
+
+/// Checks the queries that never change.
+pub fn expect_identity(
+    t: &Ctx,
+    event: &Event,
+    [context, queue]: [usize; 2],
+    kind: Option<u32>,
+) -> Result<()> {
+    t.expect_eq("CL_EVENT_CONTEXT", event.info(CL_EVENT_CONTEXT)?, context)?;
+    t.expect_eq("CL_EVENT_COMMAND_QUEUE", event.info(CL_EVENT_COMMAND_QUEUE)?, queue)?;
+    t.expect(event.info::<u32>(CL_EVENT_REFERENCE_COUNT)? > 0, "CL_EVENT_REFERENCE_COUNT was 0")?;
+    let got = event.info::<u32>(CL_EVENT_COMMAND_TYPE)?;
+    let expected = kind.unwrap_or(got);
+    t.expect(got == expected, format_args!("CL_EVENT_COMMAND_TYPE: expected {expected:#x}, got {got:#x}"))
+}
+
+fn identity(t: &Ctx, p: Single) -> Result<()> {
+    let rig = Rig::new(t)?;
+    let (queue, job, gate) = (rig.queue(p.queue)?, rig.job(p.command)?, rig.gate()?);
+    let is_free = p.command == Command::SvmMigrate && t.caps().platform_version < Version(3, 0);
+    let (owners, kind) = ([rig.context().raw() as usize, queue.raw() as usize], p.command.event_type());
+    job.send(queue.enqueue().after(&[&gate]))?;
+    let check = || expect_identity(t, job.event(), owners, (!is_free).then_some(kind));
+    check().context("before the command ran")?;
+    gate.complete()?;
+    job.event().wait()?;
+    check().context("after the command ran")?;
+    job.verify(&rig)
+}
+
+const TIMES: [u32; 5] = [
+    CL_PROFILING_COMMAND_QUEUED,
+    CL_PROFILING_COMMAND_SUBMIT,
+    CL_PROFILING_COMMAND_START,
+    CL_PROFILING_COMMAND_END,
+    CL_PROFILING_COMMAND_COMPLETE,
+];
+
+fn profiling(t: &Ctx, p: Single) -> Result<()> {
+    let rig = Rig::new(t)?;
+    let names = &TIMES[..if t.caps().version < Version(2, 0) { 4 } else { 5 }];
+    let unavailable = |what: &str, event: &Event| {
+        names
+            .iter()
+            .try_for_each(|&name| t.expect_error(what, event.time(name), &[CL_PROFILING_INFO_NOT_AVAILABLE]))
+    };
+    let (queue, job, gate) = (rig.queue(p.queue)?, rig.job(p.command)?, rig.gate()?);
+    job.send(queue.enqueue().after(&[&gate]))?;
+    unavailable("a time of a command that has not run", job.event())?;
+    hold::release(&rig, &[&queue], &gate, &[&job])?;
+    job.event().wait()?;
+    unavailable("a time of a user event", &gate)?;
+    if p.queue == Mode::Profiled {
+        let times = names.iter().map(|&name| job.event().time(name)).collect::<Result<Vec<_>, _>>()?;
+        t.check(in_order(&times, p.command == Command::SlowKernel))?;
+    } else {
+        unavailable("a time on a queue without profiling", job.event())?;
+    }
+    job.verify(&rig)
+}
+
+/// `times` are those of [`TIMES`].
+fn in_order(times: &[u64], takes_time: bool) -> Result<()> {
+    ensure!(
+        times.is_sorted(),
+        "the times queued, submit, start, end (and complete) are out of order: {times:?}"
+    );
+    ensure!(!takes_time || times[2] < times[3], "a slow kernel started and ended at {}", times[2]);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_status_may_skip_ahead_but_not_go_back_or_astray() {
+        assert!(advances(&[CL_QUEUED, CL_QUEUED, CL_RUNNING, CL_COMPLETE]).is_ok());
+        assert!(advances(&[CL_RUNNING, CL_SUBMITTED, CL_COMPLETE]).is_err());
+        assert!(advances(&[4, CL_COMPLETE]).is_err());
+        assert!(advances(&[CL_QUEUED, -5]).is_err());
+    }
+
+    #[test]
+    fn times_may_be_equal_except_around_a_slow_kernel() {
+        assert!(in_order(&[1, 2, 3, 3], false).is_ok());
+        assert!(in_order(&[1, 2, 3, 3], true).is_err());
+        assert!(in_order(&[2, 1, 3, 4], false).is_err());
+    }
+}
