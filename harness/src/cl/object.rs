@@ -89,10 +89,10 @@ impl<'q> Enqueue<'q> {
         unsafe { submit!(self, clEnqueueWriteBuffer(buffer.raw(), CL_TRUE, 0, 1, ptr::null())) }
     }
 
-    /// For negative tests: unmaps an address that is no mapping of `buffer`.
+    /// For negative tests: unmaps any address.
     #[track_caller]
-    pub fn unmap_stranger(self, buffer: &Buffer<u8>, address: &Ptr) -> ClResult<Enqueued<'q>> {
-        // SAFETY: the handle and the memory are alive, and the driver must refuse the address.
+    pub fn unmap_address(self, buffer: &Buffer<u8>, address: &Ptr) -> ClResult<Enqueued<'q>> {
+        // SAFETY: the handle and the memory are alive, and the driver must refuse an address that it did not map.
         unsafe { submit!(self, clEnqueueUnmapMemObject(buffer.raw(), address.raw())) }
     }
 }

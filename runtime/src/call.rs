@@ -1,0 +1,58 @@
+//! The ways to enqueue a command and to learn that it has ended.
+
+use harness::{
+    cl::{ClResult, Enqueue, Enqueued},
+    prelude::*,
+};
+
+axis! {
+    pub enum Call {
+        /// Not blocking, and with no event: `clFinish` ends it.
+        Finish = "finish",
+        Event = "event",
+        /// Held behind a user event.
+        Gated = "gated",
+        Blocking = "blocking",
+        BlockingEvent = "blocking_event",
+    }
+}
+
+impl Call {
+    /// For commands that cannot block.
+    pub const QUEUED: [Self; 3] = [Self::Finish, Self::Event, Self::Gated];
+
+    /// Makes a command of type `kind` and waits for it, in no other way than this call's own.
+    pub fn make(
+        self,
+        t: &Ctx,
+        kind: u32,
+        command: impl for<'q> FnOnce(Enqueue<'q>) -> ClResult<Enqueued<'q>>,
+    ) -> Result<()> {
+        self.make_with(t, kind, |enqueue| Ok(((), command(enqueue)?)))
+    }
+
+    /// Like [`Self::make`], for a command that returns something.
+    pub fn make_with<R>(
+        self,
+        t: &Ctx,
+        kind: u32,
+        command: impl for<'q> FnOnce(Enqueue<'q>) -> ClResult<(R, Enqueued<'q>)>,
+    ) -> Result<R> {
+        let blocking = matches!(self, Self::Blocking | Self::BlockingEvent);
+        let gate = (self == Self::Gated).then(|| UserEvent::new(t.context())).transpose()?;
+        let enqueue = t.queue().enqueue().blocking(blocking).after(&Vec::from_iter(gate.as_deref()));
+        let (result, enqueued) = command(enqueue.with_event(!matches!(self, Self::Finish | Self::Blocking)))?;
+        if let (Some(gate), Some(event)) = (&gate, enqueued.try_event()) {
+            t.queue().flush()?;
+            t.expect(event.status()? > CL_COMPLETE, "the command ended before its wait list")?;
+            gate.complete()?;
+        }
+        if !blocking {
+            enqueued.wait()?;
+        }
+        if let Some(event) = enqueued.try_event() {
+            t.expect_eq("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE)?, kind)?;
+        }
+        Ok(result)
+    }
+}

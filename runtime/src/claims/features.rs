@@ -1,0 +1,195 @@
+//! Optional features: the query, the list of features and the macro agree, and a claimed feature compiles.
+
+use super::limits::number;
+use crate::table::Row;
+use harness::{
+    caps::{Caps, Version},
+    prelude::*,
+    unit::std_option,
+};
+
+#[derive(Clone, Copy, Debug)]
+struct Feature {
+    /// The query that claims it, with the bits that do.
+    query: (u32, u64),
+    /// What stands before the kernel, its parameters after `out`, and statements that leave 1 in `*out`.
+    code: [&'static str; 3],
+}
+
+const fn feature(name: &'static str, query: u32, bits: u64, code: [&'static str; 3]) -> Row<Feature> {
+    Row(name, Feature { query: (query, bits), code })
+}
+
+const fn atomic(name: &'static str, bit: u64, statement: &'static str) -> Row<Feature> {
+    feature(
+        name,
+        CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES,
+        bit,
+        ["#define STORE(o, s) atomic_store_explicit((global atomic_uint *)out, 1, o, s)", "", statement],
+    )
+}
+
+const ANY: u64 = u64::MAX;
+
+const FEATURES: &[Row<Feature>] = &[
+    atomic(
+        "atomic_order_acq_rel",
+        CL_DEVICE_ATOMIC_ORDER_ACQ_REL,
+        "STORE(memory_order_release, memory_scope_work_group);",
+    ),
+    atomic(
+        "atomic_order_seq_cst",
+        CL_DEVICE_ATOMIC_ORDER_SEQ_CST,
+        "STORE(memory_order_seq_cst, memory_scope_work_group);",
+    ),
+    atomic(
+        "atomic_scope_device",
+        CL_DEVICE_ATOMIC_SCOPE_DEVICE,
+        "STORE(memory_order_relaxed, memory_scope_device);",
+    ),
+    atomic(
+        "atomic_scope_all_devices",
+        CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
+        "STORE(memory_order_relaxed, memory_scope_all_devices);",
+    ),
+    feature(
+        "generic_address_space",
+        CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT,
+        ANY,
+        ["", "", "generic uint *any = out; *to_global(any) = 1;"],
+    ),
+    feature(
+        "program_scope_global_variables",
+        CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE,
+        ANY,
+        ["global uint count;", "", "*out = ++count;"],
+    ),
+    feature(
+        "work_group_collective_functions",
+        CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT,
+        ANY,
+        ["", "", "*out = work_group_reduce_add(1u);"],
+    ),
+    feature("subgroups", CL_DEVICE_MAX_NUM_SUB_GROUPS, ANY, ["", "", "*out = sub_group_reduce_add(1u);"]),
+    feature("fp64", CL_DEVICE_DOUBLE_FP_CONFIG, ANY, ["", "", "*out = (double)*out + 1.0 > 0.5;"]),
+    feature(
+        "device_enqueue",
+        CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,
+        ANY,
+        [
+            "",
+            ", queue_t queue",
+            "enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(1), ^{ *out = 1; });",
+        ],
+    ),
+    feature(
+        "pipes",
+        CL_DEVICE_PIPE_SUPPORT,
+        ANY,
+        ["", ", read_only pipe uint from", "read_pipe(from, out);"],
+    ),
+    feature(
+        "images",
+        CL_DEVICE_IMAGE_SUPPORT,
+        ANY,
+        ["", ", read_only image2d_t image", "*out = read_imageui(image, (int2)0).x;"],
+    ),
+    feature(
+        "read_write_images",
+        CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS,
+        ANY,
+        ["", ", read_write image2d_t image", "write_imageui(image, (int2)0, read_imageui(image, (int2)1));"],
+    ),
+];
+
+params! { struct P { feature: Row<Feature> = FEATURES.iter().copied() } }
+
+const LANGUAGES: [Row<Version>; 4] = [
+    Row("1_1", Version(1, 1)),
+    Row("1_2", Version(1, 2)),
+    Row("2_0", Version(2, 0)),
+    Row("3_0", Version(3, 0)),
+];
+params! { struct Language { opencl_c: Row<Version> = LANGUAGES } }
+
+const SPEC: &str = "OpenCL_C#features";
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<P>(
+            "feature_macro",
+            "A feature's query, its entry in the list of features and its macro agree.",
+        )
+        .spec(SPEC)
+        .needs(|_| Need::opencl(3, 0) & Need::opencl_c(3, 0))
+        .kernel(|_| {
+            let report = |(index, row): (usize, &Row<Feature>)| {
+                format!("#ifdef __opencl_c_{}\n*out |= 1u << {index};\n#endif\n", row.0)
+            };
+            Unit::new(kernel(["", "", &String::from_iter(FEATURES.iter().enumerate().map(report))]))
+        })
+        .run(|t, P { feature: Row(name, feature) }| {
+            let (claimed, out) = (is_claimed(t, feature)?, t.buffer(&[0_u32])?);
+            let listed = t.caps().opencl_c_features.contains(&format!("__opencl_c_{name}"));
+            t.launch(&t.kernel()?, &Range::groups(1, 1), &[&out])?;
+            let index = FEATURES.iter().position(|row| row.0 == name).expect("the case came from there");
+            let defined = t.read(&out)?[0] >> index & 1 == 1;
+            t.expect(
+                claimed == listed && listed == defined,
+                format_args!("claimed by its query: {claimed}, listed: {listed}, macro defined: {defined}"),
+            )
+        });
+    suite
+        .test::<P>("feature_compiles", "A feature that the device claims can be used.")
+        .spec(SPEC)
+        .needs(|_| Need::opencl(3, 0) & Need::opencl_c(3, 0))
+        .cost(|_| 120)
+        .run(|t, P { feature: Row(name, feature) }| {
+            if !is_claimed(t, feature)? {
+                return Err(t.skip(format_args!("needs __opencl_c_{name}")));
+            }
+            let kernel = t.build(&Unit::new(kernel(feature.code)))?.kernel("test")?;
+            if feature.code[1].is_empty() {
+                return t.verify(
+                    &kernel,
+                    &Range::groups(1, 1),
+                    &[Slot::in_out("the result", &[0_u32], &[1])],
+                );
+            }
+            t.expect_eq("CL_KERNEL_NUM_ARGS", kernel.info(CL_KERNEL_NUM_ARGS)?, 2_u32)
+        });
+    suite
+        .test::<Language>(
+            "language_version",
+            "Each listed version of OpenCL C builds, and its macros describe the device.",
+        )
+        .spec("OpenCL_C#preprocessor-directives-and-macros")
+        .cost(|_| 120)
+        .run(|t, Language { opencl_c: Row(_, version) }| {
+            if !t.caps().opencl_c_versions.contains(&version) {
+                return Err(t.skip(format_args!("needs OpenCL C {version}")));
+            }
+            let program = harness::cl::Program::from_text(t.context(), include_str!("language.cl"))?;
+            program.build(&std_option(version)).with_context(|| program.log())?;
+            let what = "the language's version, the device's version, its address bits and its image support";
+            t.verify(
+                &program.kernel("test")?,
+                &Range::groups(1, 1),
+                &[Slot::output(what, &described(t.caps(), version))],
+            )
+        });
+}
+
+fn kernel([before, parameters, body]: [&str; 3]) -> String {
+    format!("{before}\nkernel void SYM(test)(global uint *out{parameters})\n{{\n{body}\n}}")
+}
+
+fn is_claimed(t: &Ctx, feature: Feature) -> Result<bool> {
+    Ok(number(t, feature.query.0)? & feature.query.1 != 0)
+}
+
+/// What `language.cl` must report.
+fn described(caps: &Caps, language: Version) -> [u32; 4] {
+    let number = |Version(major, minor)| 100 * major + 10 * minor;
+    [number(language), number(caps.version), caps.address_bits, caps.images.into()]
+}

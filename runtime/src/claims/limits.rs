@@ -1,0 +1,82 @@
+//! The least values of the full profile, and the zeros of a feature that is absent.
+
+use super::TABLE;
+use crate::table::Row;
+use harness::{caps::Caps, prelude::*};
+
+#[derive(Clone, Copy, Debug)]
+struct Limit {
+    id: u32,
+    /// The least value in OpenCL 1.2, if it has the query, and from 2.0 on.
+    least: (Option<u64>, u64),
+    /// The feature without which the value is 0.
+    feature: fn(&Caps) -> bool,
+}
+
+macro_rules! limits {
+    ($($feature:expr => { $($name:ident: $old:expr, $new:expr;)+ })+) => {
+        const LIMITS: &[Row<Limit>] =
+            &[$($(Row(stringify!($name), Limit { id: $name, least: ($old, $new), feature: $feature })),+),+];
+    };
+}
+
+limits! {
+    |_| true => {
+        CL_DEVICE_MAX_COMPUTE_UNITS: Some(1), 1;
+        CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: Some(3), 3;
+        CL_DEVICE_MAX_WORK_GROUP_SIZE: Some(1), 1;
+        CL_DEVICE_MAX_MEM_ALLOC_SIZE: Some(128 << 20), 32 << 20;
+        CL_DEVICE_MAX_PARAMETER_SIZE: Some(1024), 1024;
+        CL_DEVICE_MEM_BASE_ADDR_ALIGN: Some(1024), 1024;
+        CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: Some(64 << 10), 64 << 10;
+        CL_DEVICE_LOCAL_MEM_SIZE: Some(32 << 10), 32 << 10;
+    }
+    |caps| caps.images => {
+        CL_DEVICE_IMAGE2D_MAX_WIDTH: Some(8192), 16384;
+        CL_DEVICE_IMAGE2D_MAX_HEIGHT: Some(8192), 16384;
+        CL_DEVICE_IMAGE3D_MAX_DEPTH: Some(2048), 2048;
+        CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: Some(2048), 2048;
+        CL_DEVICE_MAX_SAMPLERS: Some(16), 16;
+    }
+    |caps| caps.read_write_images => { CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS: None, 64; }
+    |caps| caps.program_scope_variables => { CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE: None, 64 << 10; }
+    |caps| caps.device_enqueue => {
+        CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES: None, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
+        CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE: None, 16 << 10;
+        CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: None, 256 << 10;
+        CL_DEVICE_MAX_ON_DEVICE_QUEUES: None, 1;
+        CL_DEVICE_MAX_ON_DEVICE_EVENTS: None, 1024;
+    }
+}
+
+params! { struct P { query: Row<Limit> = LIMITS.iter().copied() } }
+
+/// A number of either width: its size is the subject of `device_query`.
+pub fn number(t: &Ctx, query: u32) -> Result<u64> {
+    Ok(t.device().info::<u64>(query).or_else(|_| t.device().info::<u32>(query).map(u64::from))?)
+}
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<P>(
+            "device_limit",
+            "A limit is at least the full profile's minimum, and 0 without its feature.",
+        )
+        .spec(TABLE)
+        .needs(|p| Need::opencl(2, 0).when(p.query.1.least.0.is_none()))
+        .cost(|_| 1)
+        .run(|t, P { query: Row(name, limit) }| {
+            if t.device().info_string(CL_DEVICE_PROFILE)? != "FULL_PROFILE"
+                || t.caps().kind == CL_DEVICE_TYPE_CUSTOM
+            {
+                return Err(t.skip("needs the full profile"));
+            }
+            let (value, major) = (number(t, limit.id)?, t.caps().version.0);
+            if !(limit.feature)(t.caps()) {
+                return t
+                    .expect(value == 0 || major < 3, format_args!("{name} is {value} without its feature"));
+            }
+            let least = limit.least.0.filter(|_| major < 2).unwrap_or(limit.least.1);
+            t.expect(value >= least, format_args!("{name} is {value}, below the minimum of {least}"))
+        });
+}

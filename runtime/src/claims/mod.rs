@@ -1,0 +1,17 @@
+//! A device's claims: against the specification, against each other, and against its compiler.
+
+mod features;
+mod limits;
+mod queries;
+mod rules;
+
+use harness::prelude::Suite;
+
+const TABLE: &str = "OpenCL_API#device-queries-table";
+
+pub fn register(suite: &mut Suite) {
+    queries::register(suite);
+    limits::register(suite);
+    rules::register(suite);
+    features::register(suite);
+}

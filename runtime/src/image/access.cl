@@ -1,0 +1,17 @@
+// Each item reads its pixel into `seen`, or overwrites it with `fresh`, or does one after the other.
+kernel void SYM(test)(ACCESS IMAGE image, global uint4 *seen, global const uint4 *fresh, global uint *size)
+{
+    int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+    size_t me = (z * get_global_size(1) + y) * get_global_size(0) + x;
+#if READS
+    seen[me] = LOAD(image, POSITION);
+#endif
+#if WRITES
+    STORE(image, POSITION, fresh[me]);
+#endif
+    if (me == 0) {
+        size[0] = get_image_width(image);
+        size[1] = SECOND;
+        size[2] = THIRD;
+    }
+}

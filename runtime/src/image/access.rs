@@ -1,0 +1,79 @@
+//! Kernels that read and write images.
+
+use super::picture::{Format, Kind, Picture};
+use harness::prelude::*;
+
+axis! { pub enum Access { Read = "read_only", Write = "write_only", Both = "read_write" } }
+params! { struct P { kind: Kind, format: Format, access: Access } }
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<P>("image_kernel_access", "A kernel reads the pixels that the host wrote, and the reverse.")
+        .spec("OpenCL_C#image-read-and-write-functions")
+        .needs(|p| {
+            Need::images()
+                & Need::read_write_images().when(p.access == Access::Both)
+                & Need::extension("cl_khr_3d_image_writes")
+                    .when(p.kind == Kind::Volume && p.access != Access::Read)
+        })
+        .kernel(|p| unit(p.kind, p.format, p.access))
+        .cost(|_| 15)
+        .also_wimpy(|p| p.format == Format::Uint8)
+        .run(|t, p| {
+            let flags = [CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY, CL_MEM_READ_WRITE][p.access as usize];
+            let desc = p.kind.desc(p.format);
+            if p.access == Access::Both {
+                p.format.require(t, CL_MEM_KERNEL_READ_AND_WRITE, desc.kind)?;
+            }
+            exchange(t, &mut Picture::new(t, desc, p.format, flags)?, p.format, p.access)
+        });
+}
+
+pub fn unit(kind: Kind, format: Format, access: Access) -> Unit {
+    let (height, layers) = ("get_image_height(image)", "get_image_array_size(image)");
+    let (position, second, third) = match kind {
+        Kind::Line => ("x", "1", "1"),
+        Kind::Lines => ("(int2)(x, y)", layers, "1"),
+        Kind::Plane => ("(int2)(x, y)", height, "1"),
+        Kind::Planes => ("(int4)(x, y, z, 0)", height, layers),
+        Kind::Volume => ("(int4)(x, y, z, 0)", height, "get_image_depth(image)"),
+    };
+    let (load, store) = match format {
+        Format::Float => ("as_uint4(read_imagef(i, p))", "write_imagef(i, p, as_float4(v))"),
+        Format::Unorm8 => (
+            "convert_uint4_rte(read_imagef(i, p) * 255.0f)",
+            "write_imagef(i, p, convert_float4(v) / 255.0f)",
+        ),
+        _ => ("read_imageui(i, p)", "write_imageui(i, p, v)"),
+    };
+    Unit::new(include_str!("access.cl"))
+        .extension("cl_khr_3d_image_writes")
+        .define("ACCESS", access)
+        .define("IMAGE", format!("image{kind}_t"))
+        .flag("READS", access != Access::Write)
+        .flag("WRITES", access != Access::Read)
+        .define("POSITION", position)
+        .define("SECOND", second)
+        .define("THIRD", third)
+        .define("LOAD(i, p)", load)
+        .define("STORE(i, p, v)", store)
+}
+
+/// Runs the kernel of [`unit`] over the whole image.
+pub fn exchange(t: &Ctx, picture: &mut Picture, format: Format, access: Access) -> Result<()> {
+    let desc = picture.image.desc();
+    let channels =
+        |pixels: &[u8]| Vec::from_iter(pixels.chunks(desc.pixel_bytes()).map(|pixel| format.channels(pixel)));
+    let (old, new) = (channels(&picture.pixels), format.random(t, desc.bytes()));
+    let (seen, fresh, size) =
+        (t.poisoned_buffer(old.len())?, t.buffer(&channels(&new))?, t.poisoned_buffer(3)?);
+    t.launch(&t.kernel()?, &Range::new(&desc.size).local(&[1]), &[&picture.image, &seen, &fresh, &size])?;
+    t.expect_contents("the size that the kernel sees", &size, &desc.size.map(|n| n as u32))?;
+    if access != Access::Write {
+        t.expect_contents("the pixels that the kernel read", &seen, &old)?;
+    }
+    if access != Access::Read {
+        picture.pixels = new;
+    }
+    picture.check(t, "the image")
+}

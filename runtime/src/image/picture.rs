@@ -1,0 +1,128 @@
+//! An image under test, with the host's model of its pixels.
+
+use crate::region::{gather, scatter};
+use harness::{
+    cl::{Image, ImageDesc, ImageFormat, Pitched},
+    prelude::*,
+};
+
+axis! { pub enum Kind { Line = "1d", Lines = "1d_array", Plane = "2d", Planes = "2d_array", Volume = "3d" } }
+
+impl Kind {
+    /// A small image of odd sizes.
+    pub fn desc(self, format: Format) -> ImageDesc {
+        let (kind, size) = match self {
+            Self::Line => (CL_MEM_OBJECT_IMAGE1D, [37, 1, 1]),
+            Self::Lines => (CL_MEM_OBJECT_IMAGE1D_ARRAY, [37, 5, 1]),
+            Self::Plane => (CL_MEM_OBJECT_IMAGE2D, [37, 11, 1]),
+            Self::Planes => (CL_MEM_OBJECT_IMAGE2D_ARRAY, [13, 7, 4]),
+            Self::Volume => (CL_MEM_OBJECT_IMAGE3D, [13, 7, 5]),
+        };
+        ImageDesc::new(kind, format.raw(), size)
+    }
+
+    /// Row and slice pitches that leave gaps around `region`.
+    pub fn padded(self, region: [usize; 3], pixel: usize) -> [usize; 2] {
+        let row = (region[0] + 3) * pixel;
+        match self {
+            Self::Line | Self::Plane => [row, 0],
+            Self::Lines => [row, row],
+            Self::Planes | Self::Volume => [row, row * (region[1] + 2)],
+        }
+    }
+}
+
+axis! {
+    pub enum Format {
+        Uint8 = "rgba_uint8", Uint16 = "rgba_uint16", Uint32 = "rgba_uint32", Unorm8 = "rgba_unorm8", Float = "rgba_float",
+        Red8 = "r_uint8",
+    }
+}
+
+impl Format {
+    pub fn raw(self) -> ImageFormat {
+        match self {
+            Self::Uint8 => [CL_RGBA, CL_UNSIGNED_INT8],
+            Self::Uint16 => [CL_RGBA, CL_UNSIGNED_INT16],
+            Self::Uint32 => [CL_RGBA, CL_UNSIGNED_INT32],
+            Self::Unorm8 => [CL_RGBA, CL_UNORM_INT8],
+            Self::Float => [CL_RGBA, CL_FLOAT],
+            Self::Red8 => [CL_R, CL_UNSIGNED_INT8],
+        }
+    }
+
+    /// Random bytes. As floats they are normal numbers, which no device may alter.
+    pub fn random(self, t: &Ctx, len: usize) -> Vec<u8> {
+        let bytes = t.rng().vec::<u8>(len);
+        if self == Self::Float { bytes.iter().map(|byte| 0x10 + byte % 0x60).collect() } else { bytes }
+    }
+
+    /// A pixel's four channels: whole numbers, or the bits of floats.
+    pub fn channels(self, pixel: &[u8]) -> [u32; 4] {
+        match self {
+            Self::Red8 => [pixel[0].into(), 0, 0, 1],
+            Self::Uint8 | Self::Unorm8 => bytemuck::pod_read_unaligned::<[u8; 4]>(pixel).map(u32::from),
+            Self::Uint16 => bytemuck::pod_read_unaligned::<[u16; 4]>(pixel).map(u32::from),
+            Self::Uint32 | Self::Float => bytemuck::pod_read_unaligned(pixel),
+        }
+    }
+
+    /// Skips the case if an optional format is not listed, and fails it if a required one is not.
+    pub fn require(self, t: &Ctx, flags: u64, kind: u32) -> Result<()> {
+        let listed = Image::formats(t.context(), flags, kind)?.contains(&self.raw());
+        if !listed && self == Self::Red8 {
+            return Err(t.skip(format_args!("needs the image format {self}")));
+        }
+        anyhow::ensure!(listed, "clGetSupportedImageFormats lacks the required format {self}");
+        Ok(())
+    }
+}
+
+/// A box of pixels.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub origin: [usize; 3],
+    pub region: [usize; 3],
+}
+
+pub struct Picture {
+    pub image: Image,
+    /// What the image must hold, packed.
+    pub pixels: Vec<u8>,
+}
+
+impl Picture {
+    /// An image of random pixels.
+    pub fn new(t: &Ctx, desc: ImageDesc, format: Format, flags: u64) -> Result<Self> {
+        format.require(t, flags, desc.kind)?;
+        let pixels = format.random(t, desc.bytes());
+        Ok(Self { image: Image::from_slice(t.context(), flags, desc, &pixels)?, pixels })
+    }
+
+    fn bytes_of(&self, window: Window) -> (Pitched, [usize; 3]) {
+        let desc = self.image.desc();
+        let in_bytes = |[x, y, z]: [usize; 3]| [x * desc.pixel_bytes(), y, z];
+        (
+            Pitched {
+                origin: in_bytes(window.origin),
+                pitches: [in_bytes(desc.size)[0], desc.bytes() / desc.size[2]],
+            },
+            in_bytes(window.region),
+        )
+    }
+
+    /// The model's pixels in `window`, packed.
+    pub fn get(&self, window: Window) -> Vec<u8> {
+        let (at, region) = self.bytes_of(window);
+        gather(&self.pixels, at, region)
+    }
+
+    pub fn set(&mut self, window: Window, packed: &[u8]) {
+        let (at, region) = self.bytes_of(window);
+        scatter(&mut self.pixels, at, region, packed);
+    }
+
+    pub fn check(&self, t: &Ctx, what: &str) -> Result<()> {
+        t.expect_slice(what, &self.image.read(t.queue())?, &self.pixels)
+    }
+}

@@ -1,0 +1,64 @@
+//! Generic pointers into each address space.
+
+use harness::prelude::*;
+
+axis! {
+    /// With `Mixed`, neighbouring items point into different spaces.
+    enum Space { Global = "global", Local = "local", Private = "private", Mixed = "mixed" }
+}
+axis! {
+    enum Use {
+        Direct = "direct", Function = "function", Returned = "returned", Stored = "stored", Integer = "integer",
+        CastBack = "cast_back", ToSpace = "to_space", Fence = "fence", Compare = "compare", BuiltIn = "built_in",
+    }
+}
+params! { struct P { space: Space, usage: Use } }
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<P>(
+            "generic_address_space",
+            "A generic pointer reaches its own word, and tells which space that is in.",
+        )
+        .spec("OpenCL_C#the-generic-address-space")
+        .needs(|_| Need::generic_address_space())
+        .kernel(|p| {
+            let space = if p.space == Space::Mixed {
+                "(me + turn) % 3".into()
+            } else {
+                (p.space as usize).to_string()
+            };
+            Unit::new(include_str!("generic.cl"))
+                .define("SPACE", space)
+                .define("USE", p.usage.name().to_uppercase())
+        })
+        .cost(|_| 30)
+        .also_wimpy(|p| p.space == Space::Mixed)
+        .run(|t, p| {
+            let kernel = t.kernel()?;
+            let size = t.max_group_size(&kernel)?.min(16);
+            let (mut before, mut after, mut results) = (Vec::new(), Vec::new(), Vec::new());
+            for me in 0..2 * size as u32 {
+                let space = if p.space == Space::Mixed { (me as usize + 1) % 3 } else { p.space as usize };
+                let mut words = [100 + me, 200 + me, 300 + me];
+                before.extend([words[0], 0]);
+                words[space] += 5;
+                after.extend([words[0], 0]);
+                let returned = match p.usage {
+                    Use::ToSpace => (1 << space) + 16,
+                    Use::Compare => (1 << space) + 8,
+                    Use::Fence => 1,
+                    _ => words[space],
+                };
+                results.extend([returned, words[1], words[2]]);
+            }
+            let slots = [
+                Slot::in_out("the global words", &before, &after),
+                Slot::output("each item's result, local word and private word", &results),
+                Slot::local::<u32>(2 * size),
+                Slot::value(1_u32),
+                Slot::value(0_u32),
+            ];
+            t.verify(&kernel, &Range::groups(2, size), &slots)
+        });
+}

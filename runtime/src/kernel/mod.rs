@@ -1,0 +1,17 @@
+//! What a kernel is given: arguments, local memory, generic pointers, variables and queues on the device.
+
+mod arguments;
+mod device_enqueue;
+mod generic;
+mod local_memory;
+mod variables;
+
+use harness::prelude::Suite;
+
+pub fn register(suite: &mut Suite) {
+    arguments::register(suite);
+    local_memory::register(suite);
+    generic::register(suite);
+    variables::register(suite);
+    device_enqueue::register(suite);
+}

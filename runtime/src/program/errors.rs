@@ -1,0 +1,49 @@
+//! Programs that must not build, and kernels that must not be made.
+
+use super::{build, whole};
+use harness::{cl::Program, prelude::*};
+
+axis! {
+    enum Mistake {
+        Syntax = "syntax", NotBuilt = "not_built", UnknownKernel = "unknown_kernel", KernelAttached = "kernel_attached",
+        EmptyBinary = "empty_binary", LinkNothing = "link_nothing",
+    }
+}
+params! { struct P { mistake: Mistake } }
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<P>("program_errors", "A wrong program or kernel name is refused with the listed error.")
+        .spec("OpenCL_API#_program_objects")
+        .cost(|_| 60)
+        .run(|t, p| {
+            let (program, options) = (whole(t.context())?, "-D FACTOR=3");
+            let expect = |result, code| t.expect_error(p.mistake.name(), result, &[code]);
+            match p.mistake {
+                Mistake::Syntax => {
+                    expect(program.build("-D FACTOR=]"), CL_BUILD_PROGRAM_FAILURE)?;
+                    let status = program.build_info(t.device()).info::<i32>(CL_PROGRAM_BUILD_STATUS)?;
+                    t.expect_eq("CL_PROGRAM_BUILD_STATUS", status, CL_BUILD_ERROR)?;
+                    expect(program.kernel("scale").map(drop), CL_INVALID_PROGRAM_EXECUTABLE)
+                }
+                Mistake::NotBuilt => expect(program.kernel("scale").map(drop), CL_INVALID_PROGRAM_EXECUTABLE),
+                Mistake::UnknownKernel => {
+                    build(t, &program, options)?;
+                    ["scal", "scales", "shift"]
+                        .iter()
+                        .try_for_each(|name| expect(program.kernel(name).map(drop), CL_INVALID_KERNEL_NAME))
+                }
+                Mistake::KernelAttached => {
+                    build(t, &program, options)?;
+                    let _kernel = program.kernel("scale")?;
+                    expect(program.build(options), CL_INVALID_OPERATION)
+                }
+                Mistake::EmptyBinary => {
+                    expect(Program::from_binary(t.context(), &[]).map(drop), CL_INVALID_VALUE)
+                }
+                Mistake::LinkNothing => {
+                    expect(Program::link(t.context(), "", &[]).map(drop), CL_INVALID_VALUE)
+                }
+            }
+        });
+}

@@ -1,0 +1,51 @@
+//! The ways from source to a kernel: options, binaries and linking.
+
+mod binary;
+mod errors;
+mod link;
+
+use harness::{cl::Program, prelude::*};
+
+/// It needs `FACTOR` defined, and `shift` either defined or linked.
+const SOURCE: &str = include_str!("scale.cl");
+const SHIFT: &str = "uint shift(uint value) { return value + 7; }\n";
+
+pub fn register(suite: &mut Suite) {
+    binary::register(suite);
+    link::register(suite);
+    errors::register(suite);
+}
+
+/// The whole program, not yet built.
+fn whole(context: &harness::cl::Context) -> Result<Program> {
+    Ok(Program::from_text(context, &format!("{SHIFT}{SOURCE}"))?)
+}
+
+fn build(t: &Ctx, program: &Program, options: &str) -> Result<()> {
+    let built = program.build(options).with_context(|| program.log());
+    t.still_alive();
+    built
+}
+
+fn expect_type(t: &Ctx, program: &Program, kind: u32) -> Result<()> {
+    t.expect_eq("CL_PROGRAM_BINARY_TYPE", program.build_info(t.device()).info(CL_PROGRAM_BINARY_TYPE)?, kind)
+}
+
+/// The program is an executable whose kernel multiplies by `factor`.
+fn expect_runs(t: &Ctx, queue: &Queue, program: &Program, factor: u32) -> Result<()> {
+    expect_type(t, program, CL_PROGRAM_BINARY_TYPE_EXECUTABLE)?;
+    let status = program.build_info(t.device()).info::<i32>(CL_PROGRAM_BUILD_STATUS)?;
+    t.expect_eq("CL_PROGRAM_BUILD_STATUS", status, CL_BUILD_SUCCESS)?;
+    t.expect_eq("CL_PROGRAM_KERNEL_NAMES", program.info_string(CL_PROGRAM_KERNEL_NAMES)?.as_str(), "scale")?;
+    let (kernel, values) = (program.kernel("scale")?, t.rng().vec::<u32>(64));
+    let buffer = Buffer::from_slice(queue.context(), CL_MEM_READ_WRITE, &values)?;
+    kernel.set_args(&[&buffer])?;
+    queue.enqueue().kernel(&kernel, &Range::groups(values.len(), 1).offset(&[5]))?;
+    let scaled =
+        |(value, id): (&u32, u32)| value.wrapping_mul(factor).wrapping_add(7 + [10, 20, 30][id as usize % 3]);
+    t.expect_slice(
+        "the kernel's results",
+        &buffer.read(queue)?,
+        &Vec::from_iter(values.iter().zip(5..).map(scaled)),
+    )
+}
