@@ -21,6 +21,17 @@ axis! {
     pub enum Prefix { Atomic = "atomic", Atom = "atom" }
 }
 
+axis! {
+    /// What a compiler can see to be the same in all work-items, and so may merge into one call.
+    pub enum Uniform {
+        Address = "address",
+        /// The address and the operand.
+        Operand = "operand",
+        /// The address, and nothing uses the result.
+        Unused = "address_without_result",
+    }
+}
+
 /// Who shares an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Team {
@@ -30,6 +41,10 @@ pub enum Team {
 }
 
 impl Place {
+    pub fn is_declared(self) -> bool {
+        matches!(self, Self::ProgramScope | Self::KernelScope)
+    }
+
     pub fn is_local(self) -> bool {
         matches!(self, Self::Local | Self::KernelScope)
     }
@@ -50,13 +65,25 @@ pub struct Case {
     pub special: bool,
     /// Calls the OpenCL 1.x function instead.
     pub legacy: Option<Prefix>,
+    pub uniform: Option<Uniform>,
 }
 
 impl Case {
     /// The function without `_explicit`, on a `uint` in a buffer.
     pub fn of(op: Op) -> Self {
         let (ty, place, via) = (Ty::Uint, Place::Global, Via::Inline);
-        Self { op, ty, order: None, failure: None, scope: None, place, via, special: false, legacy: None }
+        Self {
+            op,
+            ty,
+            order: None,
+            failure: None,
+            scope: None,
+            place,
+            via,
+            special: false,
+            legacy: None,
+            uniform: None,
+        }
     }
 
     /// Whether OpenCL C has this call.

@@ -34,6 +34,8 @@ pub struct Effort {
 
 impl Effort {
     pub const USUAL: Self = Self { calls: 4, spare_launches: 1, patience: 200_000 };
+    pub const INSISTENT: Self = Self { calls: 4, spare_launches: 4, patience: 800_000 };
+    pub const LONG: Self = Self { calls: 96, spare_launches: 40, patience: 2_000_000 };
 }
 
 /// Runs the case, and says whether the threads that could overlap were ever seen to.
@@ -125,8 +127,9 @@ fn launch(t: &Ctx, kernel: &Kernel, script: &Arc<Script>, patience: u32) -> Resu
     t.launch(kernel, &range, &args[..if case.place == Place::Local { 6 } else { 5 }])?;
     copy(0)?;
 
+    // A driver may lend the waiting thread to the kernel, which would take a core from the host's threads.
+    let hosts = hosts.map(|hosts| t.queue().flush().map_err(Into::into).and(hosts.join())).transpose()?;
     let mut log = steps.read(t.queue())?;
-    let hosts = hosts.map(HostThreads::join).transpose()?;
     let bytes = t.read(&memory)?;
     let met = hosts.as_ref().map_or(bytes[4..8] != [0; 4], |hosts| hosts.iter().any(|host| host.1));
     log.extend(hosts.into_iter().flatten().flat_map(|host| host.0));

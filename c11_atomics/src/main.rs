@@ -13,13 +13,27 @@ mod launch;
 mod oracle;
 
 // The tests.
+mod compare_loop;
+mod contention;
+mod fence;
+mod inclusive;
+mod indexed;
+mod legacy;
 mod matrix;
+mod var_init;
 
 use harness::prelude::Suite;
 use std::process::ExitCode;
 
 fn register(suite: &mut Suite) {
     matrix::register(suite);
+    fence::register(suite);
+    inclusive::register(suite);
+    var_init::register(suite);
+    compare_loop::register(suite);
+    contention::register(suite);
+    legacy::register(suite);
+    indexed::register(suite);
 }
 
 fn main() -> ExitCode {

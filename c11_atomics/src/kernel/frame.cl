@@ -17,9 +17,9 @@ kernel void copy(uint arm, global uchar *memory, uint bytes, uint inward) {
 }
 #endif
 
-#define STEP(index) case index: last = ARM(index, step)(object, operand, expected, &flags); break;
+#define STEP(index) case index: KEEP ARM(index, step)(object, operand, expected, &flags); break;
 
-kernel void test(uint arm, global uchar *memory, global step_t *script, uint steps, uint width, uint patience
+HINT kernel void test(uint arm, global uchar *memory, global step_t *script, uint steps, uint width, uint patience
 #if IS_LOCAL && !defined(DECLARED)
                  , local word *given
 #endif
@@ -56,8 +56,8 @@ kernel void test(uint arm, global uchar *memory, global step_t *script, uint ste
 #if SUB_GROUPS
         if (flags & SHARED) now->element = element += get_sub_group_id() * SUB_GROUP_ELEMENTS;
 #endif
-        volatile OBJECTS void *object = objects + element * width;
-        word operand = now->operand + (flags & CHASE ? last : 0);
+        volatile OBJECTS void *object = objects + (SAME_ADDRESS ? script->element : element) * width;
+        word operand = SAME_OPERAND ? script[i].operand : now->operand + (flags & CHASE ? last : 0);
         word expected = now->value ^ (flags & RETRY ? last : 0);
         if (!(flags & IDLE)) switch (arm) { EACH_ARM(STEP) }
         now->value = last;

@@ -3,7 +3,7 @@
 //! Arms pass raw bits, so that all operations and types share the frame, and with it their programs.
 
 use crate::{
-    case::{Case, LEGACY_EXTENSIONS, Place, Team, Via},
+    case::{Case, LEGACY_EXTENSIONS, Team, Uniform, Via},
     op::Op,
     script::{ELEMENTS, MOST_REGIONS, SUB_GROUP_ELEMENTS},
     types::Ty,
@@ -86,8 +86,15 @@ fn framed(arm: Unit, case: Case) -> Unit {
         .define_shared("HEAD", HEAD)
         .define_shared("ELEMENTS", ELEMENTS)
         .define_shared("IS_LOCAL", u8::from(case.place.is_local()))
-        .define_shared("SUB_GROUPS", u8::from(case.team() == Team::SubGroup));
-    if matches!(case.place, Place::ProgramScope | Place::KernelScope) {
+        .define_shared("SUB_GROUPS", u8::from(case.team() == Team::SubGroup))
+        .define_shared("SAME_ADDRESS", u8::from(case.uniform.is_some()))
+        .define_shared("SAME_OPERAND", u8::from(case.uniform == Some(Uniform::Operand)))
+        .define_shared("KEEP", if case.uniform == Some(Uniform::Unused) { "" } else { "last =" })
+        .define_shared(
+            "HINT",
+            if may_vectorize(case) { "" } else { "__attribute__((vec_type_hint(uint2)))" },
+        );
+    if case.place.is_declared() {
         unit = unit.define_shared("DECLARED", object_type(case)).define_shared("MOST_REGIONS", MOST_REGIONS);
     }
     unit = match case.team() {
@@ -98,6 +105,13 @@ fn framed(arm: Unit, case: Case) -> Unit {
         Team::Device => with_meeting(unit, case),
     };
     if case.legacy.is_some() { unit.opencl_c_1_2() } else { unit }
+}
+
+/// Running work-items as the lanes of a vector can be nine tenths of a CPU driver's build time. Most kernels
+/// therefore hint that they are vector code already; every function, type and scope has cases that do not.
+fn may_vectorize(case: Case) -> bool {
+    let is_weakest = case.order == Some(Order::Relaxed) || case.op == Op::Init;
+    case.legacy.is_some() || is_weakest && case.via == Via::Inline && !case.place.is_declared()
 }
 
 /// The counter of arrivals is relaxed, and no wider in scope than the case.

@@ -6,7 +6,7 @@ mod serial;
 mod tests;
 
 use crate::{
-    case::Team,
+    case::{Team, Uniform},
     op::Op,
     script::{DONE, ELEMENTS, IDLE, LOCK, SHARED, SWAPPED, Script, Step},
     types::Number,
@@ -48,6 +48,7 @@ pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<()> {
         let is_shared = calls[0].flags & SHARED != 0;
         let verdict = match script.case.op {
             _ if !is_shared => history.replay(),
+            _ if script.case.uniform == Some(Uniform::Unused) => history.total(),
             _ if calls[0].flags & LOCK != 0 => {
                 let counted = memory[index + 1].wrapping_sub(script.memory[index + 1]) & number.mask();
                 if script.case.locks() {
@@ -139,6 +140,15 @@ impl History<'_> {
             ensure!(is_right, "{} left {} instead of {}", call(), show(self.end), show(new));
             value = new;
         }
+        Ok(())
+    }
+
+    /// The calls commute, so they leave the same value in any order.
+    fn total(&self) -> Result<()> {
+        let number = self.number;
+        let total =
+            self.calls.iter().fold(self.start, |value, call| call.op.apply(number, value, call.operand));
+        ensure!(self.end == total, "it ended as {} instead of {}", number.show(self.end), number.show(total));
         Ok(())
     }
 

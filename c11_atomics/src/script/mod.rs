@@ -7,7 +7,7 @@ mod errands;
 mod races;
 
 use crate::{
-    case::{Case, Team},
+    case::{Case, Team, Uniform},
     op::Op,
     types::Number,
 };
@@ -110,7 +110,7 @@ impl Script {
         // Objects are at the odd or the even elements, so that some are aligned to no more than their size.
         let parity = rng.below(2);
         let first_errand = if has_races { ELEMENTS / 2 } else { 0 } + parity;
-        let errands = errands::list(case, number, rng);
+        let errands = if case.uniform.is_some() { Vec::new() } else { errands::list(case, number, rng) };
         assert!(first_errand + 2 * errands.len() <= ELEMENTS + 1, "the errands fit in a region");
 
         let mut own = Vec::new();
@@ -152,12 +152,29 @@ impl Script {
                 script.steps.push(previous);
             }
         }
+        if case.uniform.is_some() {
+            script.make_uniform(rng);
+        }
         script
+    }
+
+    /// Idles some rows, so that calls are merged under a mask, and gives all rows one operand if they share it.
+    fn make_uniform(&mut self, rng: &mut Rng) {
+        let (first, rest) = self.steps.split_at_mut(self.len);
+        for row in rest.chunks_mut(self.len) {
+            if self.case.uniform == Some(Uniform::Operand) {
+                row.copy_from_slice(first);
+            }
+            if rng.chance(0.25) {
+                row.iter_mut().for_each(|step| step.flags |= IDLE);
+            }
+        }
     }
 
     /// How many objects a team races on. Bits and flags can be set only once, so they need many.
     fn shared_objects(&self) -> u64 {
         match (self.case.op, self.case.team()) {
+            _ if self.case.uniform.is_some() => 1,
             (Op::Or | Op::And | Op::TestAndSet, Team::SubGroup) => SUB_GROUP_ELEMENTS as u64 / 2,
             (Op::Or | Op::And | Op::TestAndSet, _) => 64,
             _ => 1,

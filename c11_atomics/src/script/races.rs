@@ -6,6 +6,8 @@ pub struct Race {
     op: Op,
     number: Number,
     objects: u64,
+    /// Whether an operand may depend on what the call before returned.
+    chases: bool,
     parity: usize,
     /// The rows that share a region.
     rows: u64,
@@ -17,7 +19,15 @@ impl Race {
     pub fn new(script: &Script, parity: usize) -> Self {
         let rows = (script.crowd.rows() / script.crowd.regions) as u64;
         let (op, number, objects) = (script.case.op, script.number, script.shared_objects());
-        Self { op, number, objects, parity, rows, calls: rows * script.len as u64 }
+        Self {
+            op,
+            number,
+            chases: script.case.uniform.is_none(),
+            objects,
+            parity,
+            rows,
+            calls: rows * script.len as u64,
+        }
     }
 
     /// A shared object's first value.
@@ -55,6 +65,7 @@ impl Race {
                 Step::new(0, previous.operand ^ number.sign())
             }
             Op::Add | Op::Sub if number.is_float() => Step::new(0, self.exact_term(row as u64, random)),
+            Op::Min | Op::Max if !self.chases => Step::new(0, value),
             // The first call only learns the value; each later one tries to beat the last that it saw.
             Op::Min | Op::Max if turn == 0 => Step::new(0, self.start(0)),
             Op::Min | Op::Max => Step::new(CHASE, self.toward(self.stride(random))),

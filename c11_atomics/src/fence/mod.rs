@@ -1,0 +1,178 @@
+//! `atomic_work_item_fence`: a release fence before a relaxed store synchronizes with an acquire fence after
+//! the relaxed load that reads it, and seq_cst fences between stores and loads put them in one order.
+
+mod host;
+mod oracle;
+
+use crate::case::{svm_needs, svm_storage};
+use harness::{kits::rendezvous, prelude::*};
+use oracle::Sight;
+use std::{sync::atomic::Ordering, time::Duration};
+
+axis! { enum Orders { Paired = "release_acquire", AcqRel = "acq_rel", SeqCst = "seq_cst" } }
+axis! {
+    /// Which side has a fence. The other has the order on its atomic operation.
+    enum Fenced { Both = "both", Writer = "writer", Reader = "reader" }
+}
+axis! {
+    /// Where messages and counters are. `Mixed` announces global messages with local counters.
+    enum Space { Global = "global", Local = "local", Mixed = "mixed", Svm = "svm" }
+}
+
+params! { struct P { orders: Orders, fenced: Fenced, scope: Scope, place: Space } }
+
+const MOST_ITEMS: usize = 32;
+/// The seats of one group: twice its items, since a sub-group takes an even number.
+const SEATS: usize = 2 * MOST_ITEMS;
+/// Global counters are this many elements apart, to have a cache line each.
+const LINE: usize = 16;
+const PATIENCE: u32 = 20_000;
+
+impl P {
+    fn spans_groups(self) -> bool {
+        self.scope.spans_groups() && matches!(self.place, Space::Global | Space::Svm)
+    }
+
+    fn has_host(self) -> bool {
+        self.place == Space::Svm && self.scope.spans_host()
+    }
+
+    /// The bit in which the seats of two peers differ.
+    fn peer_bit(self) -> usize {
+        if self.spans_groups() { SEATS } else { 1 }
+    }
+
+    fn rounds(self) -> usize {
+        if self.place == Space::Local { 16 } else { 64 }
+    }
+
+    /// The writer's order and the reader's, as a fence has them or else as an operation does.
+    fn orders(self, on_fences: bool) -> [Order; 2] {
+        match self.orders {
+            Orders::SeqCst => [Order::SeqCst; 2],
+            Orders::AcqRel if on_fences => [Order::AcqRel; 2],
+            _ => [Order::Release, Order::Acquire],
+        }
+    }
+
+    fn has_total_order(self) -> bool {
+        (self.orders, self.fenced) == (Orders::SeqCst, Fenced::Both)
+    }
+}
+
+pub fn register(suite: &mut Suite) {
+    for (name, with_whom) in [("atomic_fence", ""), ("svm_atomic_fence", ", in SVM and with the host")] {
+        let switches = suite.settings().atomics.clone();
+        suite
+            .test::<P>(
+                name,
+                format!("Fences pass messages, and seq_cst ones order stores before loads{with_whom}."),
+            )
+            .spec("OpenCL_API#memory-ordering-fence")
+            .keep(move |p| (p.place == Space::Svm) != with_whom.is_empty())
+            // Only two fences with both flags bridge the two address spaces.
+            .keep(|p| p.place != Space::Mixed || p.fenced == Fenced::Both)
+            .needs(move |p| {
+                let on_operation = if p.fenced == Fenced::Both { Order::Relaxed } else { p.orders(false)[0] };
+                Need::fence(p.orders(true)[0], p.scope)
+                    & Need::atomic(on_operation, p.scope)
+                    & svm_needs(p.has_host(), &switches).when(p.place == Space::Svm)
+            })
+            .kernel(unit)
+            .family("fence")
+            .cost(|_| 60)
+            .also_wimpy(|p| p.has_total_order() && p.spans_groups() && p.scope != Scope::AllDevices)
+            .run(run);
+    }
+}
+
+fn unit(p: P) -> Unit {
+    let flags = match p.place {
+        Space::Global | Space::Svm => "CLK_GLOBAL_MEM_FENCE",
+        Space::Local => "CLK_LOCAL_MEM_FENCE",
+        Space::Mixed => "CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE",
+    };
+    let fence = |order: Order, wanted: bool| {
+        if wanted { format!("atomic_work_item_fence({flags}, {}, SCOPE)", order.cl()) } else { String::new() }
+    };
+    let order_unless = |fenced: bool, order: Order| if fenced { Order::Relaxed } else { order }.cl();
+    let (writer, reader) = (p.fenced != Fenced::Reader, p.fenced != Fenced::Writer);
+    let seat = match p.scope {
+        Scope::SubGroup => {
+            "get_sub_group_id() * ((get_max_sub_group_size() + 1) & ~1u) + get_sub_group_local_id()"
+        }
+        _ => "get_local_id(0)",
+    };
+    Unit::new(include_str!("pair.cl"))
+        .extension("cl_khr_subgroups")
+        .define("ME", format_args!("get_group_id(0) * SEATS + {seat}"))
+        .define("PEER", p.peer_bit())
+        .define("SEATS", SEATS)
+        .define("LINE", LINE)
+        .define("ROUNDS", p.rounds())
+        .define("SCOPE", p.scope.cl())
+        .flag("LOCAL_COUNTERS", matches!(p.place, Space::Local | Space::Mixed))
+        .flag("LOCAL_MESSAGES", p.place == Space::Local)
+        .define("WRITER_FENCE", fence(p.orders(true)[0], writer))
+        .define("MIDDLE_FENCE", fence(Order::SeqCst, p.has_total_order()))
+        .define("READER_FENCE", fence(p.orders(true)[1], reader))
+        .define("STORE_ORDER", order_unless(writer, p.orders(false)[0]))
+        .define("LOAD_ORDER", order_unless(reader, p.orders(false)[1]))
+}
+
+fn run(t: &Ctx, p: P) -> Result<()> {
+    let (kernel, mut rng) = (t.kernel()?, t.rng());
+    let size = t.max_group_size(&kernel)?.min(MOST_ITEMS);
+    let (rounds, mut close_rounds) = (p.rounds(), 0);
+    for _ in 0..4 {
+        let salt = rng.u32() | 1;
+        let log = launch(t, p, &kernel, size, salt)?;
+        let logs =
+            Vec::from_iter(log.chunks(rounds).map(|log| (log != t.poison::<Sight>(rounds)).then_some(log)));
+        t.expect_eq("the seats with a log", logs.iter().flatten().count(), 2 * size)?;
+        let played =
+            || logs.iter().enumerate().filter_map(|(seat, log)| Some((seat, (*log)?, seat ^ p.peer_bit())));
+        for (seat, log, peer) in played() {
+            t.check(oracle::messages(log, peer, salt).with_context(|| format!("seat {seat}")))?;
+            close_rounds += log.iter().filter(|[seen, _]| (1..rounds).contains(&(*seen as usize))).count();
+        }
+        for (seat, log, peer) in played().filter(|_| p.has_total_order()) {
+            t.check(
+                oracle::total_order(log, logs[peer].unwrap_or(&[])).with_context(|| format!("seat {seat}")),
+            )?;
+        }
+    }
+    t.note("rounds that overlapped the peer's", close_rounds);
+    Ok(())
+}
+
+/// Gives the log of every seat; that of an empty seat is poison. The host takes the second group's seats.
+fn launch(t: &Ctx, p: P, kernel: &Kernel, size: usize, salt: u32) -> Result<Vec<Sight>> {
+    let (rounds, storage) =
+        (p.rounds(), if p.place == Space::Svm { svm_storage(t) } else { Storage::Buffer });
+    let counters = t.store(storage, &[0_u32; 2 * SEATS * LINE])?;
+    let messages = t.store(storage, &t.poison::<u32>(2 * SEATS * rounds))?;
+    let log = t.poisoned_buffer::<Sight>(2 * SEATS * rounds)?;
+    let host = p.has_host().then(|| {
+        let (counters, messages) = (counters.memory().clone(), messages.memory().clone());
+        HostThreads::start(1, move |_| {
+            rendezvous::poll(Duration::from_millis(3), || {
+                counters.atomics_u32()[0].load(Ordering::Relaxed) != 0
+            });
+            let mut patience = 50 * PATIENCE;
+            let play =
+                |peer| host::play(&counters, &messages, [SEATS + peer, peer], (rounds, salt), &mut patience);
+            Vec::from_iter((0..size).flat_map(play))
+        })
+    });
+    let patience = if p.spans_groups() { PATIENCE } else { 0 };
+    let range = Range::groups(if p.has_host() { 1 } else { 2 }, size);
+    t.launch(kernel, &range, &[&counters, &messages, &log, &salt, &patience])?;
+    t.queue().flush()?;
+    let host_log = host.map(HostThreads::join).transpose()?.unwrap_or_default().concat();
+    let mut log = t.read(&log)?;
+    log[SEATS * rounds..][..host_log.len()].copy_from_slice(&host_log);
+    // Reading checks the guards.
+    t.read(&counters).and(t.read(&messages))?;
+    Ok(log)
+}
