@@ -17,7 +17,8 @@ axis! {
         Host = "host",
     }
 }
-params! { struct Query { memory: Storage = ALLOCATED, origin: Origin, sub_buffer: bool } }
+axis! { enum Name { UsesSvmPointer = "uses_svm_pointer", HostPtr = "host_ptr", Offset = "offset", Size = "size" } }
+params! { struct Query { query: Name, memory: Storage = ALLOCATED, origin: Origin, sub_buffer: bool } }
 
 axis! { enum HostPtr { Use = "use", Copy = "copy" } }
 params! {
@@ -75,12 +76,16 @@ fn query(t: &Ctx, p: Query) -> Result<()> {
 
     let has_own_storage = matches!(p.origin, Origin::Copied | Origin::Unrelated);
     let host_ptr = if has_own_storage { 0 } else { under.at(offset).address() };
-    t.expect_eq("CL_MEM_HOST_PTR", buffer.info(CL_MEM_HOST_PTR)?, host_ptr)?;
-    t.expect_eq("CL_MEM_SIZE", buffer.info(CL_MEM_SIZE)?, buffer.bytes())?;
-    t.expect_eq("CL_MEM_OFFSET", buffer.info(CL_MEM_OFFSET)?, offset)?;
+    match p.query {
+        Name::UsesSvmPointer => uses_svm_pointer(t, p.origin, buffer.info(CL_MEM_USES_SVM_POINTER)?),
+        Name::HostPtr => t.expect_slice("CL_MEM_HOST_PTR", &[buffer.info(CL_MEM_HOST_PTR)?], &[host_ptr]),
+        Name::Offset => t.expect_eq("CL_MEM_OFFSET", buffer.info(CL_MEM_OFFSET)?, offset),
+        Name::Size => t.expect_eq("CL_MEM_SIZE", buffer.info(CL_MEM_SIZE)?, buffer.bytes()),
+    }
+}
 
-    let uses_svm = buffer.info::<cl_bool>(CL_MEM_USES_SVM_POINTER)?;
-    let expected = match p.origin {
+fn uses_svm_pointer(t: &Ctx, origin: Origin, uses_svm: cl_bool) -> Result<()> {
+    let expected = match origin {
         Origin::Whole | Origin::Shorter => CL_TRUE,
         // With system SVM every host pointer is arguably an SVM pointer.
         Origin::Host if Storage::System.needs().unmet(t.caps()).is_none() => uses_svm.min(CL_TRUE),

@@ -27,6 +27,7 @@ fn chain(t: &Ctx, p: P) -> Result<()> {
     let (len, pattern) = (p.element * rng.range(100..=300), rng.vec::<u8>(p.element));
     let (first, mut second) = (probe.track(p.memory, len)?, probe.track(p.memory, len)?);
     let (patch, mut home) = (probe.track_in(Place::Host, len / 2)?, probe.track_in(Place::Host, len)?);
+    let origin = probe.track(p.memory, len / 2)?;
     let (a, b) = (first.memory.ptr(), second.memory.ptr());
     let queue =
         Queue::new(t.context(), if p.out_of_order { CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE } else { 0 })?;
@@ -34,7 +35,9 @@ fn chain(t: &Ctx, p: P) -> Result<()> {
     let after = |event| queue.enqueue().after(&[event]);
 
     let filled = after(&gate).svm_fill(&a, &pattern, len)?.event();
-    let patched = after(&filled).svm_copy(&a.add_bytes(p.element), &patch.memory.ptr(), len / 2)?.event();
+    // The patch reaches the host only now, so the next copy may not read its source when it is enqueued.
+    let fetched = after(&filled).svm_copy(&patch.memory.ptr(), &origin.memory.ptr(), len / 2)?.event();
+    let patched = after(&fetched).svm_copy(&a.add_bytes(p.element), &patch.memory.ptr(), len / 2)?.event();
     let flipped = probe.flip(after(&patched), [&a, &a], len, 0xff)?.event();
     let copied = after(&flipped).svm_copy(&b, &a, len)?.event();
     let (freed, calls) =
@@ -44,7 +47,7 @@ fn chain(t: &Ctx, p: P) -> Result<()> {
     mapped.wait()?;
 
     second.fill(0..len, &pattern);
-    second.put(p.element, &patch.model);
+    second.put(p.element, &origin.model);
     second.model.iter_mut().for_each(|byte| *byte = !*byte);
     second.expect_loaded(t, "the mapped end of the chain", 0..len)?;
     second.store(len - p.element, &pattern);

@@ -1,16 +1,15 @@
 //! What all SVM commands have in common: wait lists, blocking, and their events.
 
-use super::each::{Command, SIZE, Scene};
+use super::{
+    each::{Command, SIZE, Scene},
+    linger, meanwhile,
+};
 use crate::{
     place::SHARED,
     probe::{self, Probe},
 };
 use harness::{caps::Version, prelude::*};
-use std::{
-    sync::atomic::{AtomicBool, Ordering},
-    thread,
-    time::Duration,
-};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 axis! {
     /// What holds the command back.
@@ -78,13 +77,6 @@ pub fn register(suite: &mut Suite) {
     .run(empty);
 }
 
-/// Gives held commands the chance to run, should the driver wrongly let them.
-pub fn linger(queues: &[&Queue]) -> Result<()> {
-    queues.iter().try_for_each(|queue| queue.flush())?;
-    thread::sleep(Duration::from_millis(5));
-    Ok(())
-}
-
 /// Enqueues a kernel behind `gate` that changes what the scene's command uses, so that running early shows.
 fn produce(scene: &mut Scene, command: Command, queue: &Queue, gate: &Event) -> Result<Event> {
     let uses_source = matches!(command, Command::Memcpy | Command::Unmap);
@@ -127,17 +119,15 @@ fn block(t: &Ctx, p: Block) -> Result<()> {
         produce(&mut scene, p.command, if p.hold == Hold::Queue { t.queue() } else { &other }, &gate)?;
     other.flush()?;
     let list: &[&Event] = if p.hold == Hold::Queue { &[] } else { &[&producer] };
-    thread::scope(|scope| {
-        let opener = scope.spawn(|| {
-            thread::sleep(Duration::from_millis(20));
-            is_open.store(true, Ordering::SeqCst);
-            gate.complete()
-        });
+    let open = || {
+        is_open.store(true, Ordering::SeqCst);
+        gate.complete()
+    };
+    meanwhile(open, || {
         scene.issue(t.queue().enqueue().after(list).blocking(true).with_event(p.event))?;
         t.expect(is_open.load(Ordering::SeqCst), "the call returned before what it waits for")?;
-        scene.expect_done()?;
-        Ok(opener.join().expect("setting an event does not panic")?)
-    })
+        scene.expect_done()
+    })?
 }
 
 fn describe(t: &Ctx, p: Describe) -> Result<()> {

@@ -1,6 +1,6 @@
 //! `clEnqueueSVMFree`.
 
-use super::events::linger;
+use super::linger;
 use crate::{
     place::SHARED,
     probe::{self, Probe},

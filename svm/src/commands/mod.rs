@@ -9,6 +9,9 @@ mod free;
 pub mod map;
 mod migrate;
 mod sequences;
+mod timing;
+
+pub use timing::{linger, meanwhile};
 
 pub fn register(suite: &mut harness::prelude::Suite) {
     copy::register(suite);

@@ -46,7 +46,7 @@ axis! {
 params! { struct Wrong { mistake: Mistake, memory: Storage = SHARED } }
 
 axis! { enum Overlap { Same = "same", AllButOne = "all_but_one", Half = "half", OneByte = "one_byte" } }
-params! { struct Overlapping { memory: Place, overlap: Overlap, upward: bool, blocking: bool } }
+params! { struct Overlapping { memory: Place, overlap: Overlap, upward: bool, blocking: bool, event: bool } }
 
 pub fn register(suite: &mut Suite) {
     probe::test::<Wrong>(
@@ -125,7 +125,7 @@ fn overlapping(t: &Ctx, p: Overlapping) -> Result<()> {
     };
     let (low, high) = (tracked.memory.at(8), tracked.memory.at(8 + distance));
     let (to, from) = if p.upward { (high, low) } else { (low, high) };
-    let result = t.queue().enqueue().blocking(p.blocking).svm_copy(&to, &from, SIZE);
+    let result = t.queue().enqueue().blocking(p.blocking).with_event(p.event).svm_copy(&to, &from, SIZE);
     t.expect_error("overlapping ranges", result, &[CL_MEM_COPY_OVERLAP])?;
     probe.expect("the allocation after a refused copy", &tracked)
 }

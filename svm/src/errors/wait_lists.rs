@@ -1,7 +1,10 @@
 //! Commands with a bad queue or wait list.
 
 use crate::{
-    commands::each::{Command, Scene},
+    commands::{
+        each::{Command, SIZE, Scene},
+        meanwhile,
+    },
     probe,
 };
 use harness::{cl::Context, prelude::*};
@@ -17,11 +20,19 @@ axis! {
     }
 }
 
+/// Any negative status will do.
+const FAILURE: i32 = -5;
 /// Drivers often treat commands on fine-grain memory as empty, and then forget to check them.
 const KINDS: [Storage; 2] = [Storage::Coarse, Storage::Fine];
 
 params! { struct Wrong { command: Command, mistake: Mistake, memory: Storage = KINDS } }
-params! { struct Failed { command: Command = [Command::Memcpy, Command::Map], memory: Storage = KINDS } }
+axis! {
+    /// When the event fails: before the call, or while it blocks.
+    enum Moment { Before = "before", During = "during" }
+}
+params! {
+    struct Failed { command: Command = [Command::Memcpy, Command::Map], fails: Moment, memory: Storage = KINDS }
+}
 
 pub fn register(suite: &mut Suite) {
     probe::test::<Wrong>(
@@ -45,7 +56,7 @@ pub fn register(suite: &mut Suite) {
         .needs(|p| p.memory.needs())
         .isolated()
         .cost(|_| 200)
-        .timeout(5)
+        .timeout(10)
         .run(failed);
 }
 
@@ -77,11 +88,18 @@ fn wrong(t: &Ctx, p: Wrong) -> Result<()> {
 }
 
 fn failed(t: &Ctx, p: Failed) -> Result<()> {
-    let allocate = || p.memory.allocate::<u8>(t.context(), crate::commands::each::SIZE);
+    let allocate = || p.memory.allocate::<u8>(t.context(), SIZE);
     let (target, source, event) = (allocate()?, allocate()?, UserEvent::new(t.context())?);
-    event.set(-5)?;
-    let result =
-        p.command.issue(t.queue().enqueue().after(&[&event]).blocking(true), &target.ptr(), &source.ptr());
+    let call = || {
+        let command = t.queue().enqueue().after(&[&event]).blocking(true);
+        p.command.issue(command, &target.ptr(), &source.ptr()).map(drop)
+    };
+    let result = if p.fails == Moment::Before {
+        event.set(FAILURE)?;
+        call()
+    } else {
+        meanwhile(|| event.set(FAILURE), call)?
+    };
     // What the context does after a failed command is up to the driver, so nothing is freed in it.
     std::mem::forget((target, source));
     t.expect_error("a failed event", result, &[CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST])

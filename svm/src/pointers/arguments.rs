@@ -1,6 +1,7 @@
 //! An SVM argument is the one that was set when the kernel was enqueued.
 
 use crate::{
+    commands::linger,
     place::SHARED,
     probe::{self, ITEMS, Probe},
 };
@@ -17,8 +18,11 @@ axis! {
         Allocations = "allocations",
         /// A pointer, a buffer, and a pointer again.
         Buffer = "buffer",
+        /// Set once; each later launch is of a clone of the kernel before.
+        Cloned = "cloned",
     }
 }
+params! { struct Late { memory: Storage = [Storage::Fine, Storage::FineAtomics, Storage::System] } }
 params! { struct P { memory: Storage = SHARED, targets: Targets, held: bool } }
 
 pub fn register(suite: &mut Suite) {
@@ -28,14 +32,40 @@ pub fn register(suite: &mut Suite) {
         "Each launch uses the pointers that were set when it was enqueued.",
     )
     .spec("OpenCL_API#clSetKernelArgSVMPointer")
-    .needs(|p| p.memory.needs())
+    .needs(|p| p.memory.needs() & Need::opencl(2, 1).when(p.targets == Targets::Cloned))
     .timeout(20)
     .also_wimpy(|_| true)
     .run(launches);
+    probe::test::<Late>(
+        suite,
+        "svm_write_after_enqueue",
+        "A kernel sees what the host wrote before releasing it, with no map.",
+    )
+    .spec("OpenCL_API#memory-ordering-rules")
+    .needs(|p| p.memory.needs())
+    .timeout(20)
+    .run(late);
+}
+
+fn late(t: &Ctx, p: Late) -> Result<()> {
+    let probe = Probe::new(t)?;
+    let (mut tracked, gate) = (probe.track(p.memory, 2 * LEN)?, UserEvent::new(t.context())?);
+    let copying = probe.flip(
+        t.queue().enqueue().after(&[&gate]),
+        [&tracked.memory.at(LEN), &tracked.memory],
+        LEN,
+        0,
+    )?;
+    linger(&[t.queue()])?;
+    tracked.store(0, &t.rng().vec(LEN));
+    gate.complete()?;
+    copying.wait()?;
+    tracked.model.copy_within(0..LEN, LEN);
+    tracked.expect_loaded(t, "the host's bytes and the kernel's copy of them", 0..2 * LEN)
 }
 
 fn launches(t: &Ctx, p: P) -> Result<()> {
-    let (probe, kernel) = (Probe::new(t)?, t.kernel()?);
+    let (probe, mut kernel) = (Probe::new(t)?, t.kernel()?);
     let source = probe.track(p.memory, LEN)?;
     let mut allocations = [probe.track(p.memory, 3 * LEN)?, probe.track(p.memory, 3 * LEN)?];
     let (buffer, mut in_buffer) = (t.poisoned_buffer::<u8>(LEN)?, t.poison::<u8>(LEN));
@@ -47,15 +77,18 @@ fn launches(t: &Ctx, p: P) -> Result<()> {
         let (len, key) = (LEN - 50 * launch, 1 + launch as u8);
         let written = Vec::from_iter(source.model[..len].iter().map(|byte| byte ^ key));
         let (which, first) = match p.targets {
-            Targets::Kept => (0, 1),
+            Targets::Kept | Targets::Cloned => (0, 1),
             Targets::Offsets | Targets::Buffer => (0, launch * LEN),
             Targets::Allocations => (launch % 2, 0),
         };
+        if p.targets == Targets::Cloned && launch > 0 {
+            kernel = kernel.try_clone()?;
+        }
         if p.targets == Targets::Buffer && launch == 1 {
             kernel.set_arg(0, &buffer)?;
             in_buffer[..len].copy_from_slice(&written);
         } else {
-            if p.targets != Targets::Kept || launch == 0 {
+            if !matches!(p.targets, Targets::Kept | Targets::Cloned) || launch == 0 {
                 kernel.set_arg(0, &allocations[which].memory.at(first))?;
             }
             allocations[which].put(first, &written);

@@ -21,6 +21,8 @@ axis! {
         Cleared = "cleared",
         /// Replaced, and the allocations of the old set freed.
         Freed = "freed",
+        /// Inherited by a clone, and then replaced in the original.
+        Cloned = "cloned",
     }
 }
 params! { struct Set { memory: Storage = ALLOCATED, count: usize = [1, 3, 40], named: Named, history: History } }
@@ -37,7 +39,9 @@ pub fn register(suite: &mut Suite) {
             "A kernel reaches every allocation of its declared set.",
         )
         .spec("OpenCL_API#kernel-exec-info-table")
-        .needs(|p| p.memory.needs() & stored_pointers())
+        .needs(|p| {
+            p.memory.needs() & stored_pointers() & Need::opencl(2, 1).when(p.history == History::Cloned)
+        })
         .kernel(|_| unit())
         .family("svm_indirect")
         .cost(|p| 2 + p.count as u32 / 2)
@@ -123,6 +127,11 @@ fn declared(t: &Ctx, p: Set) -> Result<()> {
             return first.expect(t);
         }
         History::Cleared => kernel.set_svm_pointers(&[]).context("emptying the set")?,
+        History::Cloned => {
+            let clone = kernel.try_clone()?;
+            second.declare(&kernel, p.named)?;
+            first.launch(t, &clone)?;
+        }
         History::Replaced | History::Freed => {}
     }
     second.declare(&kernel, p.named)?;
