@@ -5,6 +5,10 @@ use harness::prelude::*;
 
 const ROUNDS: u32 = 4;
 
+/// The dimensions, the group size, and whether there is an offset.
+type Geometry = (usize, Size, bool);
+const PLAIN: Geometry = (1, Size::Odd, false);
+
 axis! { pub enum Flags { Local = "local", Global = "global", Both = "local_global" } }
 
 impl Flags {
@@ -77,6 +81,7 @@ pub fn register(suite: &mut Suite) {
             if p.size == Size::NonUniform { unit } else { unit.opencl_c_1_2() }
         })
         .wimpy_pairs()
+        .also_wimpy(|p| is_telling(p.flags, p.storage, (p.dims, p.size, p.offset)))
         .run(|t, p| in_geometry(t, p.flags, p.storage, (p.dims, p.size, p.offset)));
     suite
         .test::<Scoped>("wg_barrier", "`work_group_barrier` orders the fenced memory at every scope.")
@@ -89,6 +94,10 @@ pub fn register(suite: &mut Suite) {
         .kernel(move |p| p.flags.unit(source, "work_group_barrier", p.scope).extension("cl_khr_subgroups"))
         .cost(|_| 5)
         .wimpy_pairs()
+        .also_wimpy(|p| {
+            let geometry = (p.dims, p.size, p.offset);
+            geometry == PLAIN || p.scope.is_none() && is_telling(p.flags, p.storage, geometry)
+        })
         .run(|t, p| in_geometry(t, p.flags, p.storage, (p.dims, p.size, p.offset)));
     suite
         .test::<Sized>("barrier_group_size", "`barrier` holds a group of any size.")
@@ -104,7 +113,13 @@ pub fn register(suite: &mut Suite) {
         });
 }
 
-fn in_geometry(t: &Ctx, flags: Flags, storage: Storage, geometry: (usize, Size, bool)) -> Result<()> {
+/// A group of one item hides a lost barrier. So wimpy mode also tries all memory in one plain launch,
+/// and one kind of memory in all launches.
+fn is_telling(flags: Flags, storage: Storage, geometry: Geometry) -> bool {
+    geometry == PLAIN || (flags, storage) == (Flags::Both, Storage::Buffer)
+}
+
+fn in_geometry(t: &Ctx, flags: Flags, storage: Storage, geometry: Geometry) -> Result<()> {
     let (kernel, (dims, size, offset)) = (t.kernel()?, geometry);
     let range = size.range(dims, Limits::of(t, &kernel, size_of::<u32>())?);
     check(t, &kernel, flags, storage, &if offset { shifted(range) } else { range })

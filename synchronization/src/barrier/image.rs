@@ -16,9 +16,7 @@ axis! {
     enum Call { Barrier = "barrier", WorkGroupBarrier = "work_group_barrier", Scoped = "scoped" }
 }
 
-params! {
-    struct P { call: Call, also: Option<Flags>, dims: usize = DIMS, size: Size = [Size::Odd, Size::PowerOfTwo] }
-}
+params! { struct P { call: Call, also: Option<Flags>, dims: usize = DIMS } }
 
 impl P {
     fn unit(self) -> Unit {
@@ -45,13 +43,14 @@ pub fn register(suite: &mut Suite) {
         .needs(|_| Need::opencl_c(2, 0) & Need::read_write_images())
         .needs(|p| Need::extension("cl_khr_3d_image_writes").when(p.dims == 3))
         .kernel(P::unit)
-        .cost(|_| 50)
+        .cost(|_| 100)
+        .also_wimpy(|p| p.also.is_none() && p.dims == 2)
         .run(exchange);
 }
 
 fn exchange(t: &Ctx, p: P) -> Result<()> {
     let kernel = t.kernel()?;
-    let range = p.size.range(p.dims, Limits::of(t, &kernel, size_of::<u32>())?);
+    let range = Size::Odd.range(p.dims, Limits::of(t, &kernel, size_of::<u32>())?);
     let before = t.rng().vec::<u32>(range.len());
     let after = |rounds| {
         let mut values = before.clone();

@@ -83,7 +83,11 @@ fn declare(suite: &mut Suite, level: Level, function: Function) {
         .needs(move |p| level.needs() & p.size.needs())
         .kernel(move |p| unit(level, p.ty, &call))
         .family("collectives")
-        .also_wimpy(move |p| level == Level::WorkGroup && p.ty == ScalarTy::Int && p.size != Size::One)
+        // A team of one item hides most faults, so each type and each launch is also tried with more.
+        .also_wimpy(move |p| {
+            let plain = (p.dims, p.size) == (only_dims.unwrap_or(1), Size::Odd);
+            plain || level == Level::WorkGroup && p.ty == ScalarTy::Int && p.size != Size::One
+        })
         .run(move |t, p| check(t, p, level, function));
 }
 
