@@ -43,7 +43,6 @@ impl Call {
         let enqueue = t.queue().enqueue().blocking(blocking).after(&Vec::from_iter(gate.as_deref()));
         let (result, enqueued) = command(enqueue.with_event(!matches!(self, Self::Finish | Self::Blocking)))?;
         if let (Some(gate), Some(event)) = (&gate, enqueued.try_event()) {
-            t.queue().flush()?;
             t.expect(event.status()? > CL_COMPLETE, "the command ended before its wait list")?;
             gate.complete()?;
         }

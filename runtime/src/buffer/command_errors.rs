@@ -88,11 +88,11 @@ pub fn register(suite: &mut Suite) {
             _ => p.command != Command::Migrate,
         })
         .needs(|p| Need::images().when(p.mistake == Mistake::Image))
-        // A driver that lets these through writes outside the buffer.
-        .company(|p| if p.mistake == Mistake::OffsetOverflow { Company::Isolated } else { Company::Any })
+        // A driver that takes an image for a buffer may corrupt its heap.
+        .company(|p| if p.mistake == Mistake::Image { Company::Isolated } else { Company::Any })
         .timeout(30)
-        .cost(|p| if p.mistake == Mistake::OffsetOverflow { 150 } else { 2 })
-        .also_wimpy(|p| p.mistake != Mistake::OffsetOverflow)
+        .cost(|p| if p.mistake == Mistake::Image { 150 } else { 2 })
+        .also_wimpy(|p| p.mistake != Mistake::Image)
         .run(wrong_buffer);
     suite
         .test::<OnCommand>(
@@ -137,7 +137,12 @@ fn wrong_buffer(t: &Ctx, p: OnBuffer) -> Result<()> {
         Mistake::NoAccess => CL_MEM_HOST_NO_ACCESS,
         _ => 0,
     };
-    let backing = if p.mistake == Mistake::PastSubBuffer { Backing::Sub } else { Backing::Copied };
+    // An offset that wraps round lands just before the buffer, which in a sub-buffer is still checked memory.
+    let backing = if matches!(p.mistake, Mistake::PastSubBuffer | Mistake::OffsetOverflow) {
+        Backing::Sub
+    } else {
+        Backing::Copied
+    };
     let subject = Subject::with_flags(t, backing, flags, LEN)?;
     let own = subject.buffer.clone();
     let (buffer, offset, code) = match p.mistake {

@@ -71,7 +71,7 @@ pub fn expect_described(t: &Ctx, buffer: &Buffer<u8>, expected: Description) -> 
 }
 
 /// A driver may report the default access or leave it out.
-fn spelled_out(flags: u64) -> u64 {
+pub fn spelled_out(flags: u64) -> u64 {
     if flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY) == 0 { flags | CL_MEM_READ_WRITE } else { flags }
 }
 

@@ -32,32 +32,39 @@ fn numbered(range: std::ops::Range<usize>) -> Vec<u32> {
 
 fn large(t: &Ctx, p: Large) -> Result<()> {
     const PIECE: usize = MIB / 4;
-    let len = (48 * MIB).min(t.caps().max_alloc_size as usize) / 4;
+    /// The words at either end that the command must leave.
+    const EDGE: usize = 32;
+    let len = (48 * MIB).min(t.caps().max_alloc_size as usize) / MIB * PIECE;
     let (buffer, queue) = (Buffer::<u32>::new(t.context(), CL_MEM_READ_WRITE, len)?, t.queue());
-    let (edge, inner) = (t.rng().u32(), 1..len - 1);
-    for end in [0, len - 1] {
-        queue.enqueue().fill(&buffer, &[edge], end, 1)?;
+    let (edge, inner) = (t.rng().u32(), EDGE..len - EDGE);
+    for end in [0, len - EDGE] {
+        queue.enqueue().fill(&buffer, &[edge], end, EDGE)?;
     }
     match p.by {
-        Way::Fill => queue.enqueue().fill(&buffer, &[!edge], 1, inner.len())?.wait()?,
+        Way::Fill => queue.enqueue().fill(&buffer, &[!edge; 32], EDGE, inner.len())?.wait()?,
         Way::Write => {
             let from = Memory::host(t.context(), &numbered(inner));
-            queue.enqueue().write(&buffer, 1, &from)?.wait()?;
+            queue.enqueue().write(&buffer, EDGE, &from)?.wait()?;
         }
         Way::Copy => {
             let from = Buffer::from_slice(t.context(), CL_MEM_READ_ONLY, &numbered(inner))?;
-            queue.enqueue().copy((&from, 0), (&buffer, 1), from.len())?.wait()?;
+            queue.enqueue().copy((&from, 0), (&buffer, EDGE), from.len())?.wait()?;
         }
         Way::Map => {
-            let (mapping, _) = queue.enqueue().blocking(true).map(&buffer, CL_MAP_WRITE, 1, inner.len())?;
+            let (mapping, _) =
+                queue.enqueue().blocking(true).map(&buffer, CL_MAP_WRITE, EDGE, inner.len())?;
             mapping.store(0, &numbered(inner));
             queue.enqueue().unmap(mapping)?.wait()?;
         }
     }
     t.still_alive();
     let got = buffer.read(queue)?;
-    t.expect_slice("the first and the last word", &[got[0], got[len - 1]], &[edge; 2])?;
-    for (start, piece) in (1..).step_by(PIECE).zip(got[1..len - 1].chunks(PIECE)) {
+    t.expect_slice(
+        "the words at both ends",
+        &[&got[..EDGE], &got[len - EDGE..]].concat(),
+        &[edge; 2 * EDGE],
+    )?;
+    for (start, piece) in (EDGE..).step_by(PIECE).zip(got[EDGE..len - EDGE].chunks(PIECE)) {
         let expected =
             if p.by == Way::Fill { vec![!edge; piece.len()] } else { numbered(start..start + piece.len()) };
         t.expect_slice(&format!("the words from {start} on"), piece, &expected)?;

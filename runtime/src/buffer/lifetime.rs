@@ -39,7 +39,7 @@ fn release_in_use(t: &Ctx, p: P) -> Result<()> {
     // Work in front, so that the user has hardly begun when the buffer is released.
     let ballast = Buffer::<u32>::new(t.context(), CL_MEM_READ_WRITE, 1 << 20)?;
     for round in 0..4 {
-        t.queue().enqueue().with_event(false).fill(&ballast, &[round], 0, ballast.len())?;
+        t.queue().enqueue().with_event(false).fill(&ballast, &[round; 32], 0, ballast.len())?;
     }
     let (kernel, command) = (t.kernel()?, t.queue().enqueue().with_event(false));
     let mut sub = None;

@@ -2,7 +2,7 @@
 
 use super::{
     BYTES_FAMILY, Backing, Subject, bytes_range, bytes_unit,
-    create::{Description, HOST_ACCESS, KERNEL_ACCESS, expect_described},
+    create::{Description, HOST_ACCESS, KERNEL_ACCESS, expect_described, spelled_out},
     stirred,
     subject::copy_out,
 };
@@ -18,6 +18,7 @@ params! {
     }
 }
 
+params! { struct Queries { backing: Backing, origin: usize = [0, 3] } }
 params! { struct KernelFlags { parent: Row<u64> = KERNEL_ACCESS, child: Row<u64> = KERNEL_ACCESS } }
 params! { struct HostFlags { parent: Row<u64> = HOST_ACCESS, child: Row<u64> = HOST_ACCESS } }
 
@@ -36,6 +37,22 @@ pub fn register(suite: &mut Suite) {
         .cost(|_| 2)
         .wimpy_pairs()
         .run(window);
+    suite
+        .test::<Queries>(
+            "buffer_sub_queries",
+            "A sub-buffer names its parent, its origin and its part of the host pointer.",
+        )
+        .spec("OpenCL_API#mem-info-table")
+        .keep(|p| p.backing != Backing::Sub)
+        .cost(|_| 1)
+        .wimpy_pairs()
+        .run(|t, p| {
+            let origin = p.origin * t.caps().base_align;
+            let parent = Subject::new(t, p.backing, origin + 100)?;
+            let host = parent.host.as_ref().map_or(0, |host| host.at(origin).address());
+            let (flags, sub) = (CL_MEM_READ_WRITE | p.backing.flags(), parent.buffer.sub(0, origin, 67)?);
+            expect_described(t, &sub, Description { flags, host, parent: Some((&parent.buffer, origin)) })
+        });
     suite
         .test::<KernelFlags>(
             "buffer_sub_kernel_access",
@@ -73,7 +90,7 @@ fn inherit(t: &Ctx, parent: u64, child: u64) -> Result<()> {
         return t.expect_error("wider access than the parent's", sub, &[CL_INVALID_VALUE]);
     };
     let (sub, flags) = (sub?, flags | CL_MEM_COPY_HOST_PTR);
-    expect_described(t, &sub, Description { flags, host: 0, parent: Some((&subject.buffer, origin)) })?;
+    t.expect_eq("CL_MEM_FLAGS", spelled_out(sub.info(CL_MEM_FLAGS)?), spelled_out(flags))?;
     if flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS) != 0 {
         t.expect_error("a read that the flags forbid", sub.read(t.queue()), &[CL_INVALID_OPERATION])?;
     }
@@ -86,9 +103,7 @@ fn window(t: &Ctx, p: Window) -> Result<()> {
     let next = (origin + p.size).next_multiple_of(align);
     let mut parent = Subject::new(t, p.backing, next + p.size)?;
     let (sub, sibling) = (parent.buffer.sub(0, origin, p.size)?, parent.buffer.sub(0, next, p.size)?);
-    let host = parent.host.as_ref().map_or(0, |host| host.at(origin).address());
-    let flags = CL_MEM_READ_WRITE | p.backing.flags();
-    expect_described(t, &sub, Description { flags, host, parent: Some((&parent.buffer, origin)) })?;
+
     let window = origin..origin + p.size;
     t.expect_slice("the new sub-buffer", &sub.read(t.queue())?, &parent.model()[window.clone()])?;
 

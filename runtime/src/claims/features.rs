@@ -191,5 +191,5 @@ fn is_claimed(t: &Ctx, feature: Feature) -> Result<bool> {
 /// What `language.cl` must report.
 fn described(caps: &Caps, language: Version) -> [u32; 4] {
     let number = |Version(major, minor)| 100 * major + 10 * minor;
-    [number(language), number(caps.version), caps.address_bits, caps.images.into()]
+    [number(language), number(caps.version).min(201), caps.address_bits, caps.images.into()]
 }

@@ -6,7 +6,8 @@ kernel void test(global uint *out)
     // The macro came with OpenCL C 1.2.
     out[0] = 110;
 #endif
-    out[1] = __OPENCL_VERSION__;
+    // After OpenCL 2.0 any greater value will do.
+    out[1] = min(__OPENCL_VERSION__, 201);
     out[2] = 8 * sizeof(size_t);
 #ifdef __IMAGE_SUPPORT__
     out[3] = __IMAGE_SUPPORT__;

@@ -90,7 +90,15 @@ pub fn register(suite: &mut Suite) {
                 t.device().info_into(query.id, &mut room)?,
                 answer.len(),
             )?;
-            t.expect_slice("the room after the answer", &room[answer.len()..], &SPARE)?;
+            if !answer.is_empty() {
+                t.device().info_into(query.id, &mut room[..answer.len()])?;
+            }
+            t.expect_slice("the bytes after the room given", &room[answer.len()..], &SPARE)?;
+            t.expect_eq(
+                "the size with room to spare",
+                t.device().info_into(query.id, &mut room)?,
+                answer.len(),
+            )?;
             if answer.len() > 1 {
                 let short = t.device().info_into(query.id, &mut room[..answer.len() - 1]);
                 t.expect_error("one byte too little room", short, &[CL_INVALID_VALUE])?;

@@ -9,7 +9,8 @@ axis! {
 axis! {
     enum Use {
         Direct = "direct", Function = "function", Returned = "returned", Stored = "stored", Integer = "integer",
-        CastBack = "cast_back", ToSpace = "to_space", Fence = "fence", Compare = "compare", BuiltIn = "built_in",
+        CastBack = "cast_back", ToSpace = "to_space", ToOtherSpace = "to_other_space",
+        Fence = "fence", Compare = "compare", BuiltIn = "built_in",
     }
 }
 params! { struct P { space: Space, usage: Use } }
@@ -45,9 +46,9 @@ pub fn register(suite: &mut Suite) {
                 words[space] += 5;
                 after.extend([words[0], 0]);
                 let returned = match p.usage {
-                    Use::ToSpace => (1 << space) + 16,
+                    Use::ToOtherSpace => 1 << space,
                     Use::Compare => (1 << space) + 8,
-                    Use::Fence => 1,
+                    Use::ToSpace | Use::Fence => 1,
                     _ => words[space],
                 };
                 results.extend([returned, words[1], words[2]]);

@@ -12,7 +12,7 @@ params! { struct Dependency { alias: Alias, writer: Writer, backing: Backing = [
 axis! { enum Target { Host = "host", Mapped = "mapped" } }
 params! { struct Transfers { to: Target, queues: usize = [1, 2] } }
 
-const LEN: usize = 1021;
+const LEN: usize = 251;
 const ROUNDS: u8 = 24;
 const SPEC: &str = "OpenCL_API#_command_queues";
 
