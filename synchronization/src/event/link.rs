@@ -38,6 +38,8 @@ struct Plan {
     mode: Mode,
     /// Whether commands ask for events that the link does not need.
     events: bool,
+    /// The second command also has a complete event in its wait list, which must not replace the link.
+    list: bool,
 }
 
 axis! {
@@ -59,8 +61,8 @@ impl Role {
 }
 
 params! { struct Unordered { command: Command, role: Role, api: Api } }
-params! { struct Linked { command: Command, role: Role, queue: Mode } }
-params! { struct Pair { first: Command, second: Command, event: bool } }
+params! { struct Linked { command: Command, role: Role, queue: Mode, list: bool } }
+params! { struct Pair { first: Command, second: Command, event: bool, list: bool } }
 
 pub fn register(suite: &mut Suite) {
     register_out_of_order(suite);
@@ -75,11 +77,23 @@ pub fn register(suite: &mut Suite) {
     ] {
         rig::test::<Linked>(suite, &format!("event_enqueue_{name}"), description)
             .spec("OpenCL_API#markers-barriers-waiting-for-events")
-            .keep(move |p| p.role == Role::First || link == Link::BarrierWithList)
+            .keep(move |p| if p.role == Role::First { !p.list } else { link == Link::BarrierWithList })
+            .also_wimpy(|p| p.list && p.queue == Mode::OutOfOrder)
             .needs(|p| p.command.needs() & p.queue.needs())
             .run(move |t, p| {
                 let (commands, legacy) = (p.role.pair(p.command), link == Link::Marker);
-                run(t, Plan { commands, link, legacy, queues: Queues::Two, mode: p.queue, events: true })
+                run(
+                    t,
+                    Plan {
+                        commands,
+                        link,
+                        legacy,
+                        queues: Queues::Two,
+                        mode: p.queue,
+                        events: true,
+                        list: p.list,
+                    },
+                )
             });
     }
     rig::test::<Pair>(
@@ -89,11 +103,14 @@ pub fn register(suite: &mut Suite) {
     )
     .spec("OpenCL_API#_out_of_order_execution_of_kernels_and_memory_object_commands")
     .needs(|p| p.first.needs() & p.second.needs())
-    .keep(|p| p.event || Command::COMMON.contains(&p.first) || Command::COMMON.contains(&p.second))
-    .also_wimpy(|p| [p.first, p.second].contains(&Command::Kernel))
+    .keep(|p| (p.event && !p.list) || [p.first, p.second].contains(&Command::Kernel))
+    .also_wimpy(|p| [p.first, p.second].contains(&Command::Kernel) && p.event != p.list)
     .run(|t, p| {
         let (commands, link, mode) = ([p.first, p.second], Link::QueueOrder, Mode::InOrder);
-        run(t, Plan { commands, link, legacy: false, queues: Queues::One, mode, events: p.event })
+        run(
+            t,
+            Plan { commands, link, legacy: false, queues: Queues::One, mode, events: p.event, list: p.list },
+        )
     });
 }
 
@@ -130,7 +147,18 @@ fn register_out_of_order(suite: &mut Suite) {
                 .cost(move |_| if queues == Queues::OnTwoDevices { 150 } else { 4 })
                 .run(move |t, p| {
                     let (commands, legacy) = (p.role.pair(p.command), p.api == Api::Legacy);
-                    run(t, Plan { commands, link, legacy, queues, mode: Mode::OutOfOrder, events: true })
+                    run(
+                        t,
+                        Plan {
+                            commands,
+                            link,
+                            legacy,
+                            queues,
+                            mode: Mode::OutOfOrder,
+                            events: true,
+                            list: false,
+                        },
+                    )
                 });
         }
     }
@@ -158,7 +186,8 @@ fn run(t: &Ctx, plan: Plan) -> Result<()> {
     let (between, bystander) =
         (rig.job(if is_barrier { Command::Barrier } else { Command::Marker })?, rig.job(Command::Fill)?);
 
-    let gate = rig.gate()?;
+    let (gate, done) = (rig.gate()?, rig.gate()?);
+    done.complete()?;
     first.send(early.enqueue().after(&[&gate]).with_event(plan.events))?;
     if matches!(plan.link, Link::Marker | Link::Barrier) {
         // These wait for all earlier commands, not just for the last.
@@ -177,7 +206,7 @@ fn run(t: &Ctx, plan: Plan) -> Result<()> {
     let awaited = match plan.link {
         Link::WaitList => Some(first.event()),
         Link::Marker | Link::MarkerWithList => Some(between.event()),
-        _ => None,
+        _ => plan.list.then_some(&*done),
     };
     second.send(late.enqueue().after(awaited.as_slice()).with_event(plan.events))?;
     hold::release(&rig, &[&early, late], &gate, &[&first, &between, &second])?;

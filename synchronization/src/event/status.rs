@@ -2,11 +2,18 @@
 
 use super::{
     command::{Command, Mode, Single},
-    hold::{self, status_name},
+    hold::status_name,
     rig::{self, Rig},
 };
 use anyhow::{bail, ensure};
-use harness::{caps::Version, prelude::*};
+use harness::{caps::Version, cl::ClResult, prelude::*};
+
+axis! {
+    enum Cause { NotProfiled = "not_profiled", Incomplete = "incomplete", UserEvent = "user_event" }
+}
+
+params! { struct Profiled { command: Command } }
+params! { struct Untimed { cause: Cause, command: Command = Command::COMMON } }
 
 pub fn register(suite: &mut Suite) {
     let groups: [(&str, fn(Command) -> bool); 3] = [
@@ -29,16 +36,15 @@ pub fn register(suite: &mut Suite) {
     .spec("OpenCL_API#event-info-table")
     .needs(Single::needs)
     .run(identity);
-    rig::test::<Single>(
-        suite,
-        "event_profiling",
-        "Times exist once a profiled command is complete, and are in order.",
-    )
-    .spec("OpenCL_API#profiling-operations")
-    .keep(|p| p.queue != Mode::OutOfOrder)
-    .needs(Single::needs)
-    .also_wimpy(|p| p.queue == Mode::Profiled)
-    .run(profiling);
+    rig::test::<Profiled>(suite, "event_profiling", "The times of a complete command are in order.")
+        .spec("OpenCL_API#profiling-operations")
+        .needs(|p| p.command.needs())
+        .run(profiling);
+    let description = "There are no times without profiling, before completion, or of a user event.";
+    rig::test::<Untimed>(suite, "event_profiling_unavailable", description)
+        .spec("OpenCL_API#profiling-operations")
+        .keep(|p| p.cause != Cause::UserEvent || p.command == Command::Kernel)
+        .run(no_times);
 }
 
 fn status_advances(t: &Ctx, p: Single) -> Result<()> {
@@ -103,27 +109,38 @@ const TIMES: [u32; 5] = [
     CL_PROFILING_COMMAND_COMPLETE,
 ];
 
-fn profiling(t: &Ctx, p: Single) -> Result<()> {
-    let rig = Rig::new(t)?;
+fn times(t: &Ctx, event: &Event) -> Vec<ClResult<u64>> {
     let names = &TIMES[..if t.caps().version < Version(2, 0) { 4 } else { 5 }];
-    let unavailable = |what: &str, event: &Event| {
-        names
-            .iter()
-            .try_for_each(|&name| t.expect_error(what, event.time(name), &[CL_PROFILING_INFO_NOT_AVAILABLE]))
-    };
-    let (queue, job, gate) = (rig.queue(p.queue)?, rig.job(p.command)?, rig.gate()?);
-    job.send(queue.enqueue().after(&[&gate]))?;
-    unavailable("a time of a command that has not run", job.event())?;
-    hold::release(&rig, &[&queue], &gate, &[&job])?;
+    names.iter().map(|&name| event.time(name)).collect()
+}
+
+fn profiling(t: &Ctx, p: Profiled) -> Result<()> {
+    let rig = Rig::new(t)?;
+    let (queue, job) = (rig.queue(Mode::Profiled)?, rig.job(p.command)?);
+    job.send(queue.enqueue())?;
     job.event().wait()?;
-    unavailable("a time of a user event", &gate)?;
-    if p.queue == Mode::Profiled {
-        let times = names.iter().map(|&name| job.event().time(name)).collect::<Result<Vec<_>, _>>()?;
-        t.check(in_order(&times, p.command == Command::SlowKernel))?;
-    } else {
-        unavailable("a time on a queue without profiling", job.event())?;
-    }
+    let times = times(t, job.event()).into_iter().collect::<Result<Vec<_>, _>>()?;
+    t.check(in_order(&times, p.command == Command::SlowKernel))?;
     job.verify(&rig)
+}
+
+fn no_times(t: &Ctx, p: Untimed) -> Result<()> {
+    let rig = Rig::new(t)?;
+    let queue = rig.queue(if p.cause == Cause::NotProfiled { Mode::InOrder } else { Mode::Profiled })?;
+    let (job, gate) = (rig.job(p.command)?, rig.gate()?);
+    job.send(queue.enqueue().after(&[&gate]))?;
+    let early = times(t, job.event());
+    gate.complete()?;
+    job.event().wait()?;
+    job.verify(&rig)?;
+    let (what, answers) = match p.cause {
+        Cause::NotProfiled => ("a time on a queue without profiling", times(t, job.event())),
+        Cause::Incomplete => ("a time of a command that has not run", early),
+        Cause::UserEvent => ("a time of a user event", times(t, &gate)),
+    };
+    answers
+        .into_iter()
+        .try_for_each(|answer| t.expect_error(what, answer, &[CL_PROFILING_INFO_NOT_AVAILABLE]))
 }
 
 /// `times` are those of [`TIMES`].
