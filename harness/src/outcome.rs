@@ -1,7 +1,8 @@
 //! What became of one case.
 
+use regex::Regex;
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, fmt};
+use std::{collections::BTreeMap, fmt, sync::LazyLock};
 
 /// The raw verdict on a case, before any baseline is applied. Ordered from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -122,6 +123,13 @@ impl Outcome {
     /// The first line of the message.
     pub fn summary(&self) -> &str {
         self.message.lines().next().unwrap_or_default()
+    }
+
+    /// The summary without what varies from case to case: numbers, and the paths of a driver's temporary files.
+    pub fn cause(&self) -> String {
+        static VARYING: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"(?-u:\B)/[^ :]+|-?(?-u:\b\d[\w.]*)").expect("a valid pattern"));
+        format!("{:.300}", VARYING.replace_all(self.summary(), "#"))
     }
 }
 

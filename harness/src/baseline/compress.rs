@@ -5,6 +5,9 @@ use std::collections::HashMap;
 /// The most choices of parameters that are tried; those that fix few come first.
 const CHOICES: usize = 512;
 
+/// The fewest cases that are worth a wildcard; two often share their parameters by chance.
+pub(super) const FEWEST: usize = 3;
+
 /// What a name may do with a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -35,7 +38,7 @@ pub fn compress(cases: &[(&str, Role)]) -> Vec<String> {
         if candidates.is_empty() {
             break;
         }
-        candidates.retain(|_, matched| matched.len() > 1);
+        candidates.retain(|_, matched| matched.len() >= FEWEST);
         let mut others = (0..cases.len()).filter(|&case| cases[case].1 == Role::MustNotMatch);
         while let Some(case) = others.next().filter(|_| !candidates.is_empty()) {
             candidates.remove(&key(case));

@@ -5,11 +5,14 @@ mod lines;
 mod list;
 mod observed;
 mod sheet;
+mod sources;
 mod update;
 mod verdict;
+mod wildcards;
 
 pub use compress::{Role, compress};
 pub use observed::Observed;
+pub use sources::Sources;
 pub use update::{Rewritten, update};
 pub use verdict::{Judgement, Verdict};
 
@@ -17,87 +20,19 @@ use crate::{
     name::CaseName,
     outcome::{Outcome, Status},
 };
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use lines::Reason;
 use list::List;
 use sheet::{Expected, Line, Sheet};
 use std::{
     collections::{HashMap, HashSet},
-    fs,
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::Arc,
 };
-use wildmatch::WildMatchPattern;
+use wildcards::Wildcards;
 
 /// How the message of a case on the skip list starts.
 const LISTED_SKIP: &str = "on the skip list";
-
-/// The files that say what to expect.
-#[derive(Clone, Debug, Default, clap::Args)]
-pub struct Sources {
-    /// Known results of the driver, so that only changes fail the run: a file, or a folder with *.csv,
-    /// flakes.txt and skips.txt; repeatable
-    #[arg(long, value_name = "PATH")]
-    pub baseline: Vec<PathBuf>,
-    /// Do not run the cases that a regular expression in this file matches; repeatable
-    #[arg(long, value_name = "FILE")]
-    pub skips: Vec<PathBuf>,
-    /// Let the cases that a regular expression in this file matches pass or fail; repeatable
-    #[arg(long, value_name = "FILE")]
-    pub flakes: Vec<PathBuf>,
-}
-
-impl Sources {
-    /// Replaces each folder with its files.
-    fn files(&self) -> Result<Self> {
-        let mut files = Self { baseline: Vec::new(), ..self.clone() };
-        for path in &self.baseline {
-            if !path.is_dir() {
-                files.baseline.push(path.clone());
-                continue;
-            }
-            let found = files.add_folder(path).with_context(|| format!("cannot read {}", path.display()))?;
-            ensure!(
-                found,
-                "{} has no *.csv, flakes.txt or skips.txt; name one driver's folder",
-                path.display()
-            );
-        }
-        Ok(files)
-    }
-
-    /// Says whether the folder has any file of a baseline.
-    fn add_folder(&mut self, folder: &Path) -> Result<bool> {
-        let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-        paths.sort();
-        let mut found = false;
-        for path in paths {
-            let kind = match &*path.file_name().unwrap_or_default().to_string_lossy().to_lowercase() {
-                "flakes.txt" => &mut self.flakes,
-                "skips.txt" => &mut self.skips,
-                name if name.ends_with(".csv") && !name.starts_with('.') => &mut self.baseline,
-                _ => continue,
-            };
-            kind.push(path);
-            found = true;
-        }
-        Ok(found)
-    }
-}
-
-/// A name in which `*` stands for any text.
-struct Wildcard(Vec<WildMatchPattern<'*', '\0'>>);
-
-impl Wildcard {
-    /// A final `.*` may also stand for nothing, so that `*.key=value.*` finds the last parameter too.
-    fn new(text: &str) -> Self {
-        Self([text].into_iter().chain(text.strip_suffix(".*")).map(WildMatchPattern::new).collect())
-    }
-
-    fn matches(&self, name: &str) -> bool {
-        self.0.iter().any(|pattern| pattern.matches(name))
-    }
-}
 
 /// What one line says.
 struct Rule {
@@ -113,7 +48,7 @@ pub struct Baseline {
     /// The files that the rules come from.
     paths: Vec<PathBuf>,
     exact: HashMap<String, Rule>,
-    wildcards: Vec<(Wildcard, Rule)>,
+    wildcards: Wildcards<Rule>,
     /// Per area whose features are recorded, those that the device is known not to claim.
     unclaimed: HashMap<String, HashSet<String>>,
     skips: List,
@@ -139,7 +74,7 @@ impl Baseline {
                     Line::Entry { name, expected, .. } => {
                         let rule = Rule { expected: *expected, reason: reason.take(), at: (file, index) };
                         if name.contains('*') {
-                            baseline.wildcards.push((Wildcard::new(name), rule));
+                            baseline.wildcards.push(name, rule);
                         } else {
                             baseline.exact.insert(name.clone(), rule);
                         }
@@ -168,7 +103,7 @@ impl Baseline {
     /// The line that speaks for a case with this status.
     fn rule(&self, name: &str, status: Status) -> Option<&Rule> {
         self.exact.get(name).or_else(|| {
-            let (_, rule) = self.wildcards.iter().rfind(|(wildcard, _)| wildcard.matches(name))?;
+            let rule = self.wildcards.last_match(name)?;
             (status != Status::Skip || rule.expected.agrees_with(status)).then_some(rule)
         })
     }

@@ -1,11 +1,11 @@
 //! What runs have shown of a driver, cut down to what a baseline records.
 
 use super::{
-    compress::{Role, compress},
+    compress::{FEWEST, Role, compress},
     says_something,
+    wildcards::test_of,
 };
 use crate::{
-    name::CaseName,
     outcome::{Outcome, Status},
     results::{Header, Record},
 };
@@ -21,11 +21,6 @@ pub struct Observed {
     pub unsteady: Vec<String>,
 }
 
-fn test_of(case: &str) -> String {
-    let name = CaseName::parse(case);
-    format!("{}.{}", name.area, name.test)
-}
-
 impl Observed {
     pub fn add_header(&mut self, header: &Header) {
         self.sizes.extend(header.sizes.clone());
@@ -36,7 +31,7 @@ impl Observed {
         if !says_something(&outcome) {
             return;
         }
-        let cases = self.tests.entry(test_of(&name)).or_default();
+        let cases = self.tests.entry(test_of(&name).into()).or_default();
         let earlier = cases.get(&name).map(|earlier| earlier.status);
         if earlier
             .is_some_and(|earlier| earlier != outcome.status && earlier.max(outcome.status).is_failure())
@@ -50,7 +45,7 @@ impl Observed {
     }
 
     pub(super) fn get(&self, case: &str) -> Option<&Outcome> {
-        self.tests.get(&test_of(case))?.get(case)
+        self.tests.get(test_of(case))?.get(case)
     }
 
     pub(super) fn cases(&self) -> impl Iterator<Item = (&String, &Outcome)> {
@@ -75,7 +70,7 @@ impl Observed {
         let mut names = Vec::new();
         for cases in cases.chunk_by(|a, b| test_of(a) == test_of(b)) {
             let test = test_of(cases[0]);
-            if exact || !self.has_whole(&test) {
+            if exact || cases.len() < FEWEST || !self.has_whole(test) {
                 names.extend(cases.iter().map(|case| case.to_string()));
                 continue;
             }
@@ -84,7 +79,7 @@ impl Observed {
                 Err(_) if outcome.status == Status::Skip => Role::MayMatch,
                 Err(_) => Role::MustNotMatch,
             };
-            let all = self.tests[&test].iter().map(|(name, outcome)| (&**name, role(name, outcome)));
+            let all = self.tests[test].iter().map(|(name, outcome)| (&**name, role(name, outcome)));
             names.extend(compress(&Vec::from_iter(all)));
         }
         names

@@ -1,7 +1,10 @@
 //! One baseline file, line by line, so that it can be written back with its comments.
 
 use super::lines;
-use crate::{name::CaseName, outcome::Status};
+use crate::{
+    name::{CaseName, is_word},
+    outcome::Status,
+};
 use anyhow::{Context, Result, bail, ensure};
 use std::{
     collections::HashMap,
@@ -11,6 +14,9 @@ use std::{
 
 /// Starts a line `#unclaimed: FEATURE (CASE)`. To deqp-runner it is a comment.
 const UNCLAIMED: &str = "unclaimed:";
+
+/// The most wildcard lines of a file.
+const WILDCARD_LIMIT: usize = 10_000;
 
 /// The status column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,9 +96,16 @@ impl Line {
         let (word, rest) = rest.split_at(rest.find([',', '#']).unwrap_or(rest.len()));
         let (name, word) = (name.trim_matches(padding), word.trim_matches(padding));
         let Some(expected) = Expected::parse(word) else {
-            bail!("{word:.40} is no status; write Pass, Skip, Warn, Fail, Crash or Timeout");
+            bail!("{:?} is no status; write Pass, Skip, Warn, Fail, Crash or Timeout", format!("{word:.40}"));
         };
         ensure!(name.len() <= 1000, "a name has at most 1000 characters");
+        // Lines for other suites are let through, but not a name that only looks like one of ours.
+        let area = name.split_once('.').map_or("", |(area, _)| area);
+        ensure!(
+            name.bytes().all(|byte| (b' '..=b'~').contains(&byte))
+                && (!is_word(area) || area == area.to_lowercase()),
+            "{name:?} can match no case; write names as --list-cases prints them"
+        );
         Ok(Self::Entry { name: name.into(), expected, rest: rest.into() })
     }
 
@@ -128,7 +141,7 @@ impl Sheet {
     }
 
     pub fn parse(path: &Path, texts: &[String]) -> Result<Self> {
-        let mut exact = HashMap::new();
+        let (mut exact, mut wildcards) = (HashMap::new(), 0);
         let mut parse = |number: usize, text: &str| {
             let line = Line::parse(text)?;
             if let Line::Entry { name, expected, .. } = &line
@@ -140,6 +153,11 @@ impl Sheet {
                     "line {earlier} says that {name} is {other}; keep one of the two"
                 );
             }
+            wildcards += usize::from(matches!(&line, Line::Entry { name, .. } if name.contains('*')));
+            ensure!(
+                wildcards <= WILDCARD_LIMIT,
+                "more than {WILDCARD_LIMIT} wildcard lines; use exact names"
+            );
             Ok(line)
         };
         let lines = (1..).zip(texts).map(|(number, text)| {

@@ -20,6 +20,9 @@ use std::{
 /// What an area's directive says if the device claims all that its cases need.
 const NOTHING: &str = "nothing";
 
+/// The most causes that get a block of their own.
+const BLOCKS_PER_TEST: usize = 10;
+
 /// A file that has to change.
 #[derive(Debug)]
 pub struct Rewritten {
@@ -192,20 +195,26 @@ impl Draft<'_> {
         }
     }
 
-    /// Adds a block for each test and status that the baseline does not yet expect.
+    /// Adds a block for each test, status and cause that the baseline does not yet expect.
     fn append(&mut self, exact: bool) {
         let (baseline, observed) = (self.baseline(), self.observed);
         for (test, cases) in &observed.tests {
-            let mut blocks = BTreeMap::<Status, (&Outcome, Vec<&str>)>::new();
+            let mut blocks = BTreeMap::<(Status, String), (&Outcome, Vec<&str>)>::new();
             for (name, outcome) in cases {
                 let status = match baseline.judge(name, outcome).verdict {
                     Verdict::UnexpectedPass => Status::Pass,
                     verdict if verdict.is_failure() => outcome.status,
                     _ => continue,
                 };
-                blocks.entry(status).or_insert((outcome, Vec::new())).1.push(name);
+                let cause = (status, if status == Status::Pass { String::new() } else { outcome.cause() });
+                let cause = if blocks.len() < BLOCKS_PER_TEST || blocks.contains_key(&cause) {
+                    cause
+                } else {
+                    (status, String::new())
+                };
+                blocks.entry(cause).or_insert((outcome, Vec::new())).1.push(name);
             }
-            for (status, (example, cases)) in blocks {
+            for ((status, _), (example, cases)) in blocks {
                 let lines = self.lines_of(CaseName::parse(test).area);
                 if lines.last().is_some_and(|line| *line != Line::Blank) {
                     lines.push(Line::Blank);

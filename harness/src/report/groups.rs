@@ -6,8 +6,7 @@ use crate::{
     name::CaseName,
     results::Record,
 };
-use regex::Regex;
-use std::{cmp::Reverse, collections::BTreeMap, sync::LazyLock};
+use std::{cmp::Reverse, collections::BTreeMap};
 
 /// Cases of one test with one verdict and, numbers apart, one message.
 pub struct Group {
@@ -36,13 +35,12 @@ impl Group {
 /// The most groups of one test and verdict. Further causes share one more, so that memory stays bounded.
 const CAUSES: usize = 20;
 
-/// What the cases of a group have in common: the summary without its numbers.
+/// What the cases of a group have in common.
 pub fn cause(record: &Record, judgement: &Judgement) -> String {
-    static NUMBERS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"-?\b\d[\w.]*").expect("a valid pattern"));
     match judgement.verdict {
         Verdict::UnexpectedPass | Verdict::LostFeature => judgement.remark.clone(),
         verdict if verdict.is_known() && !judgement.remark.is_empty() => judgement.remark.clone(),
-        _ => format!("{:.300}", NUMBERS.replace_all(record.outcome.summary(), "#")),
+        _ => record.outcome.cause(),
     }
 }
 
@@ -85,8 +83,8 @@ mod tests {
     fn a_group_keeps_the_parameters_that_all_its_cases_have() {
         let mut groups = Groups::default();
         for (name, status, message) in [
-            ("a.t.ty=int.scope=all", Status::Fail, "sum: 3 of 8 wrong"),
-            ("a.t.ty=long.scope=all", Status::Fail, "sum: 12 of 16 wrong"),
+            ("a.t.ty=int.scope=all", Status::Fail, "/tmp/a_x.cl:1: 3 of 8 wrong"),
+            ("a.t.ty=long.scope=all", Status::Fail, "/tmp/a_y.cl:2: 12 of 16 wrong"),
             ("a.t.ty=long.scope=one", Status::Pass, ""),
             ("a.t.ty=int.scope=one", Status::Crash, "died"),
         ] {

@@ -53,7 +53,7 @@ function caseDetails({ outcome, remark, verdict, cause, ms }) {
 function caseList(items) {
   const sorted = items.toSorted((a, b) => b.verdict - a.verdict);
   return paged(sorted, (item) => fold(
-    [badge(item.verdict), el("span.name.grow", item.name), el("span.count", `${numeral(item.ms)} ms`)],
+    [badge(item.verdict), el("span.name.grow", nameOf(item)), el("span.count", `${numeral(item.ms)} ms`)],
     () => [aboutTest(item.test), ...caseDetails(item)],
     items.length === 1,
   ));

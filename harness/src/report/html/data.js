@@ -12,7 +12,7 @@
  * @typedef {{header: Header, clauses: string[], judged: boolean, verdicts: string[], words: string[],
  *   causes: string[]}} Run
  * @typedef {{name: string, area: string, description: string, clause: string, cases: Case[]}} Test
- * @typedef {{name: string, test: Test, params: string[], verdict: number, cause: number, ms: number,
+ * @typedef {{name?: string, test: Test, params: string[], verdict: number, cause: number, ms: number,
  *   outcome?: Outcome, remark?: string}} Case
  * @typedef {Node | string | false | undefined} Child
  */
@@ -34,16 +34,29 @@ const tests = new Map(run.header.tests.map(({ area, name, description }, index) 
 
 const collator = new Intl.Collator("en", { numeric: true });
 
+/** @type {Test[][]} by the numbers of their two words */
+const testsByWords = [];
+
+/** @param {number} area @param {number} test @returns {Test} */
+function testOf(area, test) {
+  const known = (testsByWords[area] ??= []);
+  if (known[test]) return known[test];
+  const name = `${run.words[area]}.${run.words[test]}`;
+  known[test] = tests.get(name) ?? { name, area: run.words[area], description: "", clause: "", cases: [] };
+  tests.set(name, known[test]);
+  return known[test];
+}
+
 /** @type {Case[]} */
 const cases = rows.map(([[numbers, verdict, cause, ms], outcome, remark]) => {
-  const words = numbers.map((number) => run.words[number]);
-  const name = `${words[0]}.${words[1]}`;
-  const test = tests.get(name) ?? { name, area: words[0], description: "", clause: "", cases: [] };
-  const item = { name: words.join("."), test, params: words.slice(2), verdict, cause, ms, outcome, remark };
-  tests.set(name, test);
+  const test = testOf(numbers[0], numbers[1]);
+  const item = { test, params: numbers.slice(2).map((number) => run.words[number]), verdict, cause, ms, outcome, remark };
   test.cases.push(item);
   return item;
 });
+
+/** Made only when needed, since most names are never shown. @param {Case} item @returns {string} */
+const nameOf = (item) => (item.name ??= [item.test.name, ...item.params].join("."));
 
 /** @template T, K @param {Iterable<T>} items @param {(item: T) => K} key @returns {Map<K, T[]>} */
 function groupBy(items, key) {
@@ -84,7 +97,7 @@ const visible = (text) => text.replaceAll("\r\n", "\n")
 function el(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag);
-  element.classList.add(...classes);
+  if (classes.length > 0) element.className = classes.join(" ");
   for (const child of children.flat()) {
     if (child) element.append(typeof child === "string" ? visible(child) : child);
   }

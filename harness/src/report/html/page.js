@@ -82,7 +82,7 @@ function search(query) {
     const verdict = run.verdicts.findIndex((name) => name.toLowerCase() === word);
     if (verdict >= 0) return items.filter((item) => item.verdict === verdict);
     const inCause = run.causes.map((cause) => cause.toLowerCase().includes(word));
-    return items.filter((item) => inCause[item.cause] || item.name.toLowerCase().includes(word));
+    return items.filter((item) => inCause[item.cause] || nameOf(item).toLowerCase().includes(word));
   }, cases);
   byId("found").replaceChildren(el("h2", `${counted(found.length, "case")} found`), found.length ? caseList(found) : "");
 }
@@ -91,7 +91,8 @@ document.title = `clverdict: ${run.header.device.name}`;
 byId("heading").append(heading(), banner());
 byId("totals").append(totals());
 byId("overview").append(el("div",
-  groupSection(run.judged ? "New failures" : "Failures", (verdict) => verdict >= V.Fail),
+  groupSection(run.judged ? "New failures" : "Failures", (verdict) => verdict >= V.Fail && verdict !== V.Missing),
+  groupSection("Never run", (verdict) => verdict === V.Missing),
   groupSection("Lost features", (verdict) => verdict === V.LostFeature),
   groupSection("Unexpected passes", (verdict) => verdict === V.UnexpectedPass),
   groupSection("Known faults of this driver", (verdict) => verdict === V.KnownFault),

@@ -1,0 +1,60 @@
+//! The options that name baselines and lists.
+
+use anyhow::{Context, Result, ensure};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+/// The files that say what to expect.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Sources {
+    /// Known results of the driver, so that only changes fail the run: a file, or a folder with *.csv,
+    /// flakes.txt and skips.txt; repeatable
+    #[arg(long, value_name = "PATH")]
+    pub baseline: Vec<PathBuf>,
+    /// Do not run the cases that a regular expression in this file matches; repeatable
+    #[arg(long, value_name = "FILE")]
+    pub skips: Vec<PathBuf>,
+    /// Let the cases that a regular expression in this file matches pass or fail; repeatable
+    #[arg(long, value_name = "FILE")]
+    pub flakes: Vec<PathBuf>,
+}
+
+impl Sources {
+    /// Replaces each folder with its files.
+    pub(super) fn files(&self) -> Result<Self> {
+        let mut files = Self { baseline: Vec::new(), ..self.clone() };
+        for path in &self.baseline {
+            if !path.is_dir() {
+                files.baseline.push(path.clone());
+                continue;
+            }
+            let found = files.add_folder(path).with_context(|| format!("cannot read {}", path.display()))?;
+            ensure!(
+                found,
+                "{} has no *.csv, flakes.txt or skips.txt; name one driver's folder",
+                path.display()
+            );
+        }
+        Ok(files)
+    }
+
+    /// Says whether the folder has any file of a baseline.
+    pub(super) fn add_folder(&mut self, folder: &Path) -> Result<bool> {
+        let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+        paths.sort();
+        let mut found = false;
+        for path in paths {
+            let kind = match &*path.file_name().unwrap_or_default().to_string_lossy().to_lowercase() {
+                "flakes.txt" => &mut self.flakes,
+                "skips.txt" => &mut self.skips,
+                name if name.ends_with(".csv") && !name.starts_with('.') => &mut self.baseline,
+                _ => continue,
+            };
+            kind.push(path);
+            found = true;
+        }
+        Ok(found)
+    }
+}
