@@ -3,7 +3,7 @@
 
 use crate::place::Place;
 use harness::{Params, cl::Enqueue, cl::Enqueued, prelude::*, registry::Test};
-use std::ops::Range as Span;
+use std::{cell::RefCell, ops::Range as Span};
 
 /// Work-items per launch. One size for all, since some drivers compile anew for each.
 pub const ITEMS: usize = 64;
@@ -47,33 +47,49 @@ impl Tracked {
     }
 }
 
-/// Reads and writes memory with a kernel.
+/// Enqueues `to[i] = from[i] ^ key` for `len` bytes with this object of the probe's kernel.
+pub fn flip_with<'q>(
+    kernel: &Kernel,
+    command: Enqueue<'q>,
+    [to, from]: [&dyn Arg; 2],
+    len: usize,
+    key: u8,
+) -> Result<Enqueued<'q>> {
+    kernel.set_args(&[to, from, &(len as u32), &key])?;
+    Ok(command.kernel(kernel, &Range::new(&[ITEMS]))?)
+}
+
+/// Reads and writes memory with a kernel. Each launch has a kernel object of its own, so that a fault in
+/// changing arguments fails only the tests of arguments.
 pub struct Probe<'a> {
     t: &'a Ctx<'a>,
     queue: &'a Queue,
-    pub kernel: Kernel,
+    new_kernel: Box<dyn Fn() -> Result<Kernel> + 'a>,
+    launched: RefCell<Vec<Kernel>>,
 }
 
 impl<'a> Probe<'a> {
     pub fn new(t: &'a Ctx) -> Result<Self> {
-        Ok(Self::on(t, t.queue(), t.kernel()?))
+        Ok(Self::on(t, t.queue(), || Ok(t.kernel()?)))
     }
 
-    /// A probe in the context of `queue`, which `kernel` must belong to.
-    pub fn on(t: &'a Ctx, queue: &'a Queue, kernel: Kernel) -> Self {
-        Self { t, queue, kernel }
+    /// A probe in the context of `queue`, which the kernels must belong to.
+    pub fn on(t: &'a Ctx, queue: &'a Queue, new_kernel: impl Fn() -> Result<Kernel> + 'a) -> Self {
+        Self { t, queue, new_kernel: Box::new(new_kernel), launched: RefCell::default() }
     }
 
     /// Enqueues `to[i] = from[i] ^ key` for `len` bytes.
     pub fn flip<'q>(
         &self,
         command: Enqueue<'q>,
-        [to, from]: [&dyn Arg; 2],
+        sides: [&dyn Arg; 2],
         len: usize,
         key: u8,
     ) -> Result<Enqueued<'q>> {
-        self.kernel.set_args(&[to, from, &(len as u32), &key])?;
-        Ok(command.kernel(&self.kernel, &Range::new(&[ITEMS]))?)
+        let kernel = (self.new_kernel)()?;
+        let enqueued = flip_with(&kernel, command, sides, len, key);
+        self.launched.borrow_mut().push(kernel);
+        enqueued
     }
 
     /// The first `len` bytes as a kernel reads them.

@@ -1,7 +1,7 @@
 //! The devices that a case runs on: the tested one alone, or several in one context.
 
 use harness::{
-    cl::{Context, Device, Program, SubDevice},
+    cl::{Context, Device, Program},
     prelude::*,
 };
 
@@ -20,12 +20,11 @@ impl Devices {
     }
 }
 
-/// A context with an in-order queue per device. Declare it before the objects that are made in it.
+/// A context with an in-order queue per device.
 pub struct Rig<'a> {
     t: &'a Ctx<'a>,
     program: Option<Program>,
     pub queues: Vec<Queue>,
-    _sub_devices: Vec<SubDevice>,
 }
 
 impl<'a> Rig<'a> {
@@ -33,19 +32,14 @@ impl<'a> Rig<'a> {
     pub fn new(t: &'a Ctx, devices: Devices, need: &Need, unit: &Unit) -> Result<Self> {
         if devices == Devices::One {
             let queues = vec![Queue::new(t.context(), 0)?];
-            return Ok(Self { t, program: None, queues, _sub_devices: Vec::new() });
+            return Ok(Self { t, program: None, queues });
         }
-        let (pair, sub_devices) = match peer(t, need)? {
-            Some(peer) => ([t.device(), peer], Vec::new()),
-            None => {
-                let halves = halves(t)?;
-                ([halves[0].device(), halves[1].device()], halves)
-            }
-        };
-        t.note("devices", if sub_devices.is_empty() { "two root devices" } else { "two sub-devices" });
+        let peer = peer(t, need)?;
+        t.note("devices", if peer.is_some() { "two root devices" } else { "two sub-devices" });
+        let pair = peer.map_or_else(|| halves(t), |peer| Ok([t.device(), peer]))?;
         let context = Context::new(&pair)?;
         let queues = pair.iter().map(|&device| Queue::on(&context, device, 0)).collect::<Result<_, _>>()?;
-        Ok(Self { t, program: Some(t.build_in(&context, unit)?), queues, _sub_devices: sub_devices })
+        Ok(Self { t, program: Some(t.build_in(&context, unit)?), queues })
     }
 
     pub fn context(&self) -> &Context {
@@ -75,14 +69,15 @@ fn peer(t: &Ctx, need: &Need) -> Result<Option<Device>> {
     Ok(None)
 }
 
-/// At least two sub-devices of the tested device.
-fn halves(t: &Ctx) -> Result<Vec<SubDevice>> {
+/// Two sub-devices of the tested device.
+fn halves(t: &Ctx) -> Result<[Device; 2]> {
     let ways = t.device().info_vec::<cl_device_partition_property>(CL_DEVICE_PARTITION_PROPERTIES)?;
     let units = t.caps().compute_units / 2;
     if t.caps().max_sub_devices < 2 || units == 0 || !ways.contains(&CL_DEVICE_PARTITION_EQUALLY) {
         return Err(t.skip("needs a second device like this one, or equal sub-devices"));
     }
-    let halves = t.device().partition(&[CL_DEVICE_PARTITION_EQUALLY, units as _])?;
+    // Never released: a driver that frees them too early crashes in a later case, which would take the blame.
+    let halves = t.device().partition(&[CL_DEVICE_PARTITION_EQUALLY, units as _])?.leak();
     anyhow::ensure!(halves.len() >= 2, "halving the device gave {} sub-devices", halves.len());
-    Ok(halves)
+    Ok([halves[0].device(), halves[1].device()])
 }

@@ -32,6 +32,7 @@ pub fn register(suite: &mut Suite) {
     .needs(|p| p.memory.needs() & type_of_size(p.align as usize))
     .cost(|_| 5)
     .wimpy_pairs()
+    .also_wimpy(|p| p.access == Access::ReadWrite && p.size == 129)
     .run(neighbours);
     probe::test::<Large>(
         suite,

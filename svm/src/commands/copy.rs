@@ -59,6 +59,9 @@ pub fn register(suite: &mut Suite) {
         .needs(|p| p.from.needs() & p.to.needs())
         .cost(|p| 2 + p.size as u32 / 50_000)
         .wimpy_pairs()
+        .also_wimpy(|p| {
+            p.size <= 65_536 && [p.from, p.to].iter().all(|side| [Place::Coarse, Place::Host].contains(side))
+        })
         .run(copy);
     probe::test::<Sweep>(
         suite,

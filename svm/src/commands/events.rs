@@ -50,6 +50,7 @@ pub fn register(suite: &mut Suite) {
     .cost(|_| 10)
     .timeout(20)
     .wimpy_pairs()
+    .also_wimpy(|p| p.memory == Storage::Coarse && p.event && !p.out_of_order)
     .run(wait);
     probe::test::<Block>(suite, "svm_blocking", "A blocking copy or map returns only once it is done.")
         .needs(|p| p.memory.needs())

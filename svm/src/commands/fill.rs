@@ -38,6 +38,7 @@ pub fn register(suite: &mut Suite) {
     .needs(|p| p.memory.needs() & type_of_size(p.pattern))
     .cost(|p| 2 + (p.pattern * p.repeats / 100_000) as u32)
     .wimpy_pairs()
+    .also_wimpy(|p| p.memory <= Storage::Fine && p.bytes == Bytes::Random && p.event)
     .run(fill);
     probe::test::<Held>(
         suite,

@@ -81,6 +81,7 @@ pub fn register(suite: &mut Suite) {
     .needs(|p| p.memory.needs())
     .cost(|_| 3)
     .wimpy_pairs()
+    .also_wimpy(|p| p.memory == Storage::Coarse)
     .run(one);
     probe::test::<Several>(
         suite,

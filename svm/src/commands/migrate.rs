@@ -61,6 +61,7 @@ pub fn register(suite: &mut Suite) {
     .needs(|p| p.memory.needs() & Need::opencl(2, 1))
     .cost(|_| 4)
     .wimpy_pairs()
+    .also_wimpy(|p| p.memory == Storage::Coarse)
     .run(migrate);
 }
 

@@ -6,6 +6,7 @@ pub mod each;
 mod events;
 mod fill;
 mod free;
+mod large;
 pub mod map;
 mod migrate;
 mod sequences;
@@ -16,6 +17,7 @@ pub use timing::{linger, meanwhile};
 pub fn register(suite: &mut harness::prelude::Suite) {
     copy::register(suite);
     fill::register(suite);
+    large::register(suite);
     map::register(suite);
     migrate::register(suite);
     free::register(suite);

@@ -44,7 +44,7 @@ pub fn register(suite: &mut Suite) {
         .run(|t, p| {
             let rig = Rig::new(t, Devices::Two, &p.memory.needs(), &probe::unit())?;
             (0..4).try_for_each(|round| {
-                sequence(t, &Probe::on(t, rig.queue(round), rig.kernel("test")?), &rig.queues, p.memory)
+                sequence(t, &Probe::on(t, rig.queue(round), || rig.kernel("test")), &rig.queues, p.memory)
             })
         });
 }

@@ -41,7 +41,7 @@ fn wrong(t: &Ctx, p: P) -> Result<()> {
     const SYSTEM: u32 = CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM;
     const WORD: usize = size_of::<usize>();
     let probe = Probe::new(t)?;
-    let (tracked, kernel) = (probe.track(Storage::Coarse, 256)?, &probe.kernel);
+    let (mut tracked, kernel) = (probe.track(Storage::Coarse, 256)?, &t.kernel()?);
     let (pointer, list) = (tracked.memory.ptr(), [tracked.memory.ptr().address(); 2]);
     let info = |name, bytes, value| set_exec_info(Some(kernel), name, bytes, value);
     let (result, codes): (_, &[i32]) = match p.mistake {
@@ -69,5 +69,7 @@ fn wrong(t: &Ctx, p: P) -> Result<()> {
         }
     };
     t.expect_error(p.mistake.name(), result, codes)?;
-    probe.expect("an allocation read by the kernel after a refused call", &tracked)
+    probe::flip_with(kernel, t.queue().enqueue(), [&pointer, &pointer], 256, 0xff)?.wait()?;
+    tracked.model.iter_mut().for_each(|byte| *byte = !*byte);
+    probe.expect("an allocation written by the kernel after a refused call", &tracked)
 }

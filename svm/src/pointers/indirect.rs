@@ -47,6 +47,7 @@ pub fn register(suite: &mut Suite) {
         .cost(|p| 2 + p.count as u32 / 2)
         .timeout(20)
         .wimpy_pairs()
+        .also_wimpy(|p| p.memory == Storage::Coarse && p.count == 3)
         .run(declared);
     suite
         .test::<System>(

@@ -1,0 +1,43 @@
+//! Copies and fills that are too large for one piece of a driver's staging memory.
+
+use crate::{
+    place::Place,
+    probe::{self, Probe, Tracked},
+};
+use harness::prelude::*;
+
+/// Just past a power of two, so that the last piece is short.
+const SIZE: usize = (16 << 20) + 48;
+const MARGIN: usize = 16;
+
+params! { struct P { memory: Storage = Storage::SVM } }
+
+pub fn register(suite: &mut Suite) {
+    probe::test::<P>(
+        suite,
+        "svm_large_commands",
+        "A fill and copies of many megabytes reach their last byte.",
+    )
+    .needs(|p| p.memory.needs() & Need::that("allocations of 32 MiB", |caps| caps.max_alloc_size >= 32 << 20))
+    .cost(|_| 400)
+    .run(large);
+}
+
+fn large(t: &Ctx, p: P) -> Result<()> {
+    let (probe, len, pattern) = (Probe::new(t)?, SIZE + 2 * MARGIN, t.rng().vec::<u8>(MARGIN));
+    let (mut host, mut first) = (probe.track_in(Place::Host, len)?, probe.track(p.memory, len)?);
+    let mut second = probe.track(p.memory, len)?;
+    let copy = |to: &mut Tracked, from: &Tracked, offset: usize| -> Result<()> {
+        t.queue().enqueue().svm_copy(&to.memory.at(offset), &from.memory.at(MARGIN), SIZE)?;
+        to.put(offset, &from.model[MARGIN..][..SIZE]);
+        Ok(())
+    };
+    copy(&mut first, &host, MARGIN)?;
+    copy(&mut second, &first, 3)?;
+    copy(&mut host, &second, MARGIN)?;
+    t.queue().enqueue().svm_fill(&first.memory.at(MARGIN), &pattern, SIZE)?;
+    first.fill(MARGIN..MARGIN + SIZE, &pattern);
+    probe.expect("the copy of a copy from the host", &second)?;
+    probe.expect("the copy back to the host", &host)?;
+    probe.expect("the filled allocation", &first)
+}
