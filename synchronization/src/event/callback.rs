@@ -1,4 +1,7 @@
 //! Callbacks of events that complete.
+//!
+//! One that is registered too late to see its status change need only be called before its event is destroyed.
+//! So such an event is released before the callback is expected.
 
 use super::{
     calls::Calls,
@@ -35,10 +38,11 @@ impl Status {
     }
 }
 
-params! { struct P { command: Command, queue: Mode, status: Status, registered: Registered } }
+params! { struct P { command: Command, queue: Mode, status: Status } }
+params! { struct Late { command: Command = [Command::Kernel, Command::Read], status: Status } }
 params! { struct Many { queue: Mode, commands: usize = [2, 28, 200] } }
 params! { struct OfUser { registered: Registered } }
-params! { struct Calling { call: Inside, command: Command = Command::COMMON, registered: Registered } }
+params! { struct Calling { call: Inside, command: Command = Command::COMMON } }
 
 pub fn register(suite: &mut Suite) {
     rig::test::<P>(
@@ -52,6 +56,8 @@ pub fn register(suite: &mut Suite) {
         p.queue == Mode::InOrder && (p.command == Command::Kernel || p.status == Status::Complete)
     })
     .run(single);
+    let description = "A callback that is registered on a complete command is still called.";
+    rig::test::<Late>(suite, "event_callback_after_completion", description).run(late);
     rig::test::<Many>(
         suite,
         "callbacks_simultaneous",
@@ -64,7 +70,7 @@ pub fn register(suite: &mut Suite) {
         .run(of_user_event);
     rig::test::<Calling>(suite, "event_callback_calls", "A callback may make calls that do not block.")
         .timeout(20)
-        .wimpy_pairs()
+        .also_wimpy(|p| p.command == Command::Kernel)
         .run(calling);
 }
 
@@ -82,21 +88,34 @@ fn single(t: &Ctx, p: P) -> Result<()> {
         })
     };
     job.send(queue.enqueue().after(&[&gate]))?;
-    if p.registered == Registered::Before {
-        register().and_then(|()| register())?;
-    }
+    register().and_then(|()| register())?;
     hold::release_in_turn(&rig, &[&queue], &[Stage { gate: &gate, held: vec![&job] }], || {
         calls.none_is_early()
     })?;
     job.event().wait()?;
-    if p.registered == Registered::After {
-        register().and_then(|()| register())?;
-    }
     calls.expect_all(t)?;
     job.verify(&rig)?;
     // A second call would have come by now.
     queue.finish()?;
     calls.expect_all(t)
+}
+
+fn late(t: &Ctx, p: Late) -> Result<()> {
+    let (rig, calls) = (Rig::new(t)?, Calls::default());
+    let (queue, job) = (rig.queue(Mode::Profiled)?, rig.job(p.command)?);
+    job.send(queue.enqueue())?;
+    job.event().wait()?;
+    calls.register(job.event(), p.status.code())?;
+    calls.register_doing(job.event(), p.status.code(), profile)?;
+    job.verify(&rig)?;
+    drop((job, queue));
+    calls.expect_all(t)
+}
+
+fn profile(event: &Event) -> Result<()> {
+    let (start, end) = (event.time(CL_PROFILING_COMMAND_START)?, event.time(CL_PROFILING_COMMAND_END)?);
+    ensure!(start <= end, "the command ended before it started");
+    Ok(())
 }
 
 fn simultaneous(t: &Ctx, p: Many) -> Result<()> {
@@ -115,6 +134,7 @@ fn simultaneous(t: &Ctx, p: Many) -> Result<()> {
     jobs.iter().try_for_each(|job| calls.register(job.event(), CL_COMPLETE))?;
     queue.finish()?;
     jobs.iter().try_for_each(|job| job.verify(&rig))?;
+    drop((jobs, queue));
     calls.expect_all(t)
 }
 
@@ -126,6 +146,7 @@ fn of_user_event(t: &Ctx, p: OfUser) -> Result<()> {
     register(Registered::Before)?;
     hold::release_in_turn(&rig, &[], &[Stage { gate: &gate, held: Vec::new() }], || calls.none_is_early())?;
     register(Registered::After)?;
+    drop(gate);
     calls.expect_all(t)
 }
 
@@ -140,50 +161,40 @@ struct Sequel {
 impl Sequel {
     fn make(&self, call: Inside, event: &Event) -> Result<()> {
         match call {
-            Inside::Profile => {
-                let [start, end] =
-                    [CL_PROFILING_COMMAND_START, CL_PROFILING_COMMAND_END].map(|name| event.time(name));
-                ensure!(start? <= end?, "the command ended before it started");
-            }
+            Inside::Profile => profile(event)?,
             Inside::Enqueue => self.job.send(self.queue.enqueue().after(&[event])).and(self.queue.flush())?,
             Inside::SetUserEvent => self.gate.complete()?,
-            Inside::Register => self.calls.register(&event.retain()?, CL_COMPLETE)?,
+            Inside::Register => self.calls.register(event, CL_COMPLETE)?,
         }
         Ok(())
     }
 }
 
 fn calling(t: &Ctx, p: Calling) -> Result<()> {
-    let (rig, calls) = (Rig::new(t)?, Calls::default());
+    let (rig, calls, inner) = (Rig::new(t)?, Calls::default(), Calls::default());
     let (queue, job, next) = (rig.queue(Mode::Profiled)?, rig.job(p.command)?, rig.job(Command::Copy)?);
     let sequel = Arc::new(Sequel {
         queue: rig.queue(Mode::InOrder)?,
         job: next,
         gate: rig.gate()?,
-        calls: calls.clone(),
+        calls: inner.clone(),
     });
-    let gate = rig.gate()?;
+    let (gate, sequel_then) = (rig.gate()?, Arc::downgrade(&sequel));
     if p.call == Inside::SetUserEvent {
         sequel.job.send(sequel.queue.enqueue().after(&[&sequel.gate]))?;
     }
     job.send(queue.enqueue().after(&[&gate]))?;
-    let register = || {
-        let sequel = Arc::downgrade(&sequel);
-        let work = move |event: &Event| sequel.upgrade().map_or(Ok(()), |sequel| sequel.make(p.call, event));
-        calls.register_doing(job.event(), CL_COMPLETE, work)
-    };
-    if p.registered == Registered::Before {
-        register()?;
-    }
+    calls.register_doing(job.event(), CL_COMPLETE, move |event| {
+        sequel_then.upgrade().map_or(Ok(()), |sequel| sequel.make(p.call, event))
+    })?;
     gate.complete()?;
     job.event().wait()?;
-    if p.registered == Registered::After {
-        register()?;
-    }
     calls.expect_all(t)?;
     if let Some(event) = sequel.job.try_event() {
         event.wait()?;
         sequel.job.verify(&rig)?;
     }
-    job.verify(&rig)
+    job.verify(&rig)?;
+    drop((sequel, gate, job, queue));
+    inner.expect_all(t)
 }

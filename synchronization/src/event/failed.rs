@@ -71,6 +71,7 @@ fn callback_of_user_event(t: &Ctx, p: Simple) -> Result<()> {
         event.set(code)?;
         if p.registered == Registered::After {
             calls.register(&event, CL_COMPLETE)?;
+            drop(event);
         }
         calls.wait();
         t.check(calls.entries()[0].called_once(|status| status == code))

@@ -21,7 +21,7 @@ const FLUSH: Duration = Duration::from_millis(50);
 /// Nothing promises that the spare queue moves while another is held.
 const PROBE: Duration = Duration::from_millis(250);
 /// The bound on what must happen sooner or later.
-pub const EVENTUALLY: Duration = Duration::from_secs(8);
+pub const EVENTUALLY: Duration = Duration::from_secs(5);
 
 /// Whether `condition` comes to hold. It sleeps in between, to leave the processor to the driver.
 pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
