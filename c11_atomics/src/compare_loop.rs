@@ -33,6 +33,7 @@ pub fn register(suite: &mut Suite) {
         })
         .kernel(unit)
         .cost(|_| 60)
+        .wimpy_pairs()
         .run(count);
 }
 

@@ -73,7 +73,7 @@ fn long(suite: &mut Suite, name: &str, description: &str, case: fn(Long) -> Case
 }
 
 /// Runs a case at length. It is Warn if its threads never overlapped, since it then says little of atomicity.
-pub fn run_long(t: &Ctx, case: Case) -> Result<()> {
+fn run_long(t: &Ctx, case: Case) -> Result<()> {
     if !launch::run(t, case.switched(&t.settings().atomics), Effort::LONG)? {
         t.warn("the threads were never seen to run at the same time");
     }

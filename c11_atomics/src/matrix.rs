@@ -117,7 +117,7 @@ pub fn scripted<'s, P: Params>(
         .family("scripts")
         .needs(move |p| case(p).switched(&for_needs).needs(&for_needs))
         .kernel(move |p| kernel::unit(case(p).switched(&for_kernel)))
-        .batch(std::env::var("ARMS").map_or(128, |arms| arms.parse().unwrap()))
+        .batch(256)
         .cost(|_| 4)
         .runs_on_host()
 }

@@ -1,6 +1,7 @@
 //! `cargo xtask` in a checkout, and `clverdict` in a package: runs all areas, and works on their results.
 
 mod baseline;
+mod bench;
 mod ci;
 mod diff;
 mod dist;
@@ -48,6 +49,8 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<OsString>,
     },
+    /// Time the atomics tests beside the Khronos CTS, or beside a program per case
+    Bench(bench::Args),
     /// List the devices, with their --device names and features
     Devices,
     /// Install PoCL, Oclgrind and Intel's CPU runtime, for --device to name
@@ -78,6 +81,7 @@ fn main() -> ExitCode {
         Command::Diff(args) => diff::run(&args),
         Command::Report(args) => merge::report(&args),
         Command::Repro { args } => repro::run(args).map(|()| true),
+        Command::Bench(args) => bench::run(&args).map(|()| true),
         Command::Devices => devices().map(|()| true),
         Command::InstallDrivers => install::drivers().and_then(|()| devices()).map(|()| true),
         Command::Completions { shell, program } => {
