@@ -15,6 +15,8 @@ use anyhow::ensure;
 use harness::{cl::ClResult, prelude::*, registry::Test};
 use std::{sync::mpsc, thread, time::Duration};
 
+/// The time that the driver gets to start on a flush, or to run what it should have terminated.
+const PAUSE: Duration = Duration::from_millis(50);
 const FAILURE: i32 = CL_OUT_OF_RESOURCES;
 const WAIT_FAILED: i32 = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 
@@ -131,18 +133,23 @@ impl Doomed {
         Ok(())
     }
 
-    /// Sets the user event to an error, and warns unless the calls that follow describe the termination.
-    fn fail(&self, t: &Ctx) -> Result<()> {
-        let (queue, gate, jobs) = (self.queue, self.gate, self.jobs.clone());
+    /// Sets the user event to an error.
+    fn fail(&self) -> Result<()> {
+        let (queue, gate) = (self.queue, self.gate);
         // The flush may last until the user event is set.
-        bounded(Duration::from_millis(100), move || queue.flush()).transpose()?;
-        bounded(EVENTUALLY, move || gate.set(FAILURE)).context("clSetUserEventStatus did not return")??;
+        bounded(PAUSE, move || queue.flush()).transpose()?;
+        Ok(bounded(EVENTUALLY, move || gate.set(FAILURE))
+            .context("clSetUserEventStatus did not return")??)
+    }
+
+    /// Warns unless further calls describe the termination.
+    fn inspect(&self, t: &Ctx) {
+        let jobs = self.jobs.clone();
         match bounded(EVENTUALLY, move || jobs.into_iter().try_for_each(is_terminated)) {
             Some(Ok(())) => {}
             Some(Err(error)) => t.warn(format!("after a command was terminated: {error:#}")),
             None => t.warn("after a command was terminated, clWaitForEvents did not return"),
         }
-        Ok(())
     }
 }
 
@@ -157,7 +164,8 @@ fn callback_of_command(t: &Ctx, p: Terminated) -> Result<()> {
     let (doomed, calls) = (Doomed::new(t, Mode::InOrder, &[p.command])?, Calls::default());
     doomed.send()?;
     calls.register(doomed.jobs[0].event(), CL_COMPLETE)?;
-    doomed.fail(t)?;
+    doomed.fail()?;
+    doomed.inspect(t);
     calls.wait();
     t.check(calls.entries()[0].called_once(|status| status < 0)).context("the command's user event failed")
 }
@@ -165,12 +173,14 @@ fn callback_of_command(t: &Ctx, p: Terminated) -> Result<()> {
 fn terminates(t: &Ctx, p: Chained) -> Result<()> {
     let doomed = Doomed::new(t, p.queue, &[Command::Read, Command::Marker, Command::ReadRect])?;
     doomed.send()?;
-    doomed.fail(t)?;
+    doomed.fail()?;
+    thread::sleep(PAUSE);
     // The targets are host memory, so looking at them makes no call.
     let ran = |index: usize| doomed.jobs[index].shows_effect(doomed.queue);
     t.expect(!ran(0)?, "a read ran although the user event in its wait list had failed")?;
-    if ran(2)? {
-        t.warn("a read ran although the command in its wait list was terminated");
+    doomed.inspect(t);
+    if ran(0)? || ran(2)? {
+        t.warn("after a command was terminated, a read that depends on the failed user event ran");
     }
     Ok(())
 }

@@ -16,8 +16,8 @@ params! { struct Profiled { command: Command } }
 params! { struct Untimed { cause: Cause, command: Command = Command::COMMON } }
 
 pub fn register(suite: &mut Suite) {
-    let groups: [(&str, fn(Command) -> bool); 3] = [
-        ("execute", Command::is_execution),
+    let groups = [
+        ("execute", Command::is_execution as fn(Command) -> bool),
         ("read_array", Command::brings_data_to_host),
         ("write_array", |command| !command.is_execution() && !command.brings_data_to_host()),
     ];

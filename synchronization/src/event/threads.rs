@@ -99,7 +99,7 @@ fn chains(t: &Ctx, p: P) -> Result<()> {
 fn follow(queue: &Queue, mode: Mode, chain: &[Job], round: usize) -> Result<()> {
     let mut before = None;
     for job in chain {
-        let blocking = round % 3 == 0 && job.command == Command::Read;
+        let blocking = round.is_multiple_of(3) && job.command == Command::Read;
         job.send(queue.enqueue().after(before.as_slice()).blocking(blocking))?;
         before = (mode == Mode::OutOfOrder).then(|| job.event());
     }

@@ -22,7 +22,7 @@ void disturb(volatile global uint *scratch, uint pitch, uint bits, uint count) {
     }
 }
 
-#define CALL(index) case index: ARM(index, step)(part, x, y, z, row, pitch); break;
+#define CALL(index) case index: ARM(index, run_part)(part, x, y, z, row, pitch); break;
 
 void play(uint arm, Layout l, uint set, volatile SPACE ATOMIC *cells, global T *seen, volatile global uint *scratch) {
     uint id = get_local_id(0), group = get_group_id(0);

@@ -16,7 +16,7 @@ pub fn unit(shape: &Shape, case: Case) -> Unit {
     let cells = LOCATIONS.map(|name| format!("volatile SPACE ATOMIC *{name}")).join(", ");
     let source = format!(
         "// Parts from {MAX_THREADS} on are the threads of the control.\n\
-         void SYM(step)(uint part, {cells}, global T *row, uint pitch) {{\n    switch (part) {{\n{parts}    }}\n}}"
+         void SYM(run_part)(uint part, {cells}, global T *row, uint pitch) {{\n    switch (part) {{\n{parts}    }}\n}}"
     );
     let is_local = case.memory == Place::Local;
     let unit = Unit::new(source)
