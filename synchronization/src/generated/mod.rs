@@ -41,7 +41,7 @@ const FIXED_PROGRAMS: u32 = 1000;
 const WIMPY_PROGRAMS: u32 = 40;
 
 /// A program runs for microseconds, but some drivers generate its code at the first launch.
-const DEADLINE_SECONDS: u64 = 5;
+const DEADLINE_SECONDS: u64 = 10;
 
 params! { struct P { program: Sample = Sample::first(FIXED_PROGRAMS) } }
 

@@ -1,6 +1,6 @@
 //! Runs programs on the device, in a process that may crash or hang.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, ensure};
 use harness::link::Launcher;
@@ -15,6 +15,9 @@ use crate::generated::interpret::Buffers;
 use crate::generated::launch::{OPENCL_C_1_2, recipe};
 use crate::generated::print::KERNEL;
 use crate::generated::program::Program;
+
+/// How many wrong elements, or lines of a build log, a failure's message shows.
+const DETAIL_LINES: usize = 4;
 
 /// How a program fails. The reducer keeps this the same, so as not to wander to another fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,8 +54,13 @@ pub trait Driver {
     fn run(&mut self, program: &Program, expected: &Buffers, mode: Mode) -> Result<Verdict>;
 }
 
+/// A worker is replaced after this many programs, before the sandbox would do so without a warm-up.
+const PROGRAMS_PER_WORKER: usize = 80;
+
 pub struct Device {
-    sandbox: Sandbox,
+    launcher: Launcher,
+    /// A worker that has built a program already, and how many more it is good for.
+    warm: Option<(Sandbox, usize)>,
     deadline: Duration,
     /// A running mean of the time that a program takes.
     usual: Duration,
@@ -61,32 +69,43 @@ pub struct Device {
 
 impl Device {
     pub fn open(launcher: Launcher, deadline: Duration) -> Result<Device> {
-        let mut sandbox = Sandbox::new(launcher);
-        // The first build of a process is slow.
-        let mut probe = |ty: Ty| sandbox.run(&uses_type(ty), deadline * 10);
-        let basic = probe(Ty::Int)?;
-        ensure!(
-            basic.status == Status::Pass,
-            "the device cannot run a one-line OpenCL C 1.2 kernel: {}",
-            basic.message
-        );
-        let mut missing_types = Vec::new();
+        let mut device =
+            Device { launcher, warm: None, deadline, usual: Duration::ZERO, missing_types: Vec::new() };
+        let mut sandbox = device.warm_up()?;
         for ty in [Ty::ULong, Ty::Double] {
-            if probe(ty)?.status != Status::Pass {
-                missing_types.push(ty);
+            if device.probe(&mut sandbox, ty)?.status != Status::Pass {
+                device.missing_types.push(ty);
             }
         }
-        Ok(Device { sandbox, deadline, usual: Duration::from_secs_f32(basic.seconds), missing_types })
+        device.warm = Some((sandbox, PROGRAMS_PER_WORKER));
+        Ok(device)
     }
-}
 
-fn uses_type(ty: Ty) -> Recipe {
-    let text = format!("kernel void {KERNEL}(global int *p) {{ {} x = *p; *p = x + x; }}", ty.name());
-    Recipe {
-        source: Source { text, options: OPENCL_C_1_2.to_owned() },
-        kernel: KERNEL.to_owned(),
-        range: Range::groups(1, 1),
-        slots: vec![Slot::in_out("p", &[3], &[6])],
+    /// Starts a worker and gives it a first program, which is so slow that it could be taken for a hang.
+    fn warm_up(&mut self) -> Result<Sandbox> {
+        let mut sandbox = Sandbox::new(self.launcher.clone());
+        let Outcome { status, message, seconds, .. } = self.probe(&mut sandbox, Ty::Int)?;
+        ensure!(status == Status::Pass, "the device cannot run a one-line OpenCL C 1.2 kernel: {message}");
+        self.learn(seconds);
+        Ok(sandbox)
+    }
+
+    /// Runs a one-line kernel that uses `ty`. Its constant is new, so that no driver has it in a cache.
+    fn probe(&self, sandbox: &mut Sandbox, ty: Ty) -> Result<Outcome> {
+        let (ty, fresh) = (ty.name(), (SystemTime::UNIX_EPOCH.elapsed()?.as_micros() % (1 << 30)) as i32);
+        let text = format!("kernel void {KERNEL}(global int *p) {{ {ty} x = *p; *p = x + {fresh}; }}");
+        let recipe = Recipe {
+            source: Source { text, options: OPENCL_C_1_2.to_owned() },
+            kernel: KERNEL.to_owned(),
+            range: Range::groups(1, 1),
+            slots: vec![Slot::in_out("p", &[1], &[1 + fresh])],
+        };
+        sandbox.run(&recipe, self.deadline.max(Duration::from_secs(60)))
+    }
+
+    fn learn(&mut self, seconds: f32) {
+        let latest = Duration::from_secs_f32(seconds);
+        self.usual = if self.usual.is_zero() { latest } else { (self.usual * 3 + latest) / 4 };
     }
 }
 
@@ -95,31 +114,38 @@ impl Driver for Device {
         if self.missing_types.iter().any(|&ty| program.uses(ty)) {
             return Ok(Verdict::Unsupported);
         }
+        let (mut sandbox, left) = match self.warm.take() {
+            Some(warm) => warm,
+            None => (self.warm_up()?, PROGRAMS_PER_WORKER),
+        };
         let (extra, deadline) = match mode {
             Mode::Normal => ("", self.deadline),
-            Mode::Impatient => ("", self.deadline.min(Duration::from_millis(500) + self.usual * 4)),
+            Mode::Impatient => ("", self.deadline.min(Duration::from_millis(500) + self.usual * 3)),
             Mode::Unoptimised => (" -cl-opt-disable", self.deadline),
         };
-        let outcome =
-            self.sandbox.run(&recipe(program, expected, &format!("{OPENCL_C_1_2}{extra}")), deadline)?;
-        if outcome.status == Status::Pass {
-            self.usual = (self.usual * 7 + Duration::from_secs_f32(outcome.seconds)) / 8;
+        let outcome = sandbox.run(&recipe(program, expected, &format!("{OPENCL_C_1_2}{extra}")), deadline)?;
+        if outcome.status <= Status::Fail {
+            self.learn(outcome.seconds);
+            self.warm = (left > 1).then_some((sandbox, left - 1));
         }
         Ok(verdict(outcome))
     }
 }
 
 fn verdict(outcome: Outcome) -> Verdict {
+    let evidence = outcome.evidence.unwrap_or_default();
     let too_large = ["CL_INVALID_WORK_GROUP_SIZE", "CL_INVALID_WORK_ITEM_SIZE"];
     let symptom = match outcome.status {
         Status::Crash => Symptom::Crash,
         Status::Timeout => Symptom::Hang,
         status if !status.is_failure() => return Verdict::Pass,
         _ if too_large.iter().any(|code| outcome.message.contains(code)) => return Verdict::Unsupported,
-        _ if outcome.evidence.as_ref().is_none_or(|evidence| evidence.mismatches.is_empty()) => {
-            Symptom::Error
-        }
+        _ if evidence.mismatches.is_empty() => Symptom::Error,
         _ => Symptom::WrongResult,
     };
-    Verdict::Fail(Failure { symptom, message: outcome.message })
+    let wrong = evidence.mismatches.iter().take(DETAIL_LINES);
+    let wrong = wrong.map(|at| format!("[{}] expected {}, got {}", at.index, at.expected, at.got));
+    let log = evidence.build_log.lines().take(DETAIL_LINES).map(str::to_owned);
+    let details: String = wrong.chain(log).map(|line| format!("\n    {line}")).collect();
+    Verdict::Fail(Failure { symptom, message: outcome.message + &details })
 }

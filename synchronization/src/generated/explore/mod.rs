@@ -78,6 +78,8 @@ struct Search<'a> {
 struct Tally {
     passed: usize,
     unsupported: usize,
+    /// More than the findings if a reduction was interrupted.
+    failed: usize,
     findings: Vec<Finding>,
 }
 
@@ -126,6 +128,7 @@ impl Search<'_> {
                 Verdict::Pass => self.tally().passed += 1,
                 Verdict::Unsupported => self.tally().unsupported += 1,
                 Verdict::Fail(failure) => {
+                    self.tally().failed += 1;
                     let summary = failure.message.lines().next().unwrap_or_default();
                     writeln!(stdout(), "{}: {summary}; reducing", case_name(number))?;
                     self.record(investigate(&mut device, number, program, failure)?)?;
@@ -157,8 +160,8 @@ impl Search<'_> {
     }
 
     fn summarise(&self) -> Result<bool> {
-        let Tally { passed, unsupported, findings } = std::mem::take(&mut *self.tally());
-        let (failed, groups, mut out) = (findings.len(), group(findings), stdout().lock());
+        let Tally { passed, unsupported, failed, findings } = std::mem::take(&mut *self.tally());
+        let (groups, mut out) = (group(findings), stdout().lock());
         for (index, group) in groups.iter().enumerate() {
             writeln!(out, "\nShape {} of {}: {}\n", index + 1, groups.len(), group[0].shape())?;
             write!(out, "{}", self.annotated(&group[0])?)?;

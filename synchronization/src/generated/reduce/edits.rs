@@ -1,5 +1,8 @@
 //! The edits that the reducer tries. They know nothing about legality: the interpreter judges each result.
 
+use super::rewrite::{
+    edit_nodes, in_any_block, replace_statement, retain_statements, substitute, with_bodies,
+};
 use crate::generated::expr::{Expr, Op, Query, Ty, Var};
 use crate::generated::program::{
     Atomic, Block, Fence, LoopForm, Program, Qualifier, Stmt, Storage, free_variables, nodes, statements,
@@ -8,52 +11,8 @@ use crate::generated::program::{
 /// Lists the programs that one kind of edit makes of a program, the boldest first.
 pub type Pass = fn(&Program) -> Vec<Program>;
 
-pub const PASSES: [Pass; 6] = [delete, unwrap, shrink_launch, plain_variables, inline, simplify_expressions];
-
-/// Every block that comes of applying `edit` to this block or to one inside it.
-fn in_any_block(block: &Block, edit: &impl Fn(&Block) -> Vec<Block>) -> Vec<Block> {
-    let mut results = edit(block);
-    for (at, stmt) in block.iter().enumerate() {
-        for (arm, inner) in stmt.blocks().into_iter().enumerate() {
-            for edited in in_any_block(inner, edit) {
-                let mut outer = block.clone();
-                *outer[at].blocks_mut()[arm] = edited;
-                results.push(outer);
-            }
-        }
-    }
-    results
-}
-
-/// Every program in which one statement has made way for one of its `replacements`.
-fn replace_statement(program: &Program, replacements: impl Fn(&Stmt) -> Vec<Block>) -> Vec<Program> {
-    let edit = |block: &Block| {
-        let splice = |at: usize, new: Block| [&block[..at], &new, &block[at + 1..]].concat();
-        let at_each =
-            (0..block.len()).map(|at| replacements(&block[at]).into_iter().map(move |new| splice(at, new)));
-        at_each.flatten().collect()
-    };
-    with_bodies(program, in_any_block(&program.body, &edit))
-}
-
-fn with_bodies(program: &Program, bodies: Vec<Block>) -> Vec<Program> {
-    bodies
-        .into_iter()
-        .map(|body| Program { body, variables: program.variables.clone(), ..*program })
-        .collect()
-}
-
-fn edit_nodes(block: &mut Block, visit: &mut impl FnMut(&mut Expr)) {
-    for stmt in block {
-        stmt.exprs_mut().into_iter().for_each(|expr| expr.edit(visit));
-        stmt.blocks_mut().into_iter().for_each(|inner| edit_nodes(inner, visit));
-    }
-}
-
-fn retain_statements(block: &mut Block, keep: &impl Fn(&Stmt) -> bool) {
-    block.retain(keep);
-    block.iter_mut().flat_map(Stmt::blocks_mut).for_each(|inner| retain_statements(inner, keep));
-}
+pub const PASSES: [Pass; 7] =
+    [delete, unwrap, shrink_launch, plain_variables, inline, forward, simplify_expressions];
 
 /// Deletes a run of statements. Assignments to the variables that it declared go too, and reads become 1.
 fn delete(program: &Program) -> Vec<Program> {
@@ -83,7 +42,8 @@ fn unwrap(program: &Program) -> Vec<Program> {
     replace_statement(program, |stmt| match stmt.clone() {
         Stmt::If { condition, then, otherwise } => {
             let inverse = condition.with_constant(Op::Eq, 0);
-            vec![then, otherwise.clone(), vec![Stmt::when(inverse, otherwise)]]
+            let spread = spread_over_items(then.clone());
+            vec![then, otherwise.clone(), spread, vec![Stmt::when(inverse, otherwise)]]
         }
         Stmt::Loop { counter, limit, body, .. } => {
             let once =
@@ -98,6 +58,16 @@ fn unwrap(program: &Program) -> Vec<Program> {
         Stmt::Barrier(_) => vec![vec![Stmt::Barrier(Fence::Local)], vec![Stmt::Barrier(Fence::Global)]],
         _ => Vec::new(),
     })
+}
+
+/// Turns constant indices into the local id, so that what one item did, all can do without a race.
+fn spread_over_items(mut block: Block) -> Block {
+    edit_nodes(&mut block, &mut |node| {
+        if let (Op::Read(_), [index @ Expr { op: Op::Const(_), .. }]) = (node.op, node.args.as_mut_slice()) {
+            *index = Expr::item(Ty::Int, Query::LocalId, 0);
+        }
+    });
+    block
 }
 
 fn shrink_launch(program: &Program) -> Vec<Program> {
@@ -198,15 +168,22 @@ fn inline(program: &Program) -> Vec<Program> {
         let reads = nodes(&program.body).into_iter().filter(|node| node.var() == Some(*var)).count();
         if reads == 1 || matches!(value.op, Op::Const(_)) || (value.var().is_some() && value.args.is_empty())
         {
-            edit_nodes(&mut without.body, &mut |node| {
-                if node.var() == Some(*var) {
-                    *node = value.clone();
-                }
-            });
-            results.push(without);
+            results.push(Program { body: substitute(without.body, *var, value), ..without });
         }
     }
     results
+}
+
+/// Removes an assignment, and puts its value wherever its variable or array is read.
+fn forward(program: &Program) -> Vec<Program> {
+    let bypass = |stmt: &Stmt| {
+        let Stmt::Assign { target, value } = stmt else { return None };
+        let (var, mut body) = (target.var()?, program.body.clone());
+        retain_statements(&mut body, &|other| other.writes() != Some(var));
+        let recursive = value.nodes().iter().any(|node| node.var() == Some(var));
+        (!recursive).then(|| substitute(body, var, value))
+    };
+    with_bodies(program, statements(&program.body).into_iter().filter_map(bypass).collect())
 }
 
 /// Replaces one node of an expression by a constant, the local id or one of its operands.

@@ -1,6 +1,7 @@
 //! Shrinks a program while it stays legal and keeps failing.
 
 mod edits;
+mod rewrite;
 
 use std::collections::HashSet;
 
