@@ -52,6 +52,11 @@ params! { struct Within { beside: Beside, backwards: bool, backing: Backing } }
 
 axis! { enum Verb { Read = "read", Write = "write", Copy = "copy" } }
 
+params! { struct InSub { command: Verb, region: Row<[usize; 3]> = REGIONS } }
+
+const WHOLE: [Backing; 5] =
+    [Backing::Device, Backing::Copied, Backing::Allocated, Backing::Used, Backing::Unaligned];
+
 pub fn register(suite: &mut Suite) {
     for &verb in Verb::ALL {
         let calls = if verb == Verb::Copy { &Call::QUEUED } else { Call::ALL };
@@ -65,8 +70,19 @@ pub fn register(suite: &mut Suite) {
             .cost(|_| 3)
             .wimpy_pairs()
             .also_wimpy(|p| p.region.0 == "box")
-            .run(move |t, p| calls.iter().try_for_each(|&call| transfer(t, verb, call, p)));
+            .run(move |t, p| {
+                calls.iter().try_for_each(|&call| transfer(t, verb, call, t.rng().pick(&WHOLE), p))
+            });
     }
+    suite
+        .test::<InSub>("buffer_sub_rect", "A rectangular command counts from the start of its sub-buffer.")
+        .spec("OpenCL_API#clCreateSubBuffer")
+        .cost(|_| 1)
+        .wimpy_pairs()
+        .run(|t, InSub { command, region }| {
+            let p = P { region, from: Pitch::Both, to: Pitch::Rows, origin: ORIGINS[4] };
+            transfer(t, command, Call::Finish, Backing::Sub, p)
+        });
     suite
         .test::<Within>(
             "buffer_copy_rect_within",
@@ -88,11 +104,11 @@ pub fn register(suite: &mut Suite) {
         });
 }
 
-fn transfer(t: &Ctx, verb: Verb, call: Call, p: P) -> Result<()> {
-    let (region, mut rng) = (p.region.1, t.rng());
+fn transfer(t: &Ctx, verb: Verb, call: Call, backing: Backing, p: P) -> Result<()> {
+    let region = p.region.1;
     let from = Pitched { origin: p.origin.1, pitches: p.from.of(region, 3) };
     let to = Pitched { origin: p.origin.1.map(|start| 2 * start), pitches: p.to.of(region, 8) };
-    let backing = rng.pick(Backing::ALL);
+
     t.note("command", format_args!("{call}, {backing}: {region:?} from {from:?} to {to:?}"));
     // Whole slices with one to spare, so that a stray row shows.
     let room = |at: Pitched| at.end([region[0], region[1], region[2] + 1]) + 64;

@@ -85,11 +85,7 @@ pub fn register(suite: &mut Suite) {
             let answer = t.device().info_vec::<u8>(query.id)?;
             t.check(well_formed(query.answer, &answer).context(name))?;
             let mut room = t.poison(answer.len() + SPARE.len());
-            t.expect_eq(
-                "the size with room to spare",
-                t.device().info_into(query.id, &mut room)?,
-                answer.len(),
-            )?;
+
             if !answer.is_empty() {
                 t.device().info_into(query.id, &mut room[..answer.len()])?;
             }

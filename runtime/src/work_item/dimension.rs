@@ -65,9 +65,12 @@ pub fn register(suite: &mut Suite) {
         .run(|t, p| {
             let (kernel, (first, step)) = (t.kernel()?, p.dims.progression());
             let dims = [first, first + step, first + 2 * step];
-            // The line and the plane share a local size, since some drivers compile anew for each.
+            // The ranges share a local size where they can, since some drivers compile anew for each.
             let line = Group::Odd.range(1, Partial::None, kernel.max_group_size()?, t.caps());
-            let cube = Group::Even.range(3, Partial::None, kernel.max_group_size()?, t.caps());
+            let cube = match p.dims {
+                Dims::Valid => Group::Even.range(3, Partial::None, kernel.max_group_size()?, t.caps()),
+                _ => Range { dims: 3, global: [line.global[0], 3, 2], ..line },
+            };
             for range in [line, Range { dims: 2, global: [line.global[0], 3, 1], ..line }, cube] {
                 let range = Offset::Odd.apply(range, t.caps());
                 let mut slots = place_slots(&range);

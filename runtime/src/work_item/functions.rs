@@ -21,7 +21,7 @@ params! { struct Required { dims: usize = 1..=3, offset: Offset = [Offset::Null,
 
 axis! { enum Change { Offset = "offset", Dims = "dims", Global = "global", Local = "local" } }
 axis! { enum Pace { Waited = "waited", Queued = "queued", TwoQueues = "two_queues" } }
-params! { struct Again { change: Change, pace: Pace } }
+params! { struct Again { change: Change, pace: Pace, build: Build = [Build::Newest, Build::Unoptimised] } }
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -88,7 +88,7 @@ pub fn register(suite: &mut Suite) {
         )
         .spec(LAUNCH)
         .needs(|_| Need::int64())
-        .kernel(|_| Build::Newest.unit(""))
+        .kernel(|p| p.build.unit(""))
         .family(FAMILY)
         .wimpy_pairs()
         .run(relaunch);
@@ -106,7 +106,7 @@ fn required_size(dims: usize) -> [usize; 3] {
 
 fn relaunch(t: &Ctx, p: Again) -> Result<()> {
     use Offset::{Aligned, Last, Null, Odd, One, Zero};
-    let probe = Probe::new(t, Build::Newest)?;
+    let probe = Probe::new(t, p.build)?;
     let base = |group: Group, dims| group.range(dims, Partial::None, probe.limit, t.caps());
     let shifted = |range| Odd.apply(range, t.caps());
     let even = base(Group::Even, 3);
