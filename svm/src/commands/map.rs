@@ -43,7 +43,7 @@ axis! { pub enum Part { Whole = "whole", Head = "head", Middle = "middle", Tail 
 
 impl Part {
     pub fn of(self, size: usize) -> Span<usize> {
-        let (early, late) = (size / 3 | 1, size - (size / 4 | 1));
+        let (early, late) = ((size / 3) | 1, size - ((size / 4) | 1));
         match self {
             Self::Whole => 0..size,
             Self::Head => 0..early,
