@@ -70,9 +70,10 @@ impl<'q> Enqueue<'q> {
         objects: &[&Buffer<T>],
         flags: cl_mem_migration_flags,
     ) -> ClResult<Enqueued<'q>> {
-        let handles = Vec::from_iter(objects.iter().map(|object| object.raw()));
+        // Leaked, since the specification does not say that this list may be reused once the call returns.
+        let handles = Vec::from_iter(objects.iter().map(|object| object.raw())).leak();
         // SAFETY: the count is that of the list, whose objects are alive.
-        unsafe { submit!(self, clEnqueueMigrateMemObjects(handles.len() as u32, list(&handles), flags)) }
+        unsafe { submit!(self, clEnqueueMigrateMemObjects(handles.len() as u32, list(handles), flags)) }
     }
 
     /// For negative tests: reads one byte to NULL.

@@ -43,12 +43,13 @@ extern "C" fn on_free(queue: cl_command_queue, count: u32, pointers: *mut *mut c
 }
 
 /// Lends `call` the addresses as a list, NULL if empty, and wipes it afterwards: the driver must copy it.
+/// The list is leaked, so that a driver that does not copy it finds NULL, and cannot harm a later case.
 fn lend<R>(pointers: &[Ptr], count: usize, call: impl FnOnce(*mut *mut c_void) -> R) -> R {
     assert!(pointers.is_empty() || count <= pointers.len(), "the list is shorter");
     let mut addresses = Vec::from_iter(pointers.iter().map(Ptr::raw));
     let result = call(if addresses.is_empty() { ptr::null_mut() } else { addresses.as_mut_ptr() });
     addresses.fill(ptr::null_mut());
-    black_box(addresses);
+    black_box(addresses.leak());
     result
 }
 
