@@ -222,10 +222,7 @@ impl Draft<'_> {
                 lines.push(Line::Comment(match status {
                     Status::Pass => "# Exceptions to a wildcard line.".into(),
                     // The quotes keep a driver's words from ending in `.txt`, which deqp-runner would include.
-                    _ => format!(
-                        "# Not yet explained: \"{}\"",
-                        format!("{:.200}", example.message).escape_default()
-                    ),
+                    _ => format!("# Not yet explained: \"{}\"", example.cause().escape_default()),
                 }));
                 let names = observed.names_for(&cases, exact || status == Status::Skip);
                 lines.extend(names.into_iter().map(|name| Line::entry(name, status)));
