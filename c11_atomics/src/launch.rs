@@ -18,8 +18,8 @@ const THREADS: u32 = 1024;
 const HOST_ROWS: usize = 256;
 /// Longer scripts are split into launches, which bounds their memory and their time.
 const MOST_CALLS: u32 = 16;
-/// A host thread counts as this many arrivals, so that groups can be counted apart.
-const HOST_ARRIVAL: u32 = 1 << 24;
+/// A host thread ticks the groups' counter by this much, so that theirs can be told apart.
+const HOST_TICK: u32 = 1 << 24;
 
 /// How hard a case tries to make its threads collide.
 #[derive(Clone, Copy)]
@@ -131,22 +131,26 @@ fn launch(t: &Ctx, kernel: &Kernel, script: &Arc<Script>, patience: u32) -> Resu
     let hosts = hosts.map(|hosts| t.queue().flush().map_err(Into::into).and(hosts.join())).transpose()?;
     let mut log = steps.read(t.queue())?;
     let bytes = t.read(&memory)?;
-    let met = hosts.as_ref().map_or(bytes[4..8] != [0; 4], |hosts| hosts.iter().any(|host| host.1));
+    // A first group that merely lost its core wakes to find that most others have come and gone.
+    let ticks = bytemuck::pod_read_unaligned::<u32>(&bytes[4..8]) as usize;
+    let met =
+        hosts.as_ref().map_or((2..=crowd.groups).contains(&ticks), |hosts| hosts.iter().any(|host| host.1));
     log.extend(hosts.into_iter().flatten().flat_map(|host| host.0));
     Ok(((log, number.unpack(&bytes[HEAD..])), met))
 }
 
-/// Each thread gives its log, and whether it began while groups were still arriving.
+/// Each thread gives its log, and whether groups started or ended while it ran.
 fn start_hosts(script: &Arc<Script>, memory: &Memory<u8>, wait: bool) -> HostThreads<(Vec<Step>, bool)> {
     let (script, memory) = (script.clone(), memory.clone());
     HostThreads::start(host::THREADS, move |thread| {
         let (crowd, head) = (script.crowd, memory.slice(0..HEAD));
-        let arrivals = &head.atomics_u32()[0];
+        let counter = &head.atomics_u32()[0];
+        let ticks = || counter.load(Ordering::Relaxed) % HOST_TICK;
         if wait {
-            rendezvous::poll(Duration::from_millis(3), || arrivals.load(Ordering::Relaxed) != 0);
+            rendezvous::poll(Duration::from_millis(3), || ticks() != 0);
         }
-        let groups = arrivals.fetch_add(HOST_ARRIVAL, Ordering::Relaxed) % HOST_ARRIVAL;
+        let before = counter.fetch_add(HOST_TICK, Ordering::Relaxed) % HOST_TICK;
         let log = host::follow_shared(&script, host::share(crowd.items()..crowd.rows(), thread), &memory);
-        (log, (1..crowd.groups.max(2)).contains(&(groups as usize)))
+        (log, ticks() != before)
     })
 }

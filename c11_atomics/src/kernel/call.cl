@@ -1,4 +1,4 @@
-LINKAGE word SYM(step)(volatile SPACE A *object, word operand, word expected, private uint *flags) {
+LINKAGE word SYM(call)(volatile SPACE A *object, word operand, word expected, private uint *flags) {
 #ifdef SECOND_CALL
     if (*flags & SECOND) return SECOND_CALL;
 #endif

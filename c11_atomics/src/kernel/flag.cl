@@ -1,4 +1,4 @@
-LINKAGE word SYM(step)(volatile SPACE A *object, word operand, word expected, private uint *flags) {
+LINKAGE word SYM(call)(volatile SPACE A *object, word operand, word expected, private uint *flags) {
     bool was_set = !(*flags & SECOND) && CALL;
     if (!was_set && *flags & (SECOND | LOCK)) {
 #if LOCKS

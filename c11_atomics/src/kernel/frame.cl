@@ -1,4 +1,5 @@
-// `memory` has a counter of arrived groups, and from byte HEAD the objects: a region for all groups, or one each.
+// `memory` begins with a counter that each group ticks when it starts and when it ends. From byte HEAD it has
+// the objects: one region for all groups, or one each.
 #if IS_LOCAL
 #define OBJECTS local
 #else
@@ -17,19 +18,20 @@ kernel void copy(uint arm, global uchar *memory, uint bytes, uint inward) {
 }
 #endif
 
-#define STEP(index) case index: KEEP ARM(index, step)(object, operand, expected, &flags); break;
+#define STEP(index) case index: KEEP ARM(index, call)(object, operand, expected, &flags); break;
 
 HINT kernel void test(uint arm, global uchar *memory, global step_t *script, uint steps, uint width, uint patience
 #if IS_LOCAL && !defined(DECLARED)
                  , local word *given
 #endif
 ) {
-#ifdef ARRIVE
+#ifdef TICK
     // The first group waits a while for company, so that the two sets of calls overlap in time.
     size_t region = 0;
-    if (get_local_id(0) == 0 && ARRIVE == 0) {
-        while (patience && ARRIVED == 1) patience--;
-        ((global uint *)memory)[1] = patience != 0;
+    if (get_local_id(0) == 0 && TICK == 0) {
+        uint ticks;
+        do ticks = TICKS; while (ticks == 1 && patience--);
+        ((global uint *)memory)[1] = ticks;
     }
 #else
     size_t region = get_group_id(0) * ELEMENTS * width;
@@ -64,7 +66,9 @@ HINT kernel void test(uint arm, global uchar *memory, global step_t *script, uin
         now->flags = flags | DONE;
     }
 
-#if IS_LOCAL
+#ifdef TICK
+    if (get_local_id(0) == 0) TICK;
+#elif IS_LOCAL
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint i = get_local_id(0); i < ELEMENTS * width; i += get_local_size(0)) home[i] = objects[i];
 #endif

@@ -10,7 +10,7 @@ use crate::{
 };
 use harness::prelude::*;
 
-/// The bytes before the objects, which keep the counter of arrivals out of their cache lines.
+/// The bytes before the objects, which keep the groups' counter out of their cache lines.
 pub const HEAD: usize = 128;
 
 /// Enables whichever optional atomic types and functions the device has.
@@ -114,9 +114,9 @@ fn may_vectorize(case: Case) -> bool {
     case.legacy.is_some() || is_weakest && case.via == Via::Inline && !case.place.is_declared()
 }
 
-/// The counter of arrivals is relaxed, and no wider in scope than the case.
+/// The groups' counter is relaxed, and no wider in scope than the case.
 fn with_meeting(unit: Unit, case: Case) -> Unit {
-    let (arrive, arrived) = if case.legacy.is_some() {
+    let (tick, ticks) = if case.legacy.is_some() {
         ("atomic_inc((global uint *)memory)".into(), "atomic_or((global uint *)memory, 0)".into())
     } else {
         let scope = case.scope.unwrap_or(Scope::Device).min(Scope::AllSvmDevices).cl();
@@ -126,5 +126,5 @@ fn with_meeting(unit: Unit, case: Case) -> Unit {
             format!("atomic_load_explicit({counter}, {rest})"),
         )
     };
-    unit.define_shared("ARRIVE", arrive).define_shared("ARRIVED", arrived)
+    unit.define_shared("TICK", tick).define_shared("TICKS", ticks)
 }

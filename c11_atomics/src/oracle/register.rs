@@ -1,64 +1,64 @@
 //! Whether racing loads and stores were whole and coherent.
+//!
+//! A thread meets stores, by making or loading them, in the object's modification order. There is such an
+//! order if and only if what all threads met has no cycle, begins with the first value and ends with the last.
 
 use super::{ByValue, History};
 use crate::op::Op;
 use anyhow::{Result, bail, ensure};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Source {
-    Start,
-    /// The index of the store among the calls.
-    Store(usize),
-    /// The value was written more than once.
-    Several,
-}
-
 pub fn judge(history: &History) -> Result<()> {
     let History { number, calls, .. } = *history;
-    let mut sources = ByValue::default();
-    sources.reserve(calls.len());
-    sources.insert(history.start, Source::Start);
+    // A store is known by the index of its call. A value that was written twice tells nothing.
+    let start = calls.len();
+    let mut stores = ByValue::default();
+    stores.reserve(calls.len());
+    stores.insert(history.start, Some(start));
     for (index, call) in calls.iter().enumerate().filter(|(_, call)| call.op == Op::Store) {
-        sources
-            .entry(call.operand)
-            .and_modify(|source| *source = Source::Several)
-            .or_insert(Source::Store(index));
+        stores.entry(call.operand).and_modify(|store| *store = None).or_insert(Some(index));
     }
-    // What each thread has already written or seen, and so may not go back before.
-    let (mut own_store, mut seen) = (None, Source::Start);
+    let (mut edges, mut before) = (Vec::new(), start);
     for (index, call) in calls.iter().enumerate() {
         if index > 0 && calls[index - 1].row != call.row {
-            (own_store, seen) = (None, Source::Start);
-        }
-        if call.op == Op::Store {
-            (own_store, seen) = (Some(index), Source::Store(index));
-            continue;
+            before = start;
         }
         let loaded = || format!("thread {} loaded {}", call.row, number.show(call.returned));
-        let Some(&source) = sources.get(&call.returned) else { bail!("{}, which nothing stored", loaded()) };
-        let is_coherent = match (source, seen) {
-            (Source::Several, _) => continue,
-            (Source::Start, _) => seen == Source::Start,
-            (Source::Store(store), _) if calls[store].row == call.row => {
-                own_store == Some(store) && seen == source
-            }
-            (Source::Store(store), Source::Store(before)) => {
-                calls[store].row != calls[before].row || store >= before
-            }
-            (Source::Store(_), _) => true,
+        let met = match stores.get(&call.returned) {
+            _ if call.op == Op::Store => index,
+            None => bail!("{}, which nothing stored", loaded()),
+            Some(None) => continue,
+            Some(&Some(store)) => store,
         };
-        ensure!(is_coherent, "{}, out of order with its own calls", loaded());
-        seen = source;
+        ensure!(met != start || before == start, "{}, after it had seen that replaced", loaded());
+        let is_own_future = met > index && calls.get(met).is_some_and(|store| store.row == call.row);
+        ensure!(!is_own_future, "{}, before it stored that itself", loaded());
+        if met != before {
+            edges.push((before, met));
+        }
+        before = met;
     }
-    let is_last = match sources.get(&history.end) {
+    let is_last = match stores.get(&history.end) {
         None => false,
-        Some(Source::Several) => true,
-        Some(Source::Start) => sources.len() == 1,
-        Some(&Source::Store(store)) => calls[store + 1..]
-            .iter()
-            .take_while(|call| call.row == calls[store].row)
-            .all(|call| call.op != Op::Store),
+        Some(store) => edges.iter().all(|&(from, _)| Some(from) != *store),
     };
-    ensure!(is_last, "it ended as {}, which is no thread's last store", number.show(history.end));
+    ensure!(is_last, "it ended as {}, which cannot be the last store", number.show(history.end));
+    let cycles = in_cycles(edges, start);
+    ensure!(cycles == 0, "its threads disagree about the order of {cycles} stores");
     Ok(())
+}
+
+/// How many nodes lie in or behind a cycle. Every node can be reached from `start`, the highest.
+fn in_cycles(mut edges: Vec<(usize, usize)>, start: usize) -> usize {
+    edges.sort_unstable();
+    let mut waiting = vec![0_u32; start + 1];
+    edges.iter().for_each(|&(_, to)| waiting[to] += 1);
+    let mut ready = vec![start];
+    while let Some(node) = ready.pop() {
+        let first = edges.partition_point(|&(from, _)| from < node);
+        for &(_, to) in edges[first..].iter().take_while(|&&(from, _)| from == node) {
+            waiting[to] -= 1;
+            ready.extend((waiting[to] == 0).then_some(to));
+        }
+    }
+    waiting.iter().filter(|&&count| count > 0).count()
 }

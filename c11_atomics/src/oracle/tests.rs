@@ -104,7 +104,11 @@ fn another_operation_is_caught() {
         (Op::Load, |_, request, _, _| request.op = Op::Load),
     ];
     for (instead, fault) in faults {
-        for case in every_case().into_iter().filter(|case| case.op != instead) {
+        // A weak compare-exchange may amount to a load.
+        for case in every_case()
+            .into_iter()
+            .filter(|case| case.op != instead && (case.op, instead) != (Op::Weak, Op::Load))
+        {
             assert!(is_caught(case, fault), "{instead} for {case:?}");
         }
     }
