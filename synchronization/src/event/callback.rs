@@ -152,7 +152,7 @@ fn of_user_event(t: &Ctx, p: OfUser) -> Result<()> {
 
 /// What a callback works with.
 struct Sequel {
-    queue: Queue,
+    queue: Arc<Queue>,
     job: Job,
     gate: UserEvent,
     calls: Calls,

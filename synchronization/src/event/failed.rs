@@ -118,7 +118,11 @@ impl Doomed {
     fn new(t: &Ctx, mode: Mode, commands: &[Command]) -> Result<Self> {
         let rig = Rig::private(t, &[t.device()])?;
         let jobs = commands.iter().map(|&command| rig.job(command).map(leak)).collect::<Result<_>>()?;
-        let doomed = Self { queue: leak(rig.queue(mode)?), gate: leak(rig.gate()?), jobs };
+        let doomed = Self {
+            queue: leak(Queue::new(rig.context(), mode.properties())?),
+            gate: leak(rig.gate()?),
+            jobs,
+        };
         std::mem::forget(rig);
         Ok(doomed)
     }

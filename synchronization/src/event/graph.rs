@@ -118,8 +118,13 @@ fn run(t: &Ctx, p: P) -> Result<()> {
     };
     let stages = Vec::from_iter(gates.iter().enumerate().map(stage));
     let follow = || {
-        hold::release_in_turn(&rig, &Vec::from_iter(&queues), &stages, || Ok(()))?;
-        queues.iter().try_for_each(Queue::finish)?;
+        hold::release_in_turn(
+            &rig,
+            &Vec::from_iter(queues.iter().map(|queue| &**queue)),
+            &stages,
+            || Ok(()),
+        )?;
+        queues.iter().try_for_each(|queue| queue.finish())?;
         jobs.iter()
             .enumerate()
             .try_for_each(|(index, job)| job.verify(&rig).with_context(|| format!("command {index}")))

@@ -2,7 +2,7 @@
 
 use super::{
     calls::Calls,
-    command::{Command, Single},
+    command::{Command, Mode, Single},
     hold::{self, Stage},
     job::Job,
     rig::{self, Rig},
@@ -21,9 +21,22 @@ pub fn register(suite: &mut Suite) {
         "Commands complete after their queue is released.",
     )
     .spec("OpenCL_API#clReleaseCommandQueue")
-    .keep(|p| Command::COMMON.contains(&p.command))
+    .keep(|p| {
+        Command::COMMON.contains(&p.command) && (p.queue != Mode::OutOfOrder || p.command == Command::Kernel)
+    })
+    .company(|p| if p.queue == Mode::OutOfOrder { Company::Isolated } else { Company::Any })
     .needs(Single::needs)
     .run(released_queue);
+    rig::test::<()>(
+        suite,
+        "queue_release_repeatedly",
+        "Queues that are released right after use leave the device working.",
+    )
+    .spec("OpenCL_API#clReleaseCommandQueue")
+    .isolated()
+    .timeout(10)
+    .cost(|_| 500)
+    .run(|t, ()| churn(t));
     rig::test::<()>(suite, "event_retain", "An event lasts as long as any reference to it.")
         .spec("OpenCL_API#clRetainEvent")
         .run(|t, ()| retained(t));
@@ -51,7 +64,7 @@ fn released_event(t: &Ctx, p: Single) -> Result<()> {
 
 fn released_queue(t: &Ctx, p: Single) -> Result<()> {
     let (rig, calls) = (Rig::new(t)?, Calls::default());
-    let (queue, slow) = (rig.queue(p.queue)?, rig.job(Command::SlowKernel)?);
+    let (queue, slow) = (Queue::new(rig.context(), p.queue.properties())?, rig.job(Command::SlowKernel)?);
     let job = Job::new(&rig, p.command, Some(&slow))?;
     let follower = Job::new(&rig, Command::Read, Some(&job))?;
     slow.send(queue.enqueue())?;
@@ -63,6 +76,21 @@ fn released_queue(t: &Ctx, p: Single) -> Result<()> {
     follower.send(rig.spare.enqueue().after(&[job.event()]))?;
     Event::wait_all(&[job.event(), follower.event()])?;
     [&follower, &job, &slow].iter().try_for_each(|job| job.verify(&rig))
+}
+
+/// The driver's own thread may still be finishing the command when the last references go.
+fn churn(t: &Ctx) -> Result<()> {
+    let rig = Rig::new(t)?;
+    let has_both = Mode::OutOfOrder.needs().unmet(t.caps()).is_none();
+    for round in 0..500 {
+        let mode = if has_both && round % 4 > 0 { Mode::OutOfOrder } else { Mode::InOrder };
+        let (queue, job) = (Queue::new(rig.context(), mode.properties())?, rig.job(Command::Copy)?);
+        job.enqueue(queue.enqueue())?.wait()?;
+        drop(queue);
+        job.verify(&rig)?;
+        t.still_alive();
+    }
+    Ok(())
 }
 
 fn retained(t: &Ctx) -> Result<()> {

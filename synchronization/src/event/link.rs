@@ -134,7 +134,7 @@ fn register_out_of_order(suite: &mut Suite) {
                 .spec("OpenCL_API#_out_of_order_execution_of_kernels_and_memory_object_commands")
                 .keep(move |p| p.api == Api::Current || link != Link::WaitList)
                 .keep(move |p| match queues {
-                    // Each of these cases builds a program.
+                    // Each of these cases starts a process.
                     Queues::OnTwoDevices => p.command == Command::Copy && p.role == Role::Second,
                     _ => Command::COMMON.contains(&p.command) || (is_thorough && p.api == Api::Current),
                 })
@@ -144,9 +144,17 @@ fn register_out_of_order(suite: &mut Suite) {
                         & Need::out_of_order_queues()
                         & parts.when(queues == Queues::OnTwoDevices)
                 })
-                .cost(move |_| if queues == Queues::OnTwoDevices { 150 } else { 4 })
+                // These release out-of-order queues; see `Rig::queue`.
+                .company(
+                    move |_| if queues == Queues::OnTwoDevices { Company::Isolated } else { Company::Any },
+                )
+                .cost(move |_| if queues == Queues::OnTwoDevices { 500 } else { 4 })
                 .run(move |t, p| {
-                    let (commands, legacy) = (p.role.pair(p.command), p.api == Api::Legacy);
+                    let (mut commands, legacy) = (p.role.pair(p.command), p.api == Api::Legacy);
+                    if queues == Queues::OnTwoDevices && link != Link::WaitList {
+                        // A kernel would need a program of its own in each case.
+                        commands[0] = Command::Fill;
+                    }
                     run(
                         t,
                         Plan {
@@ -176,10 +184,12 @@ fn run(t: &Ctx, plan: Plan) -> Result<()> {
     let parts = if plan.queues == Queues::OnTwoDevices { halves(t)? } else { Vec::new() };
     let devices = Vec::from_iter(parts.iter().take(2).map(SubDevice::device));
     let rig = if devices.is_empty() { Rig::new(t)? } else { Rig::private(t, &devices)? };
-    let last_device = *rig.context().devices().last().expect("a context has a device");
-    let (early, other) =
-        (rig.queue(plan.mode)?, Queue::on(rig.context(), last_device, plan.mode.properties())?);
-    let late = if plan.queues == Queues::One { &early } else { &other };
+    let early = rig.queue(plan.mode)?;
+    let late = &match plan.queues {
+        Queues::One => early.clone(),
+        Queues::Two => rig.queue(plan.mode)?,
+        Queues::OnTwoDevices => Queue::on(rig.context(), devices[1], plan.mode.properties())?.into(),
+    };
     let first = rig.job(plan.commands[0])?;
     let second = Job::new(&rig, plan.commands[1], Some(&first))?;
     let is_barrier = matches!(plan.link, Link::Barrier | Link::BarrierWithList);
