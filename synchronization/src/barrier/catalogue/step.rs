@@ -15,7 +15,11 @@ pub fn unit(forms: Forms, form: &str) -> Unit {
 pub fn each_size(t: &Ctx, mut launch: impl FnMut(&Kernel, usize) -> Result<()>) -> Result<()> {
     let kernel = t.kernel()?;
     let limits = Limits::of(t, &kernel, size_of::<u32>())?;
-    [19, 64].into_iter().try_for_each(|size| launch(&kernel, limits.line(size)))
+    [19, 64].into_iter().try_for_each(|size| {
+        // Some drivers compile again for each size.
+        t.still_alive();
+        launch(&kernel, limits.line(size))
+    })
 }
 
 /// The private `v` and the tally of every item of a launch.

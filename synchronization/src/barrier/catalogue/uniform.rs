@@ -45,7 +45,7 @@ pub fn register(suite: &mut Suite) {
         .test::<Loop>("barrier_loop", "Barriers hold in every round of a loop, however it is written.")
         .spec(CLAUSE)
         // This form is about the flags, so one source of the count is enough.
-        .keep(|p| p.form != "flags_in_variable" || p.count == Source::Argument)
+        .keep(|p| p.form != "flags_in_variable" || p.count == Source::ItemLoad)
         .kernel(|p| step::unit(LOOPS, p.form).define("NUMBER", p.count.cl()))
         .timeout(HANG_SECONDS)
         .cost(|_| 60)
