@@ -18,7 +18,7 @@ pub fn register(suite: &mut Suite) {
         })
         .kernel(|p| unit(p.kind, p.format, p.access))
         .cost(|_| 15)
-        .also_wimpy(|p| p.format == Format::Uint8)
+        .also_wimpy(|p| p.format == Format::Uint8 || p.kind == Kind::Plane)
         .run(|t, p| {
             let flags = [CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY, CL_MEM_READ_WRITE][p.access as usize];
             let desc = p.kind.desc(p.format);

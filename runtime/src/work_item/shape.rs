@@ -104,7 +104,9 @@ mod tests {
                 let range = Offset::Limit.apply(group.range(dims, Partial::None, limit, &caps), &caps);
                 let local = range.group_size();
                 assert!(local.iter().product::<usize>() <= limit, "{range}");
-                assert!((0..3).all(|d| local[d] <= max_item_sizes[d] && range.global[d] % local[d] == 0));
+                assert!(
+                    (0..3).all(|d| local[d] <= max_item_sizes[d] && range.global[d].is_multiple_of(local[d]))
+                );
                 assert_eq!(range.item(range.len() - 1).global_id[0], u32::MAX as usize - 1);
             }
         }
