@@ -48,12 +48,16 @@ pub fn register(suite: &mut Suite) {
             .keep(move |p| !p.padded || matches!(verb, Verb::Read | Verb::Write))
             .needs(|_| Need::images())
             .cost(|_| 3)
+            .timeout(20)
             .wimpy_pairs()
             .run(move |t, p| {
                 let mut picture = Picture::new(t, p.kind.desc(p.format), p.format, CL_MEM_READ_WRITE)?;
                 let window = p.part.of(picture.image.desc().size);
                 let calls = if on_host { Call::ALL } else { &Call::QUEUED };
-                calls.iter().try_for_each(|&call| transfer(t, verb, call, p, &mut picture, window))
+                // Waiting does not depend on the format, and a driver that hangs there costs a deadline a case.
+                let mut calls =
+                    calls.iter().filter(|&&call| call != Call::Gated || p.format == Format::Uint8);
+                calls.try_for_each(|&call| transfer(t, verb, call, p, &mut picture, window))
             });
     }
     suite
