@@ -3,7 +3,7 @@
 use crate::{
     outcome::{LOG_LIMIT, Outcome, Status},
     protocol::{self, DeviceRef, LINE_LIMIT, Reply, Request, WORKER_FLAG},
-    registry::Suite,
+    registry::Declaration,
     settings::Settings,
     sys::{self, Channel},
     worker,
@@ -29,7 +29,7 @@ const SET_UP: Duration = Duration::from_secs(120);
 pub struct Launcher {
     pub program: PathBuf,
     /// Serve on a thread of this process instead, with no deadlines.
-    pub in_process: Option<(&'static str, fn(&mut Suite))>,
+    pub in_process: Option<Declaration>,
     pub settings: Settings,
     /// The folder of `.icd` files for the worker's loader, if not the system's.
     pub vendors: Option<PathBuf>,

@@ -42,6 +42,9 @@ pub(crate) trait Family {
     fn run(&self, case: usize, t: &Ctx) -> Result<()>;
 }
 
+/// An area's name, and the function that declares its tests.
+pub type Declaration = (&'static str, fn(&mut Suite));
+
 /// The tests of one area.
 pub struct Suite {
     pub(crate) area: &'static str,

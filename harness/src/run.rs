@@ -8,7 +8,7 @@ use crate::{
     outcome::{Outcome, Status},
     plan::{self, Planned},
     protocol::{ListedTest, Reply, Request},
-    registry::Suite,
+    registry::Declaration,
     report::{self, Files, Reporter, Stream, folder},
     results::{DeviceId, FORMAT, Header, Reader},
     rng::digest,
@@ -30,7 +30,7 @@ use std::{
 pub struct Area {
     pub program: PathBuf,
     /// The area's name and tests, if they are part of this very program.
-    pub linked: Option<(&'static str, fn(&mut Suite))>,
+    pub linked: Option<Declaration>,
 }
 
 /// Lists or runs what `options` select, and says whether all went well.

@@ -74,10 +74,10 @@ pub fn set_own_vendors(vendors: &Path) {
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// Turns the first Ctrl-C or termination request into [`interrupted`]. A second ends the process.
+/// Turns Ctrl-C and termination requests into [`interrupted`]. A second one must not kill, since `timeout`
+/// sends two.
 pub fn catch_interrupts() -> io::Result<()> {
     for &signal in signal_hook::consts::TERM_SIGNALS {
-        signal_hook::flag::register_conditional_shutdown(signal, 1, INTERRUPTED.clone())?;
         signal_hook::flag::register(signal, INTERRUPTED.clone())?;
     }
     Ok(())

@@ -33,8 +33,8 @@ fn cover(cases: &[Candidate], order: &[usize], pairs: bool, chosen: &mut [bool])
     for &index in order {
         let labels = &cases[index].labels;
         for (axis, label) in labels.iter().enumerate() {
-            for other in if pairs { 0 } else { axis }..=axis {
-                chosen[index] |= seen.insert((axis, &**label, other, &*labels[other]));
+            for partner in labels.iter().enumerate().take(axis + 1).skip(if pairs { 0 } else { axis }) {
+                chosen[index] |= seen.insert((axis, label, partner));
             }
         }
     }

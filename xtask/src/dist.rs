@@ -21,8 +21,15 @@ const LISTS: [(&str, &str); 4] = [
 ];
 
 /// What is copied from the checkout as it is.
-const COPIED: [&str; 7] =
-    ["README.md", "LICENSE", "docs", "ci/baselines", "ci/templates", "ci/run-shard", "ci/cl_offline_compiler"];
+const COPIED: [&str; 7] = [
+    "README.md",
+    "LICENSE",
+    "docs",
+    "ci/baselines",
+    "ci/templates",
+    "ci/run-shard",
+    "ci/cl_offline_compiler",
+];
 
 pub fn run() -> Result<()> {
     let (checkout, areas, program) = (layout::checkout()?, layout::areas()?, env::current_exe()?);

@@ -24,8 +24,8 @@ mod program;
 mod queue;
 mod rect;
 mod sub_device;
-pub mod svm;
 mod sub_group;
+pub mod svm;
 
 pub use api::{load, table};
 pub use buffer::{Buffer, Mapping};

@@ -14,9 +14,11 @@ pub struct BuildError {
 
 impl fmt::Display for BuildError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // From `error` on: what stands before it is a temporary file's name and a line number.
-        let first = self.log.lines().find_map(|line| line.rfind("error").map(|at| &line[at..]));
-        let cause = first.map_or_else(|| super::error_name(self.error.code), String::from);
+        // Without the temporary file and the line, which differ between cases with one cause.
+        let place = regex::Regex::new(r"\S+:\d+:\d+>?:? ").expect("a valid pattern");
+        let first =
+            self.log.lines().find(|line| line.contains("error")).map(|line| place.replace_all(line, ""));
+        let cause = first.unwrap_or_else(|| super::error_name(self.error.code).into());
         write!(f, "the program does not build: {cause}")
     }
 }

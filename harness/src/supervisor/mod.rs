@@ -3,14 +3,7 @@
 mod blame;
 mod seat;
 
-use crate::{
-    link::Launcher,
-    outcome::Outcome,
-    plan::{Batch, Planned},
-    protocol::ListedTest,
-    select::Case,
-    sys,
-};
+use crate::{link::Launcher, outcome::Outcome, plan::Batch, protocol::ListedTest, select::Case, sys};
 use anyhow::Result;
 use seat::Seat;
 use std::{
@@ -40,16 +33,23 @@ impl Supervisor<'_> {
     pub fn run(&self, batches: Vec<Batch>, mut report: impl FnMut(Case, Outcome) -> bool) -> Result<()> {
         let seats = self.jobs.min(batches.len());
         let (queue, machine) = (Mutex::new(batches.into_iter()), RwLock::new(()));
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !sys::interrupted());
+        let next =
+            || queue.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !sys::interrupted());
         let (sender, results) = mpsc::sync_channel(1024);
         thread::scope(|scope| {
             let threads = Vec::from_iter(vec![sender; seats].into_iter().map(|sender| {
                 let mut seat = Seat::new(self, &machine);
                 scope.spawn(move || -> Result<()> {
-                    let mut emit =
-                        |planned: &Planned, outcome| drop(sender.send((planned.case.clone(), outcome)));
                     while let Some(batch) = next() {
-                        blame::run(&mut seat, &batch, &mut emit)?;
+                        let mut failed = false;
+                        blame::run(&mut seat, &batch, &mut |planned, outcome| {
+                            failed |= outcome.status.is_failure();
+                            let _ = sender.send((planned.case.clone(), outcome));
+                        })?;
+                        // A driver that went wrong may have damaged its own state; later batches must not pay.
+                        if failed {
+                            seat.vacate();
+                        }
                     }
                     Ok(())
                 })

@@ -54,6 +54,10 @@ impl<'a> Seat<'a> {
         Self { supervisor, machine, occupant: None }
     }
 
+    pub fn vacate(&mut self) {
+        self.occupant = None;
+    }
+
     /// Takes the seat's worker if it will do for `case`, or starts one.
     fn take_worker(&mut self, case: &Planned) -> Result<Occupant> {
         let area = case.case.area;
