@@ -33,7 +33,7 @@ pub struct CtsOptions {
     /// No effect: a run always goes on
     #[arg(long)]
     continue_on_error: bool,
-    /// No effect: the only invalid object that is ever passed is NULL
+    /// No effect: negative tests pass NULL and live objects, never a stray pointer
     #[arg(long, value_name = "LIST")]
     invalid_object_scenarios: Option<String>,
 }

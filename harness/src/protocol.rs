@@ -38,6 +38,8 @@ pub enum Request {
     Devices,
     /// Gives `Ready`. Without it, cases run on the host alone.
     Open(DeviceRef),
+    /// Like `Open`, but enough only for `Describe`: it makes no context, which takes some drivers seconds.
+    Inspect(DeviceRef),
     /// Gives `Shapes`.
     Describe(Vec<CaseRef>),
     /// Builds one program for these cases. Gives `Ready`, or `Done` with the failure.

@@ -16,7 +16,7 @@ use crate::{
     supervisor::Supervisor,
     sys,
 };
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use std::{
     collections::{BTreeMap, BTreeSet},
     io::{self, BufWriter, Write},
@@ -198,7 +198,12 @@ type Skipped = (Case, String);
 fn gate(launchers: &[Launcher], cases: Vec<Case>) -> Result<(Vec<Planned>, Vec<Skipped>)> {
     let shapes = in_parallel(&Vec::from_iter(cases.chunk_by(|a, b| a.area == b.area)), |cases| {
         let request = Request::Describe(cases.iter().map(|case| case.at).collect());
-        match launchers[cases[0].area].start()?.ask(&request)? {
+        let launcher = &launchers[cases[0].area];
+        let mut link = Launcher { device: None, ..launcher.clone() }.start()?;
+        if let Some(device) = launcher.device {
+            link.ask(&Request::Inspect(device)).context("cannot read the device's claims")?;
+        }
+        match link.ask(&request)? {
             Reply::Shapes(shapes) if shapes.len() == cases.len() => Ok(shapes),
             _ => bail!("a worker answered out of turn"),
         }

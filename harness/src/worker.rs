@@ -1,7 +1,8 @@
 //! The worker: the only process that loads a driver. It does what its supervisor asks, and decides nothing.
 
 use crate::{
-    cl::{Info, Platform, consts::CL_DEVICE_TYPE},
+    caps::Caps,
+    cl::{Device, Info, Platform, consts::CL_DEVICE_TYPE},
     ctx::{self, Built, Ctx, Observer, Session},
     outcome::{Outcome, Status},
     protocol::*,
@@ -44,7 +45,8 @@ pub(crate) fn serve(area: &'static str, register: fn(&mut Suite), channel: Chann
     });
     let Ok(Request::Start(settings)) = requests.recv() else { return };
     let line = Line { channel: Mutex::new(channel), capturing: false };
-    let mut worker = Worker { suite: Suite::new(area, settings, register), built: None, session: None, line };
+    let mut worker =
+        Worker { suite: Suite::new(area, settings, register), caps: None, built: None, session: None, line };
     for request in requests {
         if let Err(error) = worker.answer(request) {
             worker.line.send(&Reply::Error(format!("{error:#}")));
@@ -78,6 +80,7 @@ impl Observer for Line {
 
 struct Worker {
     suite: Suite,
+    caps: Option<Caps>,
     built: Option<Built>,
     session: Option<Session>,
     line: Line,
@@ -92,9 +95,13 @@ impl Worker {
                 self.suite.tests.iter().map(|test| list(self.suite.area, &**test, wimpy)).collect(),
             ),
             Request::Devices => Reply::Devices(find_devices()?),
-            Request::Open(DeviceRef(platform, device)) => {
-                let devices = Platform::all()?.get(platform).context("the platform is gone")?.devices()?;
-                self.session = Some(Session::open(*devices.get(device).context("the device is gone")?)?);
+            Request::Open(at) => {
+                let session = self.session.insert(Session::open(device_at(at)?)?);
+                self.caps = Some(session.caps.clone());
+                Reply::Ready
+            }
+            Request::Inspect(at) => {
+                self.caps = Some(device_at(at)?.caps()?);
                 Reply::Ready
             }
             Request::Describe(cases) => {
@@ -120,17 +127,17 @@ impl Worker {
     /// The case's unit; none without a device.
     fn unit(&self, case: CaseRef) -> Option<Unit> {
         let (test, case) = self.test(case);
-        self.session.as_ref().and_then(|_| test.unit(case))
+        self.caps.as_ref().and_then(|_| test.unit(case))
     }
 
     fn source(&self, case: CaseRef) -> Option<crate::unit::Source> {
-        Some(self.unit(case)?.source(&self.session.as_ref()?.caps))
+        Some(self.unit(case)?.source(self.caps.as_ref()?))
     }
 
     fn shape(&self, at: CaseRef) -> Result<Shape, String> {
         let (test, case) = self.test(at);
-        let unmet = match &self.session {
-            Some(session) => test.needs(case).unmet(&session.caps),
+        let unmet = match &self.caps {
+            Some(caps) => test.needs(case).unmet(caps),
             None => (!test.meta().runs_on_host).then(|| "needs a device, and --host uses none".into()),
         };
         if let Some(reason) = unmet {
@@ -138,7 +145,7 @@ impl Worker {
         }
         let unit = self.unit(at);
         let as_spir_v = self.suite.settings().compilation.compilation_mode == CompilationMode::SpirV;
-        if as_spir_v && self.session.as_ref().is_some_and(|s| !s.caps.il_version.contains("SPIR-V")) {
+        if as_spir_v && self.caps.as_ref().is_some_and(|caps| !caps.il_version.contains("SPIR-V")) {
             return Err("needs SPIR-V".into());
         }
         let usual =
@@ -225,6 +232,11 @@ fn list(area: &str, test: &dyn Family, wimpy: bool) -> ListedTest {
         timeout: meta.timeout,
         cases: in_mode.into_iter().enumerate().map(case).collect(),
     }
+}
+
+fn device_at(DeviceRef(platform, device): DeviceRef) -> Result<Device> {
+    let devices = Platform::all()?.get(platform).context("the platform is gone")?.devices()?;
+    devices.get(device).copied().context("the device is gone")
 }
 
 fn find_devices() -> Result<Vec<FoundDevice>> {

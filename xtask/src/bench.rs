@@ -4,10 +4,8 @@ use crate::layout;
 use anyhow::{Context, Result, ensure};
 use harness::{
     devices::{self, Listed},
-    outcome::Status,
     protocol::DeviceRef,
     report::text::printable,
-    results::Reader,
     sys,
 };
 use std::{
@@ -124,14 +122,11 @@ fn tail(output: &str) -> String {
 }
 
 fn run_ours(program: &Path, device: &Listed, tests: &[String], options: &[&str]) -> Result<Timed> {
-    let out = tempfile::tempdir()?;
     let mut command = Command::new(program);
-    command.args(tests).args(options).args(["--device", &device.index, "--out"]).arg(out.path());
+    // With no --out: the other side writes no reports either.
+    command.args(tests).args(options).args(["--device", &device.index]);
     let (status, seconds, output) = time_cold(&mut command)?;
-    let mut cases = 0;
-    for record in Reader::open(out.path()).with_context(|| tail(&output))? {
-        cases += usize::from(!matches!(record?.outcome.status, Status::Skip | Status::Missing));
-    }
+    let cases = count_our_cases(&output);
     ensure!(cases > 0, "the device ran no case of these tests:\n{}", tail(&output));
     Ok(Timed { cases, seconds, passed: status.success() })
 }
@@ -161,6 +156,18 @@ fn run_cts(program: &Path, device: &Listed, tests: &[String]) -> Result<Timed> {
     Ok(Timed { cases, seconds, passed: status.success() })
 }
 
+/// From the line of totals, such as `9 cases in 1.0 s: 5 Pass, 4 Skip`.
+fn count_our_cases(output: &str) -> usize {
+    let totals =
+        output.lines().rfind(|line| line.contains(" cases in ")).and_then(|line| line.split_once(": "));
+    let counts =
+        totals.into_iter().flat_map(|(_, counts)| counts.split(", ")).filter_map(|c| c.split_once(' '));
+    counts
+        .filter(|(_, status)| !["Skip", "Missing"].contains(status))
+        .filter_map(|(n, _)| n.parse::<usize>().ok())
+        .sum()
+}
+
 /// The CTS announces each case, and then says so if it leaves it out.
 fn count_cts_cases(output: &str) -> usize {
     let count =
@@ -173,7 +180,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_cases_that_the_cts_ran_are_counted() {
+    fn only_cases_that_ran_are_counted() {
+        assert_eq!(
+            count_our_cases("  9 Pass\n20 cases in 1.0 s: 5 Pass, 4 Skip, 2 Fail, 9 Missing\nFAILED test.\n"),
+            7
+        );
         let output = "atomic_init...\r\n\tlocal atomic_int...\r\n\tglobal atomic_int declared in program...\r\n\
                       \t\tTest disabled\r\n\tatomic_half not supported\r\n    producer: a, consumer: b\r\n";
         assert_eq!(count_cts_cases(output), 2);

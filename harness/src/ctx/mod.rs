@@ -25,7 +25,7 @@ use std::{
     fmt::{self, Display},
     panic::{self, AssertUnwindSafe},
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU32, Ordering},
     },
     time::Instant,
@@ -123,6 +123,13 @@ impl<'a> Ctx<'a> {
     /// The worker's in-order queue.
     pub fn queue(&self) -> &'a Queue {
         &self.session().queue
+    }
+
+    /// A further queue, which nobody else holds. Out-of-order ones are kept for later cases: a driver that
+    /// mishandles their release can hang long afterwards, in an innocent case.
+    #[track_caller]
+    pub fn idle_queue(&self, out_of_order: bool) -> ClResult<Arc<Queue>> {
+        self.session().idle_queue(out_of_order)
     }
 
     /// A new random stream. The nth stream of a case depends on the seed and the case's name only.

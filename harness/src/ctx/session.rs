@@ -2,16 +2,18 @@
 
 use crate::{
     caps::Caps,
-    cl::{Buffer, ClResult, Context, Device, Program, Queue, consts::CL_MEM_READ_WRITE},
+    cl::{Buffer, ClResult, Context, Device, Program, Queue, consts::*},
     compiler::{self, Compiled},
     settings::Settings,
     unit::{self, Source, Unit},
 };
 use anyhow::Result;
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub(crate) struct Session {
     pub caps: Caps,
     pub queue: Queue,
+    out_of_order_queues: Mutex<Vec<Arc<Queue>>>,
 }
 
 /// The program of a batch.
@@ -35,7 +37,22 @@ pub(super) fn build(context: &Context, source: &Source, caps: &Caps, settings: &
 
 impl Session {
     pub fn open(device: Device) -> Result<Self> {
-        Ok(Self { caps: device.caps()?, queue: Queue::new(&Context::new(&[device])?, 0)? })
+        let (caps, queue) = (device.caps()?, Queue::new(&Context::new(&[device])?, 0)?);
+        Ok(Self { caps, queue, out_of_order_queues: Mutex::default() })
+    }
+
+    #[track_caller]
+    pub fn idle_queue(&self, out_of_order: bool) -> ClResult<Arc<Queue>> {
+        if !out_of_order {
+            return Queue::new(self.queue.context(), 0).map(Arc::new);
+        }
+        let mut kept = self.out_of_order_queues.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(free) = kept.iter().find(|queue| Arc::strong_count(queue) == 1) {
+            return Ok(free.clone());
+        }
+        let queue = Arc::new(Queue::new(self.queue.context(), CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)?);
+        kept.push(queue.clone());
+        Ok(queue)
     }
 
     pub fn build(&self, units: Vec<Unit>, settings: &Settings) -> Result<Built> {

@@ -4,7 +4,7 @@ use crate::{
     place::ALLOCATED,
     probe::{self, Probe},
 };
-use harness::{cl::svm::free_in_vain, prelude::*};
+use harness::{cl::ClError, cl::svm::free_in_vain, prelude::*};
 
 params! { struct Churn { memory: Storage = ALLOCATED, sample: Sample = Sample::first(8) } }
 params! { struct Threads { memory: Storage = ALLOCATED, threads: usize = [2, 8] } }
@@ -62,5 +62,12 @@ fn threads(t: &Ctx, p: Threads) -> Result<()> {
         }
         Ok(())
     };
-    HostThreads::start(p.threads, work).join()?.into_iter().try_for_each(|verdict| t.check(verdict))
+    HostThreads::start(p.threads, work).join()?.into_iter().try_for_each(|verdict| match verdict {
+        // Any lack of resources allows NULL, and a test cannot know what another thread has used up.
+        Err(error) if error.downcast_ref::<ClError>().is_some_and(|error| error.call == "clSVMAlloc") => {
+            t.warn(format_args!("beside other threads, {error}"));
+            Ok(())
+        }
+        verdict => t.check(verdict),
+    })
 }

@@ -29,8 +29,7 @@ fn chain(t: &Ctx, p: P) -> Result<()> {
     let (patch, mut home) = (probe.track_in(Place::Host, len / 2)?, probe.track_in(Place::Host, len)?);
     let origin = probe.track(p.memory, len / 2)?;
     let (a, b) = (first.memory.ptr(), second.memory.ptr());
-    let queue =
-        Queue::new(t.context(), if p.out_of_order { CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE } else { 0 })?;
+    let queue = t.idle_queue(p.out_of_order)?;
     let gate = UserEvent::new(t.context())?;
     let after = |event| queue.enqueue().after(&[event]);
 

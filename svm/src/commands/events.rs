@@ -89,8 +89,7 @@ fn produce(scene: &mut Scene, command: Command, queue: &Queue, gate: &Event) -> 
 
 fn wait(t: &Ctx, p: Wait) -> Result<()> {
     let mut scene = Scene::new(t, p.command, p.memory)?;
-    let queue =
-        Queue::new(t.context(), if p.out_of_order { CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE } else { 0 })?;
+    let queue = t.idle_queue(p.out_of_order)?;
     let done = [t.queue().enqueue().marker()?.event(), t.queue().enqueue().marker()?.event()];
     t.queue().finish()?;
     let gate = UserEvent::new(t.context())?;

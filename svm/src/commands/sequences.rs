@@ -7,6 +7,7 @@ use crate::{
     rig::{Devices, Rig},
 };
 use harness::{caps::Version, prelude::*};
+use std::borrow::Borrow;
 
 const SIZE: usize = 9000;
 const STEPS: usize = 80;
@@ -25,12 +26,8 @@ pub fn register(suite: &mut Suite) {
     .cost(|_| 15)
     .also_wimpy(|p| p.sample.0 < 2)
     .run(|t, p| {
-        let properties: &[u64] = match p.queues {
-            Queues::One => &[0],
-            Queues::Two => &[0, 0],
-            Queues::OutOfOrder => &[CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE],
-        };
-        let queues = properties.iter().map(|&bits| Queue::new(t.context(), bits));
+        let count = if p.queues == Queues::Two { 2 } else { 1 };
+        let queues = (0..count).map(|_| t.idle_queue(p.queues == Queues::OutOfOrder));
         sequence(t, &Probe::new(t)?, &queues.collect::<Result<Vec<_>, _>>()?, p.memory)
     });
     suite
@@ -50,7 +47,8 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// Each command goes to any of `queues`, and waits for the one before it.
-fn sequence(t: &Ctx, probe: &Probe, queues: &[Queue], memory: Storage) -> Result<()> {
+fn sequence(t: &Ctx, probe: &Probe, queues: &[impl Borrow<Queue>], memory: Storage) -> Result<()> {
+    let queues: Vec<&Queue> = queues.iter().map(Borrow::borrow).collect();
     let mut rng = t.rng();
     let mut all = [probe.track(memory, SIZE)?, probe.track(memory, SIZE)?, probe.track(memory, SIZE)?];
     let migrates = memory != Storage::System && t.caps().version >= Version(2, 1);

@@ -11,7 +11,7 @@ use harness::{
     registry::Test,
 };
 use std::{
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Arc, OnceLock},
     time::{Duration, Instant},
 };
 
@@ -51,23 +51,13 @@ impl<'t> Rig<'t> {
         self.spare.context()
     }
 
-    /// An idle queue. Out-of-order ones are kept for later cases: a driver that mishandles their release can
-    /// hang long afterwards, in an innocent case. Releasing them is tested in processes of their own.
+    /// An idle queue. Releasing out-of-order ones is tested in private contexts and processes of their own.
     #[track_caller]
     pub fn queue(&self, mode: Mode) -> ClResult<Arc<Queue>> {
-        static KEPT: Mutex<Vec<Arc<Queue>>> = Mutex::new(Vec::new());
-        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_free = |queue: &&Arc<Queue>| {
-            Arc::strong_count(queue) == 1 && queue.context().raw() == self.context().raw()
-        };
-        if let Some(queue) = kept.iter().find(is_free).filter(|_| mode == Mode::OutOfOrder) {
-            return Ok(queue.clone());
-        }
-        let queue = Arc::new(Queue::new(self.context(), mode.properties())?);
         if mode == Mode::OutOfOrder && self.program.is_none() {
-            kept.push(queue.clone());
+            return self.t.idle_queue(true);
         }
-        Ok(queue)
+        Queue::new(self.context(), mode.properties()).map(Arc::new)
     }
 
     #[track_caller]

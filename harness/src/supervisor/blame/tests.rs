@@ -2,9 +2,9 @@ use super::*;
 use crate::{
     protocol::{CaseRef, Shape},
     registry::Company,
+    rng::Rng,
     select::Case,
 };
-use proptest::{prelude::*, test_runner::RngSeed};
 
 /// What one case does to the driver.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,19 +65,25 @@ fn outcomes(acts: &[Act]) -> Vec<Outcome> {
     results.into_iter().map(|(_, outcome)| outcome).collect()
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-
-    #[test]
-    fn every_case_gets_the_verdict_that_it_would_get_alone(
-        cases in prop::collection::vec(prop::sample::select(vec![
-            (Act::Pass, Status::Pass), (Act::Pass, Status::Pass), (Act::Pass, Status::Pass),
-            (Act::Fail, Status::Fail), (Act::Hang, Status::Timeout), (Act::BreakBuild, Status::Fail),
-            (Act::BreakFirstLaunch, Status::Crash), (Act::SpendWorker, Status::Fail),
-        ]), 1..24)
-    ) {
-        let (acts, expected): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
-        prop_assert_eq!(Vec::from_iter(outcomes(&acts).iter().map(|outcome| outcome.status)), expected);
+#[test]
+fn every_case_gets_the_verdict_that_it_would_get_alone() {
+    let culprits = [
+        (Act::Fail, Status::Fail),
+        (Act::Hang, Status::Timeout),
+        (Act::BreakBuild, Status::Fail),
+        (Act::BreakFirstLaunch, Status::Crash),
+        (Act::SpendWorker, Status::Fail),
+    ];
+    let mut rng = Rng::for_case(0, "blame");
+    for _ in 0..500 {
+        let len = rng.range(1..=24);
+        let case = |_| if rng.chance(0.3) { rng.pick(&culprits) } else { (Act::Pass, Status::Pass) };
+        let (acts, expected): (Vec<_>, Vec<_>) = (0..len).map(case).unzip();
+        assert_eq!(
+            Vec::from_iter(outcomes(&acts).iter().map(|outcome| outcome.status)),
+            expected,
+            "{acts:?}"
+        );
     }
 }
 
