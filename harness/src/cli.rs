@@ -42,7 +42,7 @@ pub struct Options {
     /// A quick subset that still has every test and every value of every axis
     #[arg(short, long)]
     pub wimpy: bool,
-    /// Worker processes [default: the cores, at most 16]
+    /// Worker processes [default: the cores, at most 16, and fewer for a short run]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
     /// Cases per program; 1 builds every case alone [default: each test's choice]
@@ -97,6 +97,13 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
 impl Options {
     pub fn jobs(&self) -> usize {
         if self.in_process { 1 } else { self.jobs.map_or(crate::sys::cores().min(16), usize::from) }
+    }
+
+    /// The workers for `cost` estimated milliseconds of work. Past four, each must have two seconds' worth:
+    /// a driver may take that long to start, and longer when many start at once.
+    pub fn jobs_for(&self, cost: u64) -> usize {
+        let worthwhile = (cost.div_ceil(2000) as usize).max(4);
+        if self.jobs.is_some() { self.jobs() } else { self.jobs().min(worthwhile) }
     }
 
     /// Finds the device, and says how to start `program` as a worker on it.

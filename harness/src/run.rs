@@ -100,7 +100,7 @@ pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
     let supervisor = Supervisor {
         launchers: &launchers,
         tests: &tests,
-        jobs: options.jobs(),
+        jobs: options.jobs_for(cost),
         timeout: options.timeout,
         replay: &replay,
     };

@@ -16,7 +16,7 @@ const DEBIAN_TOOLS: [&str; 6] =
 /// The shipped baselines that are checked, and how much of wimpy mode each gets. PoCL compiles slowly and hangs
 /// on some barrier kernels; all of it on both versions would not fit in 20 minutes on 2 cores.
 const WIMPY_RUNS: [(&str, &str); 4] =
-    [("intel-2026.2", "1/1"), ("pocl-7.1", "1/2"), ("pocl-3.1", "1/4"), ("oclgrind-21.10", "1/2")];
+    [("intel-2026.2", "1/1"), ("pocl-7.1", "1/2"), ("pocl-3.1", "1/4"), ("oclgrind-21.10", "1/1")];
 
 pub fn run() -> Result<()> {
     step("install, lint and build", || {

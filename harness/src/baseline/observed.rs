@@ -52,6 +52,11 @@ impl Observed {
         self.tests.values().flatten()
     }
 
+    pub(super) fn has_each_test_of(&self, area: &str) -> bool {
+        let mut tests = self.sizes.keys().filter(|test| test.split('.').next() == Some(area));
+        tests.all(|test| self.tests.contains_key(test))
+    }
+
     fn has_whole(&self, test: &str) -> bool {
         self.sizes.get(test).is_some_and(|&size| self.tests.get(test).map_or(0, BTreeMap::len) == size)
     }

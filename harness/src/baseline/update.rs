@@ -177,6 +177,8 @@ impl Draft<'_> {
         for (area, mut features) in lacking {
             match recorded.get(area) {
                 Some(recorded) => features.retain(|feature, _| !recorded.contains(*feature)),
+                // The tests that did not run may lack features too, and would then count as having lost them.
+                None if !observed.has_each_test_of(area) => features.clear(),
                 None if features.is_empty() => features = [(NOTHING, area)].into(),
                 None => {}
             }

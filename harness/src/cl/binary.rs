@@ -24,23 +24,26 @@ impl Program {
         Ok(binary)
     }
 
-    /// Creates a program for the context's first device, and does not build it. Also gives the binary's status.
+    /// Creates a program with one binary for every device of the context, and does not build it. Also gives the
+    /// binary's status on the first.
     #[track_caller]
     pub fn from_binary(context: &Context, binary: &[u8]) -> ClResult<(Self, i32)> {
-        let (device, len, mut start) = (context.devices()[0].raw(), binary.len(), binary.as_ptr());
-        let mut status = error::UNWRITTEN;
-        // SAFETY: one device and one binary with its length, which the driver copies during the call.
+        let devices = Vec::from_iter(context.devices().iter().map(|device| device.raw()));
+        let count = devices.len();
+        let (lens, mut starts) = (vec![binary.len(); count], vec![binary.as_ptr(); count]);
+        let mut statuses = vec![error::UNWRITTEN; count];
+        // SAFETY: each list has an entry per device, and the driver copies the binary during the call.
         let handle = unsafe {
             cl_create!(clCreateProgramWithBinary(
                 context.raw(),
-                1,
-                &device,
-                &len,
-                &raw mut start,
-                &raw mut status
+                count as u32,
+                devices.as_ptr(),
+                lens.as_ptr(),
+                starts.as_mut_ptr(),
+                statuses.as_mut_ptr()
             ))?
         };
-        Ok((Self::own(context, handle), status))
+        Ok((Self::own(context, handle), statuses[0]))
     }
 
     /// Calls `clCompileProgram`, with headers under the names that `#include` finds them by.
