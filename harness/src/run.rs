@@ -13,7 +13,7 @@ use crate::{
     results::{DeviceId, FORMAT, Header, Reader},
     rng::digest,
     select::{Case, select},
-    supervisor::Supervisor,
+    supervisor::{HeadStart, Supervisor},
     sys,
 };
 use anyhow::{Context, Result, bail, ensure};
@@ -43,21 +43,26 @@ pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
         folder::clear(out)?;
     }
     let baseline = baseline?;
+    // The device is looked for while the cases are listed.
+    let finding = (!options.list && !options.list_cases).then(|| {
+        let (options, program) = (options.clone(), areas[0].program.clone());
+        thread::spawn(move || options.launcher(&program))
+    });
     let tests = in_parallel(areas, |area| list(options, area))?;
     let mut cases = select(&tests, &options.names, &options.exclude)?;
     let selection = fingerprint(options, &cases);
     if let Some(shard) = options.shard {
         cases = plan::shard(cases, shard);
     }
-    if options.list || options.list_cases {
+    let Some(finding) = finding else {
         // A reader such as `head` may have had enough.
         let _ = print_names(&cases, options.list_cases);
         return Ok(true);
-    }
+    };
     if options.in_process && areas.iter().any(|area| area.linked.is_none()) {
         return hand_over(options, areas, &cases);
     }
-    let (launcher, device) = options.launcher(&areas[0].program)?;
+    let (launcher, device) = finding.join().expect("asking a worker does not panic")?;
     let launchers = Vec::from_iter(areas.iter().map(|area| Launcher {
         program: area.program.clone(),
         in_process: area.linked.filter(|_| options.in_process),
@@ -75,6 +80,10 @@ pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
         let listed = stream.summary.baseline.skip(&case.name);
         listed.map(|outcome| settled.push((case.name.clone(), outcome))).is_none()
     });
+    let head_start = match cases.first().filter(|_| !options.in_process) {
+        Some(first) => HeadStart::new(&launchers, first.area, options.jobs_for(0).min(cases.len())),
+        None => HeadStart::default(),
+    };
     let (planned, skipped) = gate(&launchers, cases)?;
     if !options.in_process {
         sys::catch_interrupts()?;
@@ -101,6 +110,7 @@ pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
         launchers: &launchers,
         tests: &tests,
         jobs: options.jobs_for(cost),
+        head_start,
         timeout: options.timeout,
         replay: &replay,
     };

@@ -1,7 +1,10 @@
 //! The supervisor: deals batches to workers and passes each result on as it arrives.
 
 mod blame;
+mod head_start;
 mod seat;
+
+pub use head_start::HeadStart;
 
 use crate::{link::Launcher, outcome::Outcome, plan::Batch, protocol::ListedTest, select::Case, sys};
 use anyhow::Result;
@@ -21,6 +24,7 @@ pub struct Supervisor<'a> {
     pub launchers: &'a [Launcher],
     pub tests: &'a [Vec<ListedTest>],
     pub jobs: usize,
+    pub head_start: HeadStart,
     /// `--timeout`.
     pub timeout: Option<Duration>,
     /// The command that runs these cases again.

@@ -69,6 +69,9 @@ impl<'a> Seat<'a> {
         if let Some(worker) = self.occupant.take().filter(fits) {
             return Ok(worker);
         }
+        if let Some(link) = self.supervisor.head_start.take(area) {
+            return Ok(Occupant { link, area, programs: 0 });
+        }
         // A device may be briefly away while it recovers from the last worker's crash.
         let launcher = &self.supervisor.launchers[area];
         let link = launcher.start().or_else(|_| {
