@@ -15,6 +15,9 @@ use std::{
     time::{Duration, Instant},
 };
 
+/// A case that takes longer costs more than starting a worker and building again.
+const SLOW_SECONDS: f32 = 3.0;
+
 /// Takes a finished case.
 pub(super) type Emit<'e> = &'e mut dyn FnMut(&Planned, Outcome);
 
@@ -133,8 +136,10 @@ impl Runner for Seat<'_> {
             if outcome.status > Status::Fail {
                 return Ok(Attempt::Lost(index, outcome));
             }
+            // Failures are reported once the attempt is over, which a row of slow ones would put off for minutes.
+            let slow_failure = outcome.status == Status::Fail && outcome.seconds > SLOW_SECONDS;
             emit(planned, outcome);
-            if spent {
+            if spent || slow_failure {
                 return Ok(Attempt::Ran(index + 1));
             }
         }
