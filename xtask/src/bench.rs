@@ -1,7 +1,7 @@
 //! `bench`: the atomics tests' cases per second, beside the Khronos CTS's or beside a program per case.
 
 use crate::layout;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use harness::{
     devices::{self, Listed},
     protocol::DeviceRef,
@@ -50,9 +50,9 @@ impl Timed {
 pub fn run(args: &Args) -> Result<()> {
     let position = layout::AREAS.iter().position(|area| area.0 == "c11_atomics").expect("an area");
     let ours = layout::areas()?.swap_remove(position).program;
-    let mut common = list(&ours)?;
+    let mut common = layout::tests(&ours)?;
     if let Some(cts) = &args.cts {
-        let theirs = list(cts)?;
+        let theirs = layout::tests(cts)?;
         common.retain(|test| theirs.contains(test));
         ensure!(!common.is_empty(), "{} has none of our tests; name test_c11_atomics", cts.display());
     }
@@ -72,13 +72,6 @@ pub fn run(args: &Args) -> Result<()> {
     other.print(name);
     println!("\nratio of cases per second: {:.1}", batched.rate() / other.rate());
     Ok(())
-}
-
-fn list(program: &Path) -> Result<Vec<String>> {
-    let output = Command::new(program).arg("--list").output();
-    let output = output.with_context(|| format!("cannot start {}", program.display()))?;
-    ensure!(output.status.success(), "{} --list failed ({})", program.display(), output.status);
-    Ok(String::from_utf8_lossy(&output.stdout).lines().map(|line| bare(line).into()).collect())
 }
 
 /// A test's name without its area.

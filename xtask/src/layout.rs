@@ -1,7 +1,7 @@
 //! Where the area binaries and the baselines are: in a checkout, in a package, or after `cargo install`.
 
 use crate::shell;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use harness::run::Area;
 use std::{
     env,
@@ -55,6 +55,14 @@ pub fn areas() -> Result<Vec<Area>> {
         Ok(Area { program, linked: None })
     };
     AREAS.into_iter().map(find).collect()
+}
+
+/// The tests of an area binary, or of a binary of the Khronos CTS, as its `--list` names them.
+pub fn tests(program: &Path) -> Result<Vec<String>> {
+    let output = Command::new(program).arg("--list").output();
+    let output = output.with_context(|| format!("cannot start {}", program.display()))?;
+    ensure!(output.status.success(), "{} --list failed ({})", program.display(), output.status);
+    Ok(String::from_utf8_lossy(&output.stdout).split_whitespace().map(String::from).collect())
 }
 
 /// The folder of the shipped baselines.
