@@ -39,6 +39,9 @@ pub struct Options {
     /// Print the names of the cases; loads no driver
     #[arg(long)]
     pub list_cases: bool,
+    /// Print each test with the clauses of the specification that it checks; loads no driver
+    #[arg(long, conflicts_with_all = ["list", "list_cases"])]
+    pub list_clauses: bool,
     /// A quick subset that still has every test and every value of every axis
     #[arg(short, long)]
     pub wimpy: bool,
@@ -95,6 +98,11 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
 }
 
 impl Options {
+    /// Whether a list is asked for instead of a run.
+    pub fn only_lists(&self) -> bool {
+        self.list || self.list_cases || self.list_clauses
+    }
+
     pub fn jobs(&self) -> usize {
         if self.in_process { 1 } else { self.jobs.map_or(crate::sys::cores().min(16), usize::from) }
     }

@@ -10,6 +10,7 @@ use crate::{
 };
 use serde::{Deserialize, Serialize};
 use std::{
+    collections::BTreeSet,
     io::{self, Write},
     time::Duration,
 };
@@ -79,6 +80,17 @@ pub struct ListedTest {
     pub info: TestInfo,
     pub timeout: Option<Duration>,
     pub cases: Vec<ListedCase>,
+    /// The clauses beside that of `info`.
+    #[serde(default)]
+    pub also_checks: Vec<String>,
+}
+
+impl ListedTest {
+    /// Every clause that the test checks, once. The first is the one that failures cite.
+    pub fn clauses(&self) -> impl Iterator<Item = &str> {
+        let others = BTreeSet::from_iter(self.also_checks.iter().filter(|clause| **clause != self.info.spec));
+        [&self.info.spec].into_iter().chain(others).map(String::as_str)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -21,6 +21,7 @@ pub(crate) struct Meta {
     pub name: String,
     pub description: String,
     pub spec: &'static str,
+    pub also_checks: Vec<&'static str>,
     /// Tests of one family share batches.
     pub family: String,
     pub batch: Option<usize>,
@@ -74,8 +75,16 @@ impl Suite {
         assert!(is_word(&name), "{name:?} is no name for a test");
         assert!(self.tests.iter().all(|test| test.meta().name != name), "{name} is declared twice");
         let (family, description) = (name.clone(), description.into());
-        let meta =
-            Meta { name, description, spec: "", family, batch: None, timeout: None, runs_on_host: false };
+        let meta = Meta {
+            name,
+            description,
+            spec: "",
+            also_checks: Vec::new(),
+            family,
+            batch: None,
+            timeout: None,
+            runs_on_host: false,
+        };
         let plan = Plan {
             meta,
             keep: Vec::new(),
@@ -114,6 +123,13 @@ impl<P: Params> Test<'_, P> {
     /// The clause that the test enforces: `OpenCL_API#anchor` or `OpenCL_C#anchor`. Required.
     pub fn spec(mut self, clause: &'static str) -> Self {
         self.plan.meta.spec = clause;
+        self
+    }
+
+    /// Further clauses whose rules the test checks, for the map of coverage. Failures cite only [`Self::spec`].
+    /// Repeatable.
+    pub fn also_checks(mut self, clauses: &[&'static str]) -> Self {
+        self.plan.meta.also_checks.extend(clauses);
         self
     }
 

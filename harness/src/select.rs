@@ -109,6 +109,7 @@ mod tests {
                 spec: String::new(),
             },
             timeout: None,
+            also_checks: Vec::new(),
             cases: suffixes
                 .iter()
                 .map(|&s| ListedCase { suffix: s.into(), cost: 1, in_mode: true })

@@ -230,6 +230,7 @@ fn list(area: &str, test: &dyn Family, wimpy: bool) -> ListedTest {
     ListedTest {
         info: TestInfo { area: area.into(), name, description, spec: meta.spec.into() },
         timeout: meta.timeout,
+        also_checks: meta.also_checks.iter().map(|&clause| clause.into()).collect(),
         cases: in_mode.into_iter().enumerate().map(case).collect(),
     }
 }

@@ -28,6 +28,7 @@ pub fn register(suite: &mut Suite) {
         suite
             .test::<P>(name, "The middle case does what the name says.")
             .spec("OpenCL_API#opencl-runtime")
+            .also_checks(&["OpenCL_API#valid-usage", "OpenCL_API#opencl-runtime"])
             .runs_on_host()
             .run(move |t, p| if p.n == 1 { misdeed(t) } else { t.expect(true, "") });
     }

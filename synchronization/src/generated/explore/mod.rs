@@ -22,7 +22,7 @@ const PROGRAMS_PER_SEED: u64 = 1_000_000;
 
 /// The options that `test_synchronization` has beside those of every area.
 #[derive(clap::Args)]
-#[group(multiple = false, conflicts_with_all = ["names", "exclude", "list", "list_cases", "wimpy", "shard", "in_process", "host"])]
+#[group(multiple = false, conflicts_with_all = ["names", "exclude", "list", "list_cases", "list_clauses", "wimpy", "shard", "in_process", "host"])]
 pub struct Tools {
     /// Run new generated kernels for this long, and reduce those that fail; --seed chooses which
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
