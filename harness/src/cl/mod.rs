@@ -25,7 +25,9 @@ mod queue;
 mod rect;
 mod sub_device;
 mod sub_group;
+mod suggestion;
 pub mod svm;
+mod timer;
 
 pub use api::{load, table};
 pub use buffer::{Buffer, Mapping};

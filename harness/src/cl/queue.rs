@@ -42,6 +42,16 @@ impl Queue {
         Ok(Self::own(handle, context, !on_device))
     }
 
+    /// Calls `clCreateCommandQueueWithProperties` (2.0) with NULL as the list.
+    #[track_caller]
+    pub fn without_properties(context: &Context, device: Device) -> ClResult<Self> {
+        // SAFETY: both handles are alive, and the list may be NULL.
+        let handle = unsafe {
+            cl_create!(clCreateCommandQueueWithProperties(context.raw(), device.raw(), std::ptr::null()))?
+        };
+        Ok(Self::own(handle, context, true))
+    }
+
     fn own(handle: cl_command_queue, context: &Context, on_host: bool) -> Self {
         if on_host {
             context.state().queues.push(Handle(handle));
@@ -70,6 +80,24 @@ impl Queue {
     #[track_caller]
     pub fn finish(&self) -> ClResult<()> {
         named("clFinish", cl3::command_queue::finish(self.raw()))
+    }
+
+    /// Retains the queue, calls `meanwhile`, and releases that reference. No user event may be unset.
+    #[track_caller]
+    pub fn while_retained<R>(&self, meanwhile: impl FnOnce() -> R) -> ClResult<R> {
+        // SAFETY: the handle is alive.
+        unsafe { cl_call!(clRetainCommandQueue(self.raw()))? };
+        let result = meanwhile();
+        // SAFETY: this is the reference that was taken above.
+        unsafe { cl_call!(clReleaseCommandQueue(self.raw())) }.map(|()| result)
+    }
+
+    /// Calls `clSetDefaultDeviceCommandQueue` (2.1) for the context's first device.
+    #[track_caller]
+    pub fn make_default(&self) -> ClResult<()> {
+        let (context, device) = (self.context.raw(), self.context.devices()[0].raw());
+        // SAFETY: the handles are alive.
+        unsafe { cl_call!(clSetDefaultDeviceCommandQueue(context, device, self.raw())) }
     }
 
     /// Releases the queue while its commands may still run. No user event may be unset.
