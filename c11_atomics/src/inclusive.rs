@@ -16,6 +16,7 @@ pub fn register(suite: &mut Suite) {
         suite
             .test::<P>(format!("inclusive_scopes_global_{suffix}"), description)
             .spec("OpenCL_API#memory-consistency-model")
+            .also_checks(&["OpenCL_C#memory-scope"])
             .needs(move |p| {
                 let side = |scope| match fenced {
                     true => Need::atomic(Order::Relaxed, scope) & Need::fence(Order::AcqRel, scope),

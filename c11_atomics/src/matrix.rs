@@ -24,6 +24,8 @@ params! {
 }
 
 const FETCH: &str = "OpenCL_C#atomic_fetch_key";
+const TYPES: &str = "OpenCL_C#atomic-integer-and-floating-point-types";
+const FLAG_FUNCTIONS: [&str; 2] = ["OpenCL_C#atomic_flag_test_and_set", "OpenCL_C#atomic_flag_clear"];
 
 pub fn register(suite: &mut Suite) {
     let about =
@@ -99,6 +101,7 @@ fn twins<P: Params>(
     for (prefix, place) in [("", ""), ("svm_", ", in SVM and beside host threads where the scope allows")] {
         let test = scripted(suite, &format!("{prefix}atomic_{name}"), &format!("{claim}{place}."), case)
             .spec(spec)
+            .also_checks(if name == "flag" { &FLAG_FUNCTIONS } else { &[TYPES] })
             .keep(move |p| case(p).exists() && (case(p).place == Place::Svm) != prefix.is_empty());
         usual(if prefix.is_empty() { test.wimpy_pairs() } else { test }, case);
     }

@@ -69,6 +69,7 @@ pub fn register(suite: &mut Suite) {
                 format!("Fences pass messages, and seq_cst ones order stores before loads{with_whom}."),
             )
             .spec("OpenCL_API#memory-ordering-fence")
+            .also_checks(&["OpenCL_C#fences", "OpenCL_C#memory-scope"])
             .keep(move |p| (p.place == Space::Svm) != with_whom.is_empty())
             // Only two fences with both flags bridge the two address spaces.
             .keep(|p| p.place != Space::Mixed || p.fenced == Fenced::Both)

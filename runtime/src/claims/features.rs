@@ -121,6 +121,7 @@ pub fn register(suite: &mut Suite) {
             "A feature's query, its entry in the list of features and its macro agree.",
         )
         .spec(SPEC)
+        .also_checks(&["OpenCL_API#_memory_consistency_model", "OpenCL_API#_work_group_collective_functions"])
         .needs(|_| Need::opencl(3, 0) & Need::opencl_c(3, 0))
         .kernel(|_| {
             let report = |(index, row): (usize, &Row<Feature>)| {

@@ -75,6 +75,7 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<P>("device_claims", "A claim comes with those that it implies.")
         .spec(TABLE)
+        .also_checks(&["OpenCL_API#_memory_consistency_model"])
         .needs(|p| Need::opencl(3, 0).when(FROM_3_0.iter().any(|rule| rule.0 == p.rule.0)))
         .cost(|_| 1)
         .run(|t, P { rule: Row(_, (words, holds)) }| {

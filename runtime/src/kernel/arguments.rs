@@ -50,6 +50,7 @@ pub fn register(suite: &mut Suite) {
             "A launch keeps the arguments that its kernel object had when enqueued.",
         )
         .spec(SPEC)
+        .also_checks(&["OpenCL_API#clCloneKernel"])
         .needs(|p| Need::opencl(2, 1).when(p.kernel == Object::Clone))
         .kernel(|_| bytes_unit())
         .family(BYTES_FAMILY)

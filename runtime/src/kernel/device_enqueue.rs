@@ -16,6 +16,12 @@ pub fn register(suite: &mut Suite) {
             "Children see their parent's writes, and have ended when the parent's event has.",
         )
         .spec("OpenCL_C#enqueuing-kernels")
+        .also_checks(&[
+            "OpenCL_API#device-side-enqueue",
+            "OpenCL_C#built-in-functions-enqueuing-a-kernel",
+            "OpenCL_C#arguments-that-are-a-pointer-type-to-local-address-space",
+            "OpenCL_C#determining-when-a-parent-kernel-has-finished-execution",
+        ])
         .needs(|_| Need::device_enqueue())
         .kernel(|p| {
             Unit::new(include_str!("device_enqueue.cl"))

@@ -21,6 +21,7 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<P>("local_memory_large", "Every word of two large local arrays is a group's own.")
         .spec("OpenCL_C#local-or-local")
+        .also_checks(&["OpenCL_API#_fundamental_memory_regions", "OpenCL_API#clGetKernelWorkGroupInfo"])
         .keep(|p| p.bytes.1.is_some() || p.source == Source::Arguments)
         .needs(|p| {
             Need::that("32 KiB of local memory", |caps| caps.local_mem_size >= 32 << 10)

@@ -20,6 +20,7 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<Queues>("multi_queue", "Queues step buffers of their own, or pass one round by events.")
         .spec(SPEC)
+        .also_checks(&["OpenCL_API#shared-opencl-objects"])
         .kernel(|_| bytes_unit())
         .family(BYTES_FAMILY)
         .wimpy_pairs()
@@ -30,6 +31,7 @@ pub fn register(suite: &mut Suite) {
             "Commands of one queue stay in order when they reach the same bytes through different buffers.",
         )
         .spec(SPEC)
+        .also_checks(&["OpenCL_API#_host_side_and_device_side_commands"])
         .kernel(|_| bytes_unit())
         .family(BYTES_FAMILY)
         .wimpy_pairs()

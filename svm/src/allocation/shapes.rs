@@ -29,6 +29,7 @@ pub fn register(suite: &mut Suite) {
         "Allocations are aligned and disjoint, and both sides can use them.",
     )
     .spec("OpenCL_API#svm-flags-table")
+    .also_checks(&["OpenCL_API#clSVMAlloc"])
     .needs(|p| p.memory.needs() & type_of_size(p.align as usize))
     .cost(|_| 5)
     .wimpy_pairs()
@@ -39,6 +40,7 @@ pub fn register(suite: &mut Suite) {
         "svm_alloc_large",
         "Both ends and the middle of a large allocation are shared.",
     )
+    .also_checks(&["OpenCL_API#clSVMAlloc"])
     .needs(|p| p.memory.needs())
     .cost(|_| 50)
     .run(large);

@@ -34,6 +34,7 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<Query>("svm_buffer_queries", "Exactly the buffers whose storage is SVM say that it is.")
         .spec("OpenCL_API#mem-info-table")
+        .also_checks(&["OpenCL_API#CL_MEM_USES_SVM_POINTER"])
         .keep(|p| p.memory == Storage::Coarse || p.origin < Origin::Unrelated)
         .needs(|p| p.memory.needs())
         .cost(|_| 1)

@@ -45,6 +45,7 @@ pub fn register(suite: &mut Suite) {
         "svm_wait_list",
         "A command waits for every event of its list, and for its queue.",
     )
+    .also_checks(&["OpenCL_API#_host_side_and_device_side_commands"])
     .keep(|p| p.command.takes(p.memory) && !(p.out_of_order && p.hold == Hold::Queue))
     .needs(|p| p.memory.needs() & p.command.needs() & Need::out_of_order_queues().when(p.out_of_order))
     .cost(|_| 10)
@@ -53,6 +54,7 @@ pub fn register(suite: &mut Suite) {
     .also_wimpy(|p| p.memory == Storage::Coarse && p.event && !p.out_of_order)
     .run(wait);
     probe::test::<Block>(suite, "svm_blocking", "A blocking copy or map returns only once it is done.")
+        .also_checks(&["OpenCL_API#execution-model-sync"])
         .needs(|p| p.memory.needs())
         .cost(|_| 25)
         .timeout(20)
@@ -64,6 +66,7 @@ pub fn register(suite: &mut Suite) {
         "A command's event knows its type, queue, context and times.",
     )
     .spec("OpenCL_API#event-command-type-table")
+    .also_checks(&["OpenCL_API#clGetEventProfilingInfo"])
     .keep(|p| p.command.takes(p.memory))
     .needs(|p| p.memory.needs() & p.command.needs())
     .also_wimpy(|_| true)

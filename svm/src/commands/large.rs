@@ -18,6 +18,7 @@ pub fn register(suite: &mut Suite) {
         "svm_large_commands",
         "A fill and copies of many megabytes reach their last byte.",
     )
+    .also_checks(&["OpenCL_API#clEnqueueSVMMemcpy", "OpenCL_API#clEnqueueSVMMemFill"])
     .needs(|p| p.memory.needs() & Need::that("allocations of 32 MiB", |caps| caps.max_alloc_size >= 32 << 20))
     .cost(|_| 400)
     .run(large);

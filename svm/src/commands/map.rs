@@ -78,6 +78,11 @@ pub fn register(suite: &mut Suite) {
         "svm_map",
         "A map shows what kernels wrote, and an unmap gives them what the host wrote.",
     )
+    .also_checks(&[
+        "OpenCL_API#clEnqueueSVMMap",
+        "OpenCL_API#clEnqueueSVMUnmap",
+        "OpenCL_API#_memory_consistency_for_svm_allocations",
+    ])
     .needs(|p| p.memory.needs())
     .cost(|_| 3)
     .wimpy_pairs()
@@ -88,6 +93,7 @@ pub fn register(suite: &mut Suite) {
         "svm_map_several",
         "Regions of one allocation are mapped and unmapped independently.",
     )
+    .also_checks(&["OpenCL_API#clEnqueueSVMMap", "OpenCL_API#clEnqueueSVMUnmap"])
     .keep(|p| p.flags == MapFlags::Read || p.regions <= Regions::Touching)
     .needs(|p| p.memory.needs())
     .wimpy_pairs()

@@ -22,6 +22,7 @@ pub fn register(suite: &mut Suite) {
         "svm_sequences",
         "Any ordered sequence of commands leaves what a model of it leaves.",
     )
+    .also_checks(&["OpenCL_API#_memory_consistency_for_svm_allocations"])
     .needs(|p| p.memory.needs() & Need::out_of_order_queues().when(p.queues == Queues::OutOfOrder))
     .cost(|_| 15)
     .also_wimpy(|p| p.sample.0 < 2)

@@ -32,6 +32,7 @@ pub fn register(suite: &mut Suite) {
             "The host and running kernels update adjacent bytes without loss.",
         )
         .spec("OpenCL_API#memory-ordering-rules")
+        .also_checks(&["OpenCL_API#_host_side_and_device_side_commands"])
         .keep(|p| p.devices == Devices::One || p.run == 1)
         .needs(|p| p.memory.needs())
         .kernel(|_| unit())

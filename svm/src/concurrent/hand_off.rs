@@ -17,6 +17,11 @@ pub fn register(suite: &mut Suite) {
             "Plain writes before a release are seen after the acquire, in both directions.",
         )
         .spec("OpenCL_API#memory-ordering-rules")
+        .also_checks(&[
+            "OpenCL_API#_memory_consistency_for_svm_allocations",
+            "OpenCL_API#memory-ordering-fence",
+            "OpenCL_API#_atomic_operations",
+        ])
         .needs(|p| p.sync.needs(p.memory))
         .kernel(|p| p.sync.unit(include_str!("hand_off.cl")))
         .exclusive()

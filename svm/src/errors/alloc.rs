@@ -42,6 +42,7 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<Wrong>("svm_alloc_errors", "A bad size, alignment, flag or context gives NULL.")
         .spec("OpenCL_API#svm-flags-table")
+        .also_checks(&["OpenCL_API#clSVMAlloc"])
         .keep(|p| p.memory == Storage::Coarse || p.mistake < Mistake::AtomicsWithoutFine)
         .needs(|p| p.memory.needs())
         .cost(|_| 1)
@@ -53,6 +54,7 @@ pub fn register(suite: &mut Suite) {
             "A kind of memory that the device does not claim gives NULL.",
         )
         .spec("OpenCL_API#svm-flags-table")
+        .also_checks(&["OpenCL_API#clSVMAlloc"])
         .needs(|p| {
             let lacking = match p.memory {
                 Storage::Fine => Need::that("a device without fine-grain buffers", |caps| {

@@ -27,6 +27,7 @@ params! { struct P { mistake: Mistake } }
 pub fn register(suite: &mut Suite) {
     probe::test::<P>(suite, "svm_kernel_errors", "A bad SVM argument or execution property is refused.")
         .spec("OpenCL_API#kernel-exec-info-table")
+        .also_checks(&["OpenCL_API#clSetKernelArgSVMPointer", "OpenCL_API#clSetKernelExecInfo"])
         .needs(|p| {
             let lacking = Need::that("a device without system SVM", |caps| {
                 caps.svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM == 0

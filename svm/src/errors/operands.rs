@@ -54,6 +54,14 @@ pub fn register(suite: &mut Suite) {
         "svm_command_errors",
         "A bad operand gives CL_INVALID_VALUE and changes nothing.",
     )
+    .also_checks(&[
+        "OpenCL_API#clEnqueueSVMMemcpy",
+        "OpenCL_API#clEnqueueSVMMemFill",
+        "OpenCL_API#clEnqueueSVMMap",
+        "OpenCL_API#clEnqueueSVMUnmap",
+        "OpenCL_API#clEnqueueSVMFree",
+        "OpenCL_API#clEnqueueSVMMigrateMem",
+    ])
     .keep(|p| p.memory != Storage::System || p.mistake < Mistake::FreeCountZero)
     .needs(|p| p.memory.needs() & Need::opencl(2, 1).when(p.mistake >= Mistake::MigrateCountZero))
     .timeout(20)
@@ -70,6 +78,7 @@ pub fn register(suite: &mut Suite) {
         "svm_negative_memcpy_overlap",
         "A copy between overlapping ranges is refused.",
     )
+    .also_checks(&["OpenCL_API#clEnqueueSVMMemcpy"])
     .keep(|p| p.upward || p.overlap != Overlap::Same)
     .needs(|p| p.memory.needs())
     .wimpy_pairs()

@@ -27,6 +27,7 @@ params! { struct P { call: Call } }
 pub fn register(suite: &mut Suite) {
     probe::test::<P>(suite, "svm_unsupported", "A 3.x device without SVM refuses every SVM call.")
         .spec("OpenCL_API#opencl-3.0-backwards-compatibility")
+        .also_checks(&["OpenCL_API#_shared_virtual_memory_2"])
         .needs(|_| Need::opencl(3, 0) & Need::that("a device without SVM", |caps| caps.svm == 0))
         .run(call);
 }

@@ -32,6 +32,7 @@ pub fn register(suite: &mut Suite) {
         "Each launch uses the pointers that were set when it was enqueued.",
     )
     .spec("OpenCL_API#clSetKernelArgSVMPointer")
+    .also_checks(&["OpenCL_API#clCloneKernel"])
     .needs(|p| p.memory.needs() & Need::opencl(2, 1).when(p.targets == Targets::Cloned))
     .timeout(20)
     .also_wimpy(|_| true)
@@ -42,6 +43,7 @@ pub fn register(suite: &mut Suite) {
         "A kernel sees what the host wrote before releasing it, with no map.",
     )
     .spec("OpenCL_API#memory-ordering-rules")
+    .also_checks(&["OpenCL_API#_host_side_and_device_side_commands"])
     .needs(|p| p.memory.needs())
     .timeout(20)
     .run(late);

@@ -39,6 +39,7 @@ pub fn register(suite: &mut Suite) {
             "A kernel reaches every allocation of its declared set.",
         )
         .spec("OpenCL_API#kernel-exec-info-table")
+        .also_checks(&["OpenCL_API#clSetKernelExecInfo", "OpenCL_API#clCloneKernel"])
         .needs(|p| {
             p.memory.needs() & stored_pointers() & Need::opencl(2, 1).when(p.history == History::Cloned)
         })
@@ -55,6 +56,7 @@ pub fn register(suite: &mut Suite) {
             "A kernel reaches system memory unless it was declared not to.",
         )
         .spec("OpenCL_API#kernel-exec-info-table")
+        .also_checks(&["OpenCL_API#clSetKernelExecInfo"])
         .needs(|p| {
             p.table.needs() & stored_pointers() & Storage::System.needs().when(p.allowed != Some(false))
         })

@@ -40,6 +40,7 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<P>("barrier_image", "Pixels written before an image fence are read by the group after it.")
         .spec(super::CLAUSE)
+        .also_checks(&["OpenCL_C#reading-and-writing-to-the-same-image-in-a-kernel"])
         .needs(|_| Need::opencl_c(2, 0) & Need::read_write_images())
         .needs(|p| Need::extension("cl_khr_3d_image_writes").when(p.dims == 3))
         .kernel(P::unit)

@@ -14,7 +14,7 @@ impl Op {
         }
     }
 
-    fn identity(self, ty: ScalarTy) -> i128 {
+    pub fn identity(self, ty: ScalarTy) -> i128 {
         let (least, most) = if numbers::is_float(ty) { (NEG_INFINITY, INFINITY) } else { exact_range(ty) };
         match self {
             Self::Add => 0,

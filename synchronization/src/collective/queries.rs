@@ -23,6 +23,7 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<Items>("work_item_functions_core", "The sub-group work-item functions describe one division.")
         .spec("OpenCL_C#work-item-functions")
+        .also_checks(&["OpenCL_API#_mapping_work_items_onto_an_nd_range"])
         .needs(|p| Level::SubGroup.needs() & p.size.needs())
         .kernel(move |_| unit())
         .wimpy_pairs()
@@ -35,6 +36,7 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<Host>("sub_group_info_core", "`clGetKernelSubGroupInfo` agrees with what the kernel sees.")
         .spec("OpenCL_API#kernel-sub-group-info-table")
+        .also_checks(&["OpenCL_API#clGetKernelSubGroupInfo"])
         .needs(|_| Need::opencl(2, 1) & Level::SubGroup.needs())
         .kernel(move |_| unit())
         .wimpy_pairs()

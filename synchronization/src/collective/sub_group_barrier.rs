@@ -35,6 +35,7 @@ pub fn register(suite: &mut Suite) {
             "What a sub-group writes before its barrier, it reads afterwards.",
         )
         .spec(CLAUSE)
+        .also_checks(&["OpenCL_API#_sub_group_functions"])
         .needs(|p| {
             Need::sub_groups()
                 & Need::fence(Order::AcqRel, p.scope.unwrap_or(Scope::SubGroup))
@@ -49,6 +50,7 @@ pub fn register(suite: &mut Suite) {
             "A sub-group's barrier does not involve the other sub-groups.",
         )
         .spec(CLAUSE)
+        .also_checks(&["OpenCL_API#_sub_group_functions", "OpenCL_API#execution-model-sync"])
         .needs(|_| Level::SubGroup.needs())
         .kernel(|p| unit(p.form, Flags::Both, None))
         .batch(1)

@@ -45,6 +45,13 @@ pub fn register(suite: &mut Suite) {
     .cost(|_| 2)
     .run(bad_list);
     rig::test::<Misused>(suite, "event_bad_arguments", "The calls on events refuse bad arguments.")
+        .also_checks(&[
+            "OpenCL_API#clWaitForEvents",
+            "OpenCL_API#clSetUserEventStatus",
+            "OpenCL_API#clSetEventCallback",
+            "OpenCL_API#clGetEventInfo",
+            "OpenCL_API#clGetEventProfilingInfo",
+        ])
         .run(misuse);
 }
 

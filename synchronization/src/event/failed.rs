@@ -39,6 +39,7 @@ pub fn register(suite: &mut Suite) {
             "A user event keeps the error that it is set to, and a wait reports it.",
         )
         .spec("OpenCL_API#clSetUserEventStatus")
+        .also_checks(&["OpenCL_API#clWaitForEvents"])
         .timeout(20)
         .run(|t, ()| keeps_error(t));
     isolated(

@@ -46,6 +46,13 @@ pub fn register(suite: &mut Suite) {
         "event_graph",
         "In a random graph of commands, none starts before all that it depends on.",
     )
+    .also_checks(&[
+        "OpenCL_API#_execution_model",
+        "OpenCL_API#execution-model-sync",
+        "OpenCL_API#clEnqueueMarkerWithWaitList",
+        "OpenCL_API#clEnqueueBarrierWithWaitList",
+        "OpenCL_API#_host_side_and_device_side_commands",
+    ])
     .needs(|p| p.queue.needs())
     .also_wimpy(|p| p.graph.0 < 3)
     .cost(|_| 20)

@@ -21,6 +21,20 @@ enum Link {
     BarrierWithList,
 }
 
+impl Link {
+    /// The clauses of the calls that make the link.
+    fn calls(self, legacy: bool) -> &'static [&'static str] {
+        match (self, legacy) {
+            (Self::QueueOrder | Self::WaitList, _) => &[],
+            (Self::Marker, true) => &["OpenCL_API#clEnqueueMarker"],
+            (Self::Barrier, true) => &["OpenCL_API#clEnqueueBarrier"],
+            (Self::BarrierWithList, true) => &["OpenCL_API#clEnqueueWaitForEvents"],
+            (Self::Marker | Self::MarkerWithList, _) => &["OpenCL_API#clEnqueueMarkerWithWaitList"],
+            (Self::Barrier | Self::BarrierWithList, _) => &["OpenCL_API#clEnqueueBarrierWithWaitList"],
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Queues {
     One,
@@ -77,6 +91,7 @@ pub fn register(suite: &mut Suite) {
     ] {
         rig::test::<Linked>(suite, &format!("event_enqueue_{name}"), description)
             .spec("OpenCL_API#markers-barriers-waiting-for-events")
+            .also_checks(link.calls(link == Link::Marker))
             .keep(move |p| if p.role == Role::First { !p.list } else { link == Link::BarrierWithList })
             .also_wimpy(|p| p.list && p.queue == Mode::OutOfOrder)
             .needs(|p| p.command.needs() & p.queue.needs())
@@ -102,16 +117,28 @@ pub fn register(suite: &mut Suite) {
         "In an in-order queue, every kind of command waits for every kind.",
     )
     .spec("OpenCL_API#_out_of_order_execution_of_kernels_and_memory_object_commands")
+    .also_checks(&[
+        "OpenCL_API#_execution_model",
+        "OpenCL_API#_execution_of_kernel_instances",
+        "OpenCL_API#_categories_of_kernels",
+        "OpenCL_API#clEnqueueTask",
+        "OpenCL_API#clEnqueueNativeKernel",
+        "OpenCL_API#_host_side_and_device_side_commands",
+    ])
     .needs(|p| p.first.needs() & p.second.needs())
     .keep(|p| (p.event && !p.list) || [p.first, p.second].contains(&Command::Kernel))
     .also_wimpy(|p| [p.first, p.second].contains(&Command::Kernel) && p.event != p.list)
-    .run(|t, p| {
-        let (commands, link, mode) = ([p.first, p.second], Link::QueueOrder, Mode::InOrder);
-        run(
-            t,
-            Plan { commands, link, legacy: false, queues: Queues::One, mode, events: p.event, list: p.list },
-        )
-    });
+    .run(|t, p| in_order(t, p, Mode::InOrder));
+    rig::test::<Pair>(suite, "queue_in_order_profiled", "Profiling leaves a queue in order.")
+        .spec("OpenCL_API#queue-properties-table")
+        .keep(|p| [p.first, p.second].iter().all(|command| Command::COMMON.contains(command)) && !p.list)
+        .needs(|p| p.first.needs() & p.second.needs())
+        .run(|t, p| in_order(t, p, Mode::Profiled));
+}
+
+fn in_order(t: &Ctx, p: Pair, mode: Mode) -> Result<()> {
+    let (commands, link) = ([p.first, p.second], Link::QueueOrder);
+    run(t, Plan { commands, link, legacy: false, queues: Queues::One, mode, events: p.event, list: p.list })
 }
 
 fn register_out_of_order(suite: &mut Suite) {
@@ -132,6 +159,7 @@ fn register_out_of_order(suite: &mut Suite) {
             let is_thorough = queues == Queues::One && matches!(link, Link::WaitList | Link::Barrier);
             rig::test::<Unordered>(suite, &name, &format!("In {place}, {means} orders two commands."))
                 .spec("OpenCL_API#_out_of_order_execution_of_kernels_and_memory_object_commands")
+                .also_checks(&[link.calls(false), link.calls(true)].concat())
                 .keep(move |p| p.api == Api::Current || link != Link::WaitList)
                 .keep(move |p| match queues {
                     // Each of these cases starts a process.

@@ -24,6 +24,7 @@ pub fn register(suite: &mut Suite) {
     for (name, covers) in groups {
         let description = "A command's status only moves towards CL_COMPLETE, and is that after a wait.";
         rig::test::<Single>(suite, &format!("event_get_{name}_status"), description)
+            .also_checks(&["OpenCL_API#clGetEventInfo", "OpenCL_API#_execution_model"])
             .keep(move |p| covers(p.command))
             .needs(Single::needs)
             .run(status_advances);
@@ -34,15 +35,18 @@ pub fn register(suite: &mut Suite) {
         "An event knows its queue, its context and its command's type.",
     )
     .spec("OpenCL_API#event-info-table")
+    .also_checks(&["OpenCL_API#clGetEventInfo", "OpenCL_API#event-command-type-table"])
     .needs(Single::needs)
     .run(identity);
     rig::test::<Profiled>(suite, "event_profiling", "The times of a complete command are in order.")
         .spec("OpenCL_API#profiling-operations")
+        .also_checks(&["OpenCL_API#clGetEventProfilingInfo"])
         .needs(|p| p.command.needs())
         .run(profiling);
     let description = "There are no times without profiling, before completion, or of a user event.";
     rig::test::<Untimed>(suite, "event_profiling_unavailable", description)
         .spec("OpenCL_API#profiling-operations")
+        .also_checks(&["OpenCL_API#clGetEventProfilingInfo"])
         .keep(|p| p.cause != Cause::UserEvent || p.command == Command::Kernel)
         .run(no_times);
 }

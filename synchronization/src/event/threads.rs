@@ -25,6 +25,7 @@ pub fn register(suite: &mut Suite) {
         "userevents_multithreaded",
         "A user event set by one thread wakes another's wait.",
     )
+    .also_checks(&["OpenCL_API#_multiple_host_threads", "OpenCL_API#clWaitForEvents"])
     .keep(|p| Command::COMMON.contains(&p.command))
     .needs(Single::needs)
     .run(set_by_another_thread);
@@ -33,6 +34,7 @@ pub fn register(suite: &mut Suite) {
         "event_many_waiters",
         "All threads that wait for an event or a queue are woken.",
     )
+    .also_checks(&["OpenCL_API#_multiple_host_threads", "OpenCL_API#clWaitForEvents", "OpenCL_API#clFinish"])
     .needs(|p| p.queue.needs())
     .run(many_waiters);
     rig::test::<P>(
@@ -41,6 +43,7 @@ pub fn register(suite: &mut Suite) {
         "Threads that enqueue and wait at the same time each get their results.",
     )
     .spec("OpenCL_API#_multiple_host_threads")
+    .also_checks(&["OpenCL_API#shared-opencl-objects"])
     .needs(|p| p.queue.needs())
     .cost(|p| 5 * p.threads as u32)
     .run(chains);

@@ -21,12 +21,24 @@ axis! {
     enum Flush { Explicit = "flush", BlockingRead = "blocking_read", Wait = "wait" }
 }
 
+impl Call {
+    fn clause(self) -> &'static str {
+        match self {
+            Self::WaitForEvents => "OpenCL_API#clWaitForEvents",
+            Self::Finish => "OpenCL_API#clFinish",
+            Self::Blocking => "OpenCL_API#execution-model-sync",
+        }
+    }
+}
+
 params! { struct P { command: Command, queue: Mode, behind: Behind, event: bool } }
+params! { struct Late { call: &'static str = ["wait", "finish"], queue: Mode, behind: Behind } }
 params! { struct Flushed { command: Command, queue: Mode, by: Flush } }
 
 pub fn register(suite: &mut Suite) {
-    let mut declare = |name: &str, description, call, covers: fn(P) -> bool| {
+    let mut declare = |name: &str, description, call: Call, covers: fn(P) -> bool| {
         rig::test::<P>(suite, name, description)
+            .also_checks(&[call.clause()])
             .keep(covers)
             .keep(move |p| p.event || call != Call::WaitForEvents)
             .needs(|p| p.command.needs() & p.queue.needs())
@@ -34,7 +46,7 @@ pub fn register(suite: &mut Suite) {
                 call == Call::Blocking && p.queue == Mode::InOrder && p.behind == Behind::UserEvent
             })
             .cost(|_| 8)
-            .run(move |t, p| returns_when_done(t, p, call));
+            .run(move |t, p| returns_when_done(t, p, call, false));
     };
     let description = "clWaitForEvents returns only when every command in its list is complete.";
     declare("event_wait_for_execute", description, Call::WaitForEvents, |p| p.command.is_execution());
@@ -45,6 +57,15 @@ pub fn register(suite: &mut Suite) {
     let description = "A blocking transfer or map returns only when it is complete.";
     declare("queue_blocking_call", description, Call::Blocking, |p| p.command.can_block());
 
+    rig::test::<Late>(suite, "event_wait_after_flush", "A wait or a finish still waits after a flush.")
+        .spec("OpenCL_API#_flush_and_finish")
+        .needs(|p| p.queue.needs())
+        .wimpy_pairs()
+        .run(|t, Late { call, queue, behind }| {
+            let call = if call == "wait" { Call::WaitForEvents } else { Call::Finish };
+            returns_when_done(t, P { command: Command::Kernel, queue, behind, event: true }, call, true)
+        });
+
     rig::test::<Flushed>(
         suite,
         "event_flush",
@@ -52,6 +73,7 @@ pub fn register(suite: &mut Suite) {
     )
     .spec("OpenCL_API#_flush_and_finish")
     // In order, the later command that flushes would wait for the earlier one anyway.
+    .also_checks(&["OpenCL_API#clFlush"])
     .keep(|p| {
         p.by == Flush::Explicit || (p.queue == Mode::OutOfOrder && Command::COMMON.contains(&p.command))
     })
@@ -59,7 +81,7 @@ pub fn register(suite: &mut Suite) {
     .run(flush);
 }
 
-fn returns_when_done(t: &Ctx, p: P, call: Call) -> Result<()> {
+fn returns_when_done(t: &Ctx, p: P, call: Call, flushed: bool) -> Result<()> {
     let rig = Rig::new(t)?;
     let (queue, other) = (rig.queue(p.queue)?, rig.queue(Mode::InOrder)?);
     let slow = rig.job(Command::SlowKernel)?;
@@ -68,6 +90,9 @@ fn returns_when_done(t: &Ctx, p: P, call: Call) -> Result<()> {
     // The delayed command is never the only one that the call waits for, nor the last.
     let send_and_wait = |on: Enqueue| -> Result<()> {
         job.send(on.with_event(p.event).blocking(call == Call::Blocking))?;
+        if flushed {
+            queue.flush()?;
+        }
         match call {
             Call::WaitForEvents => {
                 after.send(other.enqueue())?;

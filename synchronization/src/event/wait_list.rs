@@ -19,10 +19,18 @@ params! { struct Stages { queue: Mode, gates: usize = [2, 5] } }
 
 pub fn register(suite: &mut Suite) {
     rig::test::<Listed>(suite, "waitlists", "A command waits for every event in its wait list.")
+        .also_checks(&[
+            "OpenCL_API#_execution_model",
+            "OpenCL_API#_execution_of_kernel_instances",
+            "OpenCL_API#clEnqueueTask",
+            "OpenCL_API#clEnqueueNativeKernel",
+            "OpenCL_API#_host_side_and_device_side_commands",
+        ])
         .needs(|p| p.command.needs() & p.queue.needs())
         .wimpy_pairs()
         .run(waits_for_each);
     rig::test::<Single>(suite, "userevents", "A user event holds a command back until it is set.")
+        .also_checks(&["OpenCL_API#clCreateUserEvent", "OpenCL_API#clSetUserEventStatus"])
         .needs(Single::needs)
         .run(user_event);
     rig::test::<Stages>(
@@ -30,6 +38,7 @@ pub fn register(suite: &mut Suite) {
         "event_user_events_in_any_order",
         "A command waits for the last of its user events.",
     )
+    .also_checks(&["OpenCL_API#clSetUserEventStatus"])
     .needs(|p| p.queue.needs())
     .run(last_of_several);
 }

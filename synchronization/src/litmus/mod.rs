@@ -20,6 +20,11 @@ pub fn register(suite: &mut Suite) {
         suite
             .test::<Case>(format!("litmus_{}", shape.name), shape.description)
             .spec("OpenCL_API#memory-ordering-rules")
+            .also_checks(&[
+                "OpenCL_API#memory-consistency-model",
+                "OpenCL_API#_atomic_operations",
+                "OpenCL_C#order-and-consistency",
+            ])
             .keep(|case| case.is_listed(shape))
             .needs(|case| case.needs(shape))
             .kernel(|case| source::unit(shape, case))
