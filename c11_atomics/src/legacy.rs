@@ -30,10 +30,16 @@ pub fn register(suite: &mut Suite) {
             "Racing calls of the OpenCL 1.x function return and leave what some serial order explains.";
         scripted(suite, &name, description, case)
             .spec("OpenCL_C#atomic-legacy")
+            .also_checks(&["OpenCL_C#atomic-legacy-int64"])
             .keep(move |p| {
                 case(p).exists_in_1x(p.prefix) && (p.among == Scope::WorkGroup || !p.place.is_local())
             })
             .cost(|_| 12)
+            // With the cores to themselves the groups overlap, so that a lost update shows.
+            .company(|p| match (p.among, p.via) {
+                (Scope::Device, Via::Inline) => Company::Exclusive,
+                _ => Company::Any,
+            })
             .also_wimpy(|p| p.via == Via::Inline && !p.place.is_declared())
             .run(move |t, p| launch::run(t, case(p), Effort::INSISTENT).map(drop));
     }

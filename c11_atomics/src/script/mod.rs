@@ -177,6 +177,7 @@ impl Script {
             _ if self.case.uniform.is_some() => 1,
             (Op::Or | Op::And | Op::TestAndSet, Team::SubGroup) => SUB_GROUP_ELEMENTS as u64 / 2,
             (Op::Or | Op::And | Op::TestAndSet, _) => 64,
+            (Op::Strong | Op::Weak, _) => 2,
             _ => 1,
         }
     }

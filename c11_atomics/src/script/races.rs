@@ -59,6 +59,9 @@ impl Race {
             Op::Load | Op::Store => Step::new(if random >> 40 & 1 == 1 { SECOND } else { 0 }, value),
             Op::Strong | Op::Weak => {
                 let flipped = if random >> 61 == 0 { bit } else { 0 };
+                // The second object takes two values only, so the expected one keeps coming back.
+                object = row as u64 % self.objects;
+                let value = if object == 0 { value } else { (value & 1) * number.mask() };
                 Step { value: flipped, ..Step::new(RETRY, value) }
             }
             Op::Add | Op::Sub if number.is_float() && is_odd => {
