@@ -1,15 +1,8 @@
-//! The other ways to a kernel: binaries, separate compilation and linking, and cloning.
+//! The other ways to a program: binaries, and separate compilation and linking.
 
-use super::{
-    ClError, ClResult, Context, Enqueue, Enqueued, Info, Kernel, Program, consts::*, enqueue::submit, error,
-    list,
-};
+use super::{ClError, ClResult, Context, Info, Program, consts::*, error, list, program::c_string};
 use crate::{cl_call, cl_create, cl_raw};
-use std::{ffi::CString, ptr};
-
-fn c_string(text: &str) -> CString {
-    CString::new(text).expect("options and names hold no NUL")
-}
+use std::ptr;
 
 impl Program {
     /// The binary of a program whose context has one device.
@@ -92,33 +85,5 @@ impl Program {
         let program = (!handle.is_null()).then(|| Self::own(context, handle));
         error::status("clLinkProgram", code)?;
         program.ok_or(ClError::new("clLinkProgram", error::NULL_HANDLE))
-    }
-}
-
-impl Kernel {
-    /// Calls `clCloneKernel` (2.1).
-    #[track_caller]
-    pub fn try_clone(&self) -> ClResult<Self> {
-        // SAFETY: the kernel is alive, and not `Sync`, so no other thread is setting its arguments.
-        let mut clone = Self::own(&self.context, unsafe { cl_create!(clCloneKernel(self.raw()))? });
-        clone.arm = self.arm;
-        Ok(clone)
-    }
-}
-
-impl<'q> Enqueue<'q> {
-    /// Launches with NULL as the global size.
-    #[track_caller]
-    pub fn kernel_without_size(self, kernel: &Kernel) -> ClResult<Enqueued<'q>> {
-        let none = ptr::null();
-        // SAFETY: the handles are alive, and the driver must refuse NULL or take it as an empty range.
-        unsafe { submit!(self, clEnqueueNDRangeKernel(kernel.raw(), 1, none, none, none)) }
-    }
-
-    /// For negative tests: launches one work-item of the NULL kernel.
-    #[track_caller]
-    pub fn null_kernel(self) -> ClResult<Enqueued<'q>> {
-        // SAFETY: the one size is a constant, and the driver must refuse NULL.
-        unsafe { submit!(self, clEnqueueNDRangeKernel(ptr::null_mut(), 1, ptr::null(), &1, ptr::null())) }
     }
 }

@@ -1,6 +1,6 @@
 //! Buffers, and mapped regions of them.
 
-use super::{ClResult, Context, Handle, Memory, Ptr, Queue, consts::*, info::impl_info};
+use super::{ClResult, Context, Handle, Memory, Ptr, Queue, consts::*, info::impl_info, list};
 use crate::{cl_call, cl_create};
 use bytemuck::Pod;
 use std::{ffi::c_void, marker::PhantomData, ptr, sync::Arc};
@@ -69,6 +69,29 @@ impl<T: Pod> Buffer<T> {
         Ok(Self::own(context, handle, len, host))
     }
 
+    /// For negative tests: the NULL handle.
+    pub fn null(context: &Context) -> Self {
+        Self::own(context, ptr::null_mut(), 0, Ptr::NULL)
+    }
+
+    /// Calls `clCreateBufferWithProperties` (3.0). The list ends in 0, or is empty and passed as NULL.
+    #[track_caller]
+    pub fn with_properties(context: &Context, properties: &[u64], flags: u64, len: usize) -> ClResult<Self> {
+        assert!(properties.last().is_none_or(|&last| last == 0), "the list has no end");
+        let (properties, bytes) = (list(properties), len * size_of::<T>());
+        // SAFETY: the context is alive, and the list is NULL or ends in 0.
+        let handle = unsafe {
+            cl_create!(clCreateBufferWithProperties(
+                context.raw(),
+                properties,
+                flags,
+                bytes,
+                ptr::null_mut()
+            ))?
+        };
+        Ok(Self::own(context, handle, len, Ptr::NULL))
+    }
+
     /// A sub-buffer; `origin` and `len` count elements.
     #[track_caller]
     pub fn sub(&self, flags: u64, origin: usize, len: usize) -> ClResult<Self> {
@@ -109,6 +132,12 @@ impl<T: Pod> Buffer<T> {
     #[track_caller]
     pub fn info<U: Pod>(&self, name: u32) -> ClResult<U> {
         super::Info::info(&*self.object, name)
+    }
+
+    /// A `CL_MEM_*` query whose answer is an array.
+    #[track_caller]
+    pub fn info_vec<U: Pod>(&self, name: u32) -> ClResult<Vec<U>> {
+        super::Info::info_vec(&*self.object, name)
     }
 
     /// A blocking read of the whole buffer.

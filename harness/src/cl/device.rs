@@ -75,7 +75,8 @@ impl Device {
     }
 
     /// A bit-field or a count. An answer of the wrong width is for a test to report, not a reason to run none.
-    fn number(self, query: u32) -> ClResult<u64> {
+    #[track_caller]
+    pub fn number(self, query: u32) -> ClResult<u64> {
         self.info::<u64>(query).or_else(|error| self.info::<u32>(query).map(u64::from).or(Err(error)))
     }
 

@@ -1,9 +1,8 @@
-//! Commands: one builder for the wait list, the event and blocking, and a method per call.
+//! The builder of every command, with its wait list, event and blocking; and launches, markers and barriers.
 
-use super::{Buffer, ClResult, Event, Handle, Kernel, Mapping, Memory, Ptr, Queue, consts::*, list};
-use crate::{cl_create, range::Range};
-use bytemuck::Pod;
-use std::{marker::PhantomData, ptr};
+use super::{ClResult, Event, Handle, Kernel, Queue, consts::*, list};
+use crate::range::Range;
+use std::ptr;
 
 /// A command about to be enqueued. Offsets and lengths of buffers count elements; those of SVM count bytes.
 #[must_use]
@@ -55,7 +54,6 @@ macro_rules! submit {
         }
     }};
 }
-#[allow(unused_imports)]
 pub(super) use submit;
 
 impl<'q> Enqueue<'q> {
@@ -130,6 +128,21 @@ impl<'q> Enqueue<'q> {
         unsafe { submit!(self, clEnqueueNDRangeKernel(kernel.raw(), dims, offset, global.as_ptr(), local)) }
     }
 
+    /// Launches with NULL as the global size.
+    #[track_caller]
+    pub fn kernel_without_size(self, kernel: &Kernel) -> ClResult<Enqueued<'q>> {
+        let none = ptr::null();
+        // SAFETY: the handles are alive, and the driver must refuse NULL or take it as an empty range.
+        unsafe { submit!(self, clEnqueueNDRangeKernel(kernel.raw(), 1, none, none, none)) }
+    }
+
+    /// For negative tests: launches one work-item of the NULL kernel.
+    #[track_caller]
+    pub fn null_kernel(self) -> ClResult<Enqueued<'q>> {
+        // SAFETY: the one size is a constant, and the driver must refuse NULL.
+        unsafe { submit!(self, clEnqueueNDRangeKernel(ptr::null_mut(), 1, ptr::null(), &1, ptr::null())) }
+    }
+
     #[track_caller]
     pub fn marker(self) -> ClResult<Enqueued<'q>> {
         // SAFETY: the handles are alive.
@@ -140,123 +153,5 @@ impl<'q> Enqueue<'q> {
     pub fn barrier(self) -> ClResult<Enqueued<'q>> {
         // SAFETY: the handles are alive.
         unsafe { submit!(self, clEnqueueBarrierWithWaitList()) }
-    }
-
-    /// Fills `to` from the buffer, starting at `offset`.
-    #[track_caller]
-    pub fn read<T: Pod>(self, from: &Buffer<T>, offset: usize, to: &Memory<T>) -> ClResult<Enqueued<'q>> {
-        let (blocking, offset) = (self.blocking, offset * size_of::<T>());
-        // SAFETY: the size is that of `to`, which is freed only after all commands have ended.
-        unsafe {
-            submit!(self, clEnqueueReadBuffer(from.raw(), blocking, offset, to.bytes(), to.ptr().raw()))
-        }
-    }
-
-    /// Writes all of `from` to the buffer, starting at `offset`.
-    #[track_caller]
-    pub fn write<T: Pod>(self, to: &Buffer<T>, offset: usize, from: &Memory<T>) -> ClResult<Enqueued<'q>> {
-        let (blocking, offset) = (self.blocking, offset * size_of::<T>());
-        // SAFETY: the size is that of `from`, which is freed only after all commands have ended.
-        unsafe {
-            submit!(self, clEnqueueWriteBuffer(to.raw(), blocking, offset, from.bytes(), from.ptr().raw()))
-        }
-    }
-
-    /// Copies between buffers, each given with its offset.
-    #[track_caller]
-    pub fn copy<T: Pod>(
-        self,
-        from: (&Buffer<T>, usize),
-        to: (&Buffer<T>, usize),
-        len: usize,
-    ) -> ClResult<Enqueued<'q>> {
-        let [from_offset, to_offset, bytes] = [from.1, to.1, len].map(|count| count * size_of::<T>());
-        // SAFETY: the handles are alive, and no host memory is involved.
-        unsafe { submit!(self, clEnqueueCopyBuffer(from.0.raw(), to.0.raw(), from_offset, to_offset, bytes)) }
-    }
-
-    /// Repeats `pattern` over `len` elements; an empty pattern is passed as NULL.
-    #[track_caller]
-    pub fn fill<T: Pod>(
-        self,
-        to: &Buffer<T>,
-        pattern: &[T],
-        offset: usize,
-        len: usize,
-    ) -> ClResult<Enqueued<'q>> {
-        let (offset, bytes) = (offset * size_of::<T>(), len * size_of::<T>());
-        // SAFETY: the pattern's size is the slice's, and the driver must copy it during the call.
-        unsafe {
-            submit!(
-                self,
-                clEnqueueFillBuffer(to.raw(), list(pattern).cast(), size_of_val(pattern), offset, bytes)
-            )
-        }
-    }
-
-    #[track_caller]
-    pub fn map<T: Pod>(
-        mut self,
-        buffer: &Buffer<T>,
-        flags: u64,
-        offset: usize,
-        len: usize,
-    ) -> ClResult<(Mapping<T>, Enqueued<'q>)> {
-        let (queue, blocking, offset, bytes) =
-            (self.raw_queue, self.blocking, offset * size_of::<T>(), len * size_of::<T>());
-        let (count, events, event) = self.tail();
-        // SAFETY: the handles are alive, and the mapping keeps the buffer alive.
-        let start = unsafe {
-            cl_create!(clEnqueueMapBuffer(
-                queue,
-                buffer.raw(),
-                blocking,
-                flags,
-                offset,
-                bytes,
-                count,
-                events,
-                event
-            ))?
-        };
-        let mapping =
-            Mapping { object: buffer.object.clone(), start: Handle(start), len, element: PhantomData };
-        Ok((mapping, self.done("clEnqueueMapBuffer")?))
-    }
-
-    #[track_caller]
-    pub fn unmap<T: Pod>(self, mapping: Mapping<T>) -> ClResult<Enqueued<'q>> {
-        // SAFETY: the pointer came from mapping this object, and the mapping is consumed.
-        unsafe { submit!(self, clEnqueueUnmapMemObject(mapping.object.handle.raw(), mapping.raw())) }
-    }
-
-    #[track_caller]
-    pub fn svm_map(self, start: &Ptr, flags: u64, bytes: usize) -> ClResult<Enqueued<'q>> {
-        let blocking = self.blocking;
-        start.assert_spans(bytes);
-        // SAFETY: the range is in bounds, and is freed only after all commands have ended.
-        unsafe { submit!(self, clEnqueueSVMMap(blocking, flags, start.raw(), bytes)) }
-    }
-
-    #[track_caller]
-    pub fn svm_unmap(self, start: &Ptr) -> ClResult<Enqueued<'q>> {
-        // SAFETY: the memory is freed only after all commands have ended.
-        unsafe { submit!(self, clEnqueueSVMUnmap(start.raw())) }
-    }
-
-    #[track_caller]
-    pub fn svm_copy(self, to: &Ptr, from: &Ptr, bytes: usize) -> ClResult<Enqueued<'q>> {
-        let blocking = self.blocking;
-        [to, from].iter().for_each(|side| side.assert_spans(bytes));
-        // SAFETY: both ranges are in bounds, and are freed only after all commands have ended.
-        unsafe { submit!(self, clEnqueueSVMMemcpy(blocking, to.raw(), from.raw(), bytes)) }
-    }
-
-    /// Repeats `pattern` over `bytes`; an empty pattern is passed as NULL.
-    #[track_caller]
-    pub fn svm_fill(self, to: &Ptr, pattern: &[u8], bytes: usize) -> ClResult<Enqueued<'q>> {
-        to.assert_spans(bytes);
-        // SAFETY: the range is in bounds and outlives the command; the pattern is copied during the call.
-        unsafe { submit!(self, clEnqueueSVMMemFill(to.raw(), list(pattern).cast(), pattern.len(), bytes)) }
     }
 }

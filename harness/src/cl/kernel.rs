@@ -3,7 +3,7 @@
 use super::{
     Buffer, ClResult, Context, Device, Handle, Info, Memory, Ptr, Queue, consts::*, info::impl_info,
 };
-use crate::{cl_call, scalar::Scalar};
+use crate::{cl_call, cl_create, scalar::Scalar};
 use bytemuck::{Pod, bytes_of};
 use std::{cell::Cell, marker::PhantomData, ptr};
 
@@ -29,6 +29,15 @@ impl Kernel {
 
     pub fn raw(&self) -> cl_kernel {
         self.handle.raw()
+    }
+
+    /// Calls `clCloneKernel` (2.1).
+    #[track_caller]
+    pub fn try_clone(&self) -> ClResult<Self> {
+        // SAFETY: the kernel is alive, and not `Sync`, so no other thread is setting its arguments.
+        let mut clone = Self::own(&self.context, unsafe { cl_create!(clCloneKernel(self.raw()))? });
+        clone.arm = self.arm;
+        Ok(clone)
     }
 
     /// Sets all arguments, in order. A frame's `arm` is set by itself and not listed.

@@ -7,7 +7,9 @@
 mod api;
 mod binary;
 mod buffer;
+mod buffer_commands;
 mod context;
+mod destructor;
 mod device;
 mod enqueue;
 pub mod error;
@@ -18,7 +20,6 @@ mod info;
 mod kernel;
 mod legacy;
 mod memory;
-mod object;
 mod offline;
 mod program;
 mod queue;

@@ -36,6 +36,10 @@ pub struct BuildInfo<'a>(&'a Program, Device);
 impl_info!(Program, clGetProgramInfo, |program| program.raw());
 impl_info!(BuildInfo<'_>, clGetProgramBuildInfo, |build| build.0.raw(), build.1.raw());
 
+pub(super) fn c_string(text: &str) -> CString {
+    CString::new(text).expect("options and names hold no NUL")
+}
+
 impl Program {
     /// Creates a program from text, and does not build it.
     #[track_caller]
@@ -68,7 +72,7 @@ impl Program {
     /// Calls `clBuildProgram` for all devices of the context.
     #[track_caller]
     pub fn build(&self, options: &str) -> ClResult<()> {
-        let options = CString::new(options).expect("options hold no NUL");
+        let options = c_string(options);
         // SAFETY: the program is alive, the options end in NUL, and there is no callback.
         unsafe {
             cl_call!(clBuildProgram(self.raw(), 0, ptr::null(), options.as_ptr(), None, ptr::null_mut()))
@@ -96,7 +100,7 @@ impl Program {
 
     #[track_caller]
     pub fn kernel(&self, name: &str) -> ClResult<Kernel> {
-        let name = CString::new(name).expect("a kernel's name holds no NUL");
+        let name = c_string(name);
         // SAFETY: the program is alive, and the name ends in NUL.
         Ok(Kernel::own(&self.context, unsafe { cl_create!(clCreateKernel(self.raw(), name.as_ptr()))? }))
     }

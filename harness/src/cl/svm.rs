@@ -1,4 +1,4 @@
-//! The SVM calls that take lists of pointers, and those that only a negative test makes.
+//! The SVM commands, the SVM properties of kernels, and the SVM calls that only a negative test makes.
 
 use super::{ClResult, Context, Enqueue, Enqueued, Handle, Kernel, Ptr, consts::*, enqueue::submit, list};
 use crate::{cl_call, cl_raw};
@@ -60,6 +60,36 @@ fn disown(pointers: &[Ptr]) {
 }
 
 impl<'q> Enqueue<'q> {
+    #[track_caller]
+    pub fn svm_map(self, start: &Ptr, flags: u64, bytes: usize) -> ClResult<Enqueued<'q>> {
+        let blocking = self.blocking;
+        start.assert_spans(bytes);
+        // SAFETY: the range is in bounds, and is freed only after all commands have ended.
+        unsafe { submit!(self, clEnqueueSVMMap(blocking, flags, start.raw(), bytes)) }
+    }
+
+    #[track_caller]
+    pub fn svm_unmap(self, start: &Ptr) -> ClResult<Enqueued<'q>> {
+        // SAFETY: the memory is freed only after all commands have ended.
+        unsafe { submit!(self, clEnqueueSVMUnmap(start.raw())) }
+    }
+
+    #[track_caller]
+    pub fn svm_copy(self, to: &Ptr, from: &Ptr, bytes: usize) -> ClResult<Enqueued<'q>> {
+        let blocking = self.blocking;
+        [to, from].iter().for_each(|side| side.assert_spans(bytes));
+        // SAFETY: both ranges are in bounds, and are freed only after all commands have ended.
+        unsafe { submit!(self, clEnqueueSVMMemcpy(blocking, to.raw(), from.raw(), bytes)) }
+    }
+
+    /// Repeats `pattern` over `bytes`; an empty pattern is passed as NULL.
+    #[track_caller]
+    pub fn svm_fill(self, to: &Ptr, pattern: &[u8], bytes: usize) -> ClResult<Enqueued<'q>> {
+        to.assert_spans(bytes);
+        // SAFETY: the range is in bounds and outlives the command; the pattern is copied during the call.
+        unsafe { submit!(self, clEnqueueSVMMemFill(to.raw(), list(pattern).cast(), pattern.len(), bytes)) }
+    }
+
     /// Migrates the first `count` of `pointers`. An empty list of either kind is passed as NULL.
     #[track_caller]
     pub fn svm_migrate(
