@@ -4,9 +4,10 @@ use crate::{
     caps::Caps,
     rng::digest,
     settings::{CacheMode, Compilation, CompilationMode},
+    tool,
     unit::Source,
 };
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -21,16 +22,13 @@ pub(crate) enum Compiled {
     Binary(Vec<u8>),
 }
 
-/// Runs a tool, whose name may be followed by arguments, as the CTS's shell would allow.
-fn run_tool(tool: &str, add_args: impl FnOnce(&mut Command) -> &mut Command) -> Result<()> {
-    let words = shlex::split(tool)
-        .filter(|words| !words.is_empty())
-        .with_context(|| format!("{tool:?} is no command"))?;
-    let output = add_args(Command::new(&words[0]).args(&words[1..])).output();
-    let output = output.with_context(|| format!("cannot start {tool}"))?;
-    let log = crate::outcome::bounded(&String::from_utf8_lossy(&output.stderr));
-    ensure!(output.status.success(), "{tool} failed ({})\n{}", output.status, log.trim_end());
-    Ok(())
+/// A tool's name may be followed by arguments, as the CTS's shell would allow.
+fn command(line: &str) -> Result<Command> {
+    let words = shlex::split(line).unwrap_or_default();
+    let (program, args) = words.split_first().with_context(|| format!("{line:?} is no command"))?;
+    let mut command = Command::new(program);
+    command.args(args);
+    Ok(command)
 }
 
 /// The file that `--cl-device-info` names.
@@ -102,9 +100,9 @@ pub(crate) fn compile(source: &Source, caps: &Caps, settings: &Compilation) -> R
             let mode = if mode == CompilationMode::SpirV { "--mode=spir-v" } else { "--mode=binary" };
             let files =
                 [flag("source", &file("cl")), flag("output", draft), flag("cl-device-info", &file("info"))];
-            run_tool(&settings.compilation_program, |tool| {
-                tool.arg(mode).args(files).arg("--").args(source.options.split_whitespace())
-            })
+            let mut compiler = command(&settings.compilation_program)?;
+            compiler.arg(mode).args(files).arg("--").args(source.options.split_whitespace());
+            tool::output(&mut compiler).map(drop)
         })?;
     }
     let bytes =
@@ -113,7 +111,7 @@ pub(crate) fn compile(source: &Source, caps: &Caps, settings: &Compilation) -> R
         return Ok(Compiled::Binary(bytes));
     }
     if !settings.disable_spirv_validation {
-        run_tool(&settings.spirv_validator, |tool| tool.arg(&output))?;
+        tool::output(command(&settings.spirv_validator)?.arg(&output))?;
     }
     Ok(Compiled::SpirV(bytes))
 }

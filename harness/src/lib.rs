@@ -3,7 +3,7 @@
 //!
 //! A module uses only those of its own group and of the groups above it.
 
-// Names, outcomes, random numbers, threads, and the operating system.
+// Names, outcomes, random numbers, threads, the operating system and other programs.
 pub mod name;
 pub mod outcome;
 pub mod results;
@@ -11,6 +11,7 @@ pub mod rng;
 pub mod settings;
 pub mod sys;
 pub mod threads;
+pub mod tool;
 
 // Claims and needs, parameters, comparisons.
 pub mod caps;

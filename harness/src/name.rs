@@ -21,6 +21,11 @@ impl<'a> CaseName<'a> {
     }
 }
 
+/// `AREA.TEST`: a name up to its second dot.
+pub fn test_of(name: &str) -> &str {
+    name.match_indices('.').nth(1).map_or(name, |(end, _)| &name[..end])
+}
+
 /// Whether `text` may be a test's name, a key or a value.
 pub fn is_word(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')

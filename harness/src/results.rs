@@ -21,6 +21,13 @@ pub struct DeviceId {
     pub platform_version: String,
 }
 
+impl DeviceId {
+    /// The platform's name and the driver's version, which a baseline belongs to.
+    pub fn driver(&self) -> String {
+        format!("{} {}", self.platform, self.driver_version)
+    }
+}
+
 /// A test that has cases in the run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TestInfo {

@@ -65,7 +65,7 @@ fn observe(runs: &[PathBuf]) -> Result<Observed> {
     let (mut observed, mut first) = (Observed::default(), None);
     for path in runs {
         let mut reader = Reader::open(path)?;
-        let driver = format!("{} {}", reader.header.device.platform, reader.header.device.driver_version);
+        let driver = reader.header.device.driver();
         let first = first.get_or_insert(driver.clone());
         ensure!(
             *first == driver,

@@ -4,9 +4,10 @@ use crate::{
     install,
     layout::{cargo, checkout},
     run_all::shipped_baseline,
-    shell::{self, which},
+    shell,
 };
 use anyhow::Result;
+use harness::tool::which;
 use std::{env, process::Command, thread, time::Instant};
 
 /// For the tests of `repro`, the HTML report, and SPIR-V.

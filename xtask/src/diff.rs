@@ -3,7 +3,7 @@
 use anyhow::Result;
 use harness::{
     baseline::{Role, compress},
-    name::CaseName,
+    name::test_of,
     outcome::Status,
     report::text::{self, counted, printable},
     results::Reader,
@@ -52,8 +52,8 @@ pub fn run(args: &Args) -> Result<bool> {
         let mut reader = Reader::open(path)?;
         for record in &mut reader {
             let record = record?;
-            let (name, outcome) = (CaseName::parse(&record.name), &record.outcome);
-            let test = tests.entry(format!("{}.{}", name.area, name.test)).or_default();
+            let outcome = &record.outcome;
+            let test = tests.entry(test_of(&record.name).into()).or_default();
             let case = test.entry(record.name.clone()).or_default();
             case.change[side] = Some(outcome.status);
             if case.why.is_empty() || !outcome.message.is_empty() && case.change[0] < case.change[1] {

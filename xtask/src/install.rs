@@ -1,7 +1,8 @@
 //! Installing drivers and tools. Only the commands that say so call this.
 
-use crate::shell::{self, which};
+use crate::shell;
 use anyhow::{Context, Result};
+use harness::tool::which;
 use std::{
     fs,
     path::{Path, PathBuf},

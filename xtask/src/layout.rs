@@ -1,8 +1,8 @@
 //! Where the area binaries and the baselines are: in a checkout, in a package, or after `cargo install`.
 
 use crate::shell;
-use anyhow::{Context, Result, ensure};
-use harness::run::Area;
+use anyhow::{Context, Result};
+use harness::{run::Area, tool};
 use std::{
     env,
     path::{Path, PathBuf},
@@ -59,10 +59,7 @@ pub fn areas() -> Result<Vec<Area>> {
 
 /// The tests of an area binary, or of a binary of the Khronos CTS, as its `--list` names them.
 pub fn tests(program: &Path) -> Result<Vec<String>> {
-    let output = Command::new(program).arg("--list").output();
-    let output = output.with_context(|| format!("cannot start {}", program.display()))?;
-    ensure!(output.status.success(), "{} --list failed ({})", program.display(), output.status);
-    Ok(String::from_utf8_lossy(&output.stdout).split_whitespace().map(String::from).collect())
+    Ok(tool::output(Command::new(program).arg("--list"))?.split_whitespace().map(String::from).collect())
 }
 
 /// The folder of the shipped baselines.

@@ -38,7 +38,7 @@ pub fn run(args: Vec<OsString>) -> Result<bool> {
 
 /// The shipped baseline whose `driver.txt` begins the device's `PLATFORM DRIVER_VERSION`.
 pub fn shipped_baseline(device: &DeviceId) -> Result<Option<PathBuf>> {
-    let (folder, driver) = (layout::baselines()?, format!("{} {}", device.platform, device.driver_version));
+    let (folder, driver) = (layout::baselines()?, device.driver());
     let entries = fs::read_dir(&folder)
         .with_context(|| format!("no baselines in {}; use --baseline", folder.display()))?;
     let fits = |folder: &PathBuf| {

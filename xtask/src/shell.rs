@@ -1,7 +1,7 @@
-//! Running other programs.
+//! Running other programs in view of the user.
 
 use anyhow::{Context, Result, ensure};
-use std::{env, path::PathBuf, process::Command};
+use std::process::Command;
 
 /// Prints a command and runs it, with its output on standard error. Failure is an error.
 pub fn run(command: &mut Command) -> Result<()> {
@@ -12,9 +12,4 @@ pub fn run(command: &mut Command) -> Result<()> {
         command.stdout(std::io::stderr()).status().with_context(|| format!("cannot start `{line}`"))?;
     ensure!(status.success(), "`{line}` failed ({status})");
     Ok(())
-}
-
-/// Where `program` is on `PATH`.
-pub fn which(program: &str) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
 }

@@ -3,9 +3,9 @@
 use super::{
     compress::{FEWEST, Role, compress},
     says_something,
-    wildcards::test_of,
 };
 use crate::{
+    name::test_of,
     outcome::{Outcome, Status},
     results::{Header, Record},
 };

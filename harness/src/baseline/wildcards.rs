@@ -1,5 +1,6 @@
 //! Names in which `*` stands for any text, kept so that a case meets only those that could match it.
 
+use crate::name::test_of;
 use std::collections::HashMap;
 use wildmatch::WildMatchPattern;
 
@@ -19,11 +20,6 @@ impl<T> Default for Wildcards<T> {
     fn default() -> Self {
         Self { by_test: HashMap::new(), len: 0 }
     }
-}
-
-/// A name up to its second dot.
-pub fn test_of(name: &str) -> &str {
-    name.match_indices('.').nth(1).map_or(name, |(end, _)| &name[..end])
 }
 
 impl<T> Wildcards<T> {

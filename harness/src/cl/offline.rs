@@ -1,11 +1,10 @@
 //! C++ for OpenCL, compiled to SPIR-V by the clang and llvm-spirv on `PATH`.
 
-use anyhow::{Context, Result, ensure};
+use crate::tool;
+use anyhow::{Context, Result};
 use std::{
-    env,
-    ffi::OsStr,
-    fs,
-    path::{Path, PathBuf},
+    env, fs,
+    path::{self, PathBuf},
     process::Command,
 };
 
@@ -19,19 +18,15 @@ pub struct OfflineCompiler {
 impl OfflineCompiler {
     /// The newest pair with a version in its names, such as `clang-15` and `llvm-spirv-15`; else the plain pair.
     pub fn find() -> Result<Self> {
-        Self::find_in(&env::var_os("PATH").unwrap_or_default())
-            .context("no clang with an llvm-spirv of the same version is on PATH")
+        Self::find_with(tool::which).context("no clang with an llvm-spirv of the same version is on PATH")
     }
 
-    fn find_in(path: &OsStr) -> Option<Self> {
-        let folders = Vec::from_iter(env::split_paths(path));
-        let locate =
-            |name: String| folders.iter().map(|folder| folder.join(&name)).find(|file| file.is_file());
+    fn find_with(locate: impl Fn(&str) -> Option<PathBuf>) -> Option<Self> {
         let suffixes = (10..40).rev().map(|version| format!("-{version}")).chain([String::new()]);
         suffixes.map(|suffix| suffix + env::consts::EXE_SUFFIX).find_map(|suffix| {
             Some(Self {
-                clang: locate(format!("clang{suffix}"))?,
-                translator: locate(format!("llvm-spirv{suffix}"))?,
+                clang: locate(&format!("clang{suffix}"))?,
+                translator: locate(&format!("llvm-spirv{suffix}"))?,
             })
         })
     }
@@ -39,7 +34,9 @@ impl OfflineCompiler {
     /// SPIR-V 1.0, unoptimised, for a device with pointers of `address_bits`.
     pub fn compile(&self, source: &str, address_bits: u32) -> Result<Vec<u8>> {
         let folder = tempfile::tempdir()?;
-        let run = |tool, args: &[&str]| run(tool, args, folder.path());
+        let run = |program, args: &[&str]| {
+            tool::output(Command::new(path::absolute(program)?).args(args).current_dir(&folder))
+        };
         fs::write(folder.path().join("kernel.clcpp"), source)?;
         let target = if address_bits == 32 { "spir" } else { "spir64" };
         let mut args = vec!["-cl-std=clc++", "-x", "cl", "-target", target, "-O0", "-emit-llvm", "-c"];
@@ -54,29 +51,21 @@ impl OfflineCompiler {
     }
 }
 
-/// What the tool prints. A failure carries its complaints.
-fn run(tool: &Path, args: &[&str], folder: &Path) -> Result<String> {
-    let output = Command::new(std::path::absolute(tool)?).args(args).current_dir(folder).output();
-    let output = output.with_context(|| format!("{} does not start", tool.display()))?;
-    let complaints = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "{} failed ({}): {}", tool.display(), output.status, complaints.trim());
-    Ok(String::from_utf8_lossy(&output.stdout).into())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn only_tools_of_one_release_make_a_pair() {
-        let folder = tempfile::tempdir().unwrap();
-        let file = |name: &str| folder.path().join(format!("{name}{}", env::consts::EXE_SUFFIX));
-        let with = |names: &[&str]| {
-            names.iter().for_each(|name| fs::write(file(name), "").unwrap());
-            OfflineCompiler::find_in(folder.path().as_os_str()).map(|found| found.clang)
+        let clang_among = |names: &[&str]| {
+            let locate = |name: &str| names.contains(&name).then(|| name.into());
+            OfflineCompiler::find_with(locate).map(|found| found.clang)
         };
-        assert_eq!(with(&["clang", "clang-17", "llvm-spirv-15"]), None);
-        assert_eq!(with(&["llvm-spirv"]), Some(file("clang")));
-        assert_eq!(with(&["clang-15"]), Some(file("clang-15")));
+        assert_eq!(clang_among(&["clang", "clang-17", "llvm-spirv-15"]), None);
+        assert_eq!(clang_among(&["clang", "clang-17", "llvm-spirv-15", "llvm-spirv"]), Some("clang".into()));
+        assert_eq!(
+            clang_among(&["clang", "clang-15", "llvm-spirv-15", "llvm-spirv"]),
+            Some("clang-15".into())
+        );
     }
 }

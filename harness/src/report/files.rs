@@ -36,7 +36,7 @@ impl Files {
             let jsonl = File::options().create(true).append(true).open(folder.join(FILE_NAME))?;
             Ok(Self { folder: folder.into(), jsonl, csv: File::create(folder.join(CSV))?, kept })
         };
-        open().with_context(|| format!("cannot write to --out {}; name a writable folder", folder.display()))
+        open().with_context(|| folder::unwritable(folder))
     }
 
     fn write(&mut self, record: &Record, summary: &Summary) -> Result<()> {

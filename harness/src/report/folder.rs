@@ -39,7 +39,7 @@ fn unless_absent(result: io::Result<()>) -> io::Result<()> {
     result.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
 
-fn unwritable(folder: &Path) -> String {
+pub(super) fn unwritable(folder: &Path) -> String {
     format!("cannot write to --out {}; name a writable folder", folder.display())
 }
 

@@ -3,7 +3,7 @@
 use super::text;
 use crate::{
     baseline::{Judgement, Verdict},
-    name::CaseName,
+    name::{CaseName, test_of},
     results::Record,
 };
 use std::{cmp::Reverse, collections::BTreeMap};
@@ -25,10 +25,9 @@ impl Group {
         if self.count == 1 {
             return self.example.clone();
         }
-        let name = CaseName::parse(&self.example);
         let shared = Vec::from_iter(self.shared.iter().map(|(key, value)| format!("{key}={value}")));
         let with = if shared.is_empty() { String::new() } else { format!(" with {}", shared.join(", ")) };
-        format!("{} cases of {}.{}{with}", self.count, name.area, name.test)
+        format!("{} cases of {}{with}", self.count, test_of(&self.example))
     }
 }
 
@@ -55,8 +54,7 @@ impl Groups {
             return;
         }
         let (name, cause) = (CaseName::parse(&record.name), Some(cause(record, &judgement)));
-        let causes =
-            self.0.entry((Reverse(judgement.verdict), format!("{}.{}", name.area, name.test))).or_default();
+        let causes = self.0.entry((Reverse(judgement.verdict), test_of(&record.name).into())).or_default();
         let cause = if causes.len() < CAUSES || causes.contains_key(&cause) { cause } else { None };
         let group = causes.entry(cause).or_insert_with(|| Group {
             count: 0,

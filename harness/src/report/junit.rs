@@ -3,7 +3,7 @@
 use super::text::{self, printable};
 use crate::{
     baseline::{Baseline, Judgement, Verdict},
-    name::CaseName,
+    name::test_of,
     results::{Reader, Record},
 };
 use anyhow::Result;
@@ -15,19 +15,17 @@ const DETAILS_LIMIT: usize = 4 << 20;
 
 pub fn write(mut results: Reader, baseline: &Baseline, out: impl Write) -> Result<()> {
     let mut suites = BTreeMap::<String, TestSuite>::new();
-    let mut add = |suite: String, case: TestCase| {
-        let suite = suites.entry(suite).or_insert_with_key(|name| TestSuite::new(name));
+    let mut add = |suite: &str, case: TestCase| {
+        let suite = suites.entry(suite.into()).or_insert_with_key(|name| TestSuite::new(name));
         suite.time = Some(suite.time.unwrap_or_default() + case.time.unwrap_or_default());
         suite.add_test_case(case);
     };
     let mut spent = 0;
     for record in &mut results {
         let record = record?;
-        let (name, judgement) =
-            (CaseName::parse(&record.name), baseline.judge(&record.name, &record.outcome));
+        let (suite, judgement) = (test_of(&record.name), baseline.judge(&record.name, &record.outcome));
         let mut case = TestCase::new(&record.name, status(&record, &judgement));
-        let suite = format!("{}.{}", name.area, name.test);
-        case.set_classname(&suite).set_time(Duration::from_secs_f32(record.outcome.seconds));
+        case.set_classname(suite).set_time(Duration::from_secs_f32(record.outcome.seconds));
         if spent < DETAILS_LIMIT && (judgement.verdict.is_failure() || judgement.verdict == Verdict::Warn) {
             let details = details(&record, &judgement);
             spent += details.len();
@@ -42,7 +40,7 @@ pub fn write(mut results: Reader, baseline: &Baseline, out: impl Write) -> Resul
     if let lacking @ 1.. = results.lacking() {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
         status.set_type("Missing").set_message(text::unfinished(lacking));
-        add("clverdict".into(), TestCase::new("the run is complete", status));
+        add("clverdict", TestCase::new("the run is complete", status));
     }
     let mut report = Report::new(printable(&format!("clverdict on {}", results.header.device.name)));
     report.set_time(suites.values().filter_map(|suite| suite.time).sum());

@@ -3,7 +3,7 @@
 use super::groups::Groups;
 use crate::{
     baseline::{Baseline, Judgement, Verdict},
-    name::CaseName,
+    name::{CaseName, test_of},
     outcome::Status,
     results::Record,
 };
@@ -75,7 +75,7 @@ impl Summary {
         self.areas.entry(name.area.into()).or_default().add(verdict);
         self.tests.entry(name.test.into()).or_default().add(verdict);
         if verdict.is_known() {
-            let unexplained = || format!("{}.{}", name.area, name.test);
+            let unexplained = || test_of(&record.name).into();
             let reason = Some(judgement.remark).filter(|reason| !reason.is_empty());
             *self.known.entry((verdict, reason.unwrap_or_else(unexplained))).or_default() += 1;
         } else {

@@ -18,7 +18,7 @@ pub fn heading(header: &Header) -> Vec<String> {
             header.suite, header.planned, header.seed
         ),
         format!("Device: {} ({})", device.name, device.version),
-        format!("Driver: {} {}", device.platform, device.driver_version),
+        format!("Driver: {}", device.driver()),
     ]
 }
 
