@@ -11,7 +11,7 @@ use std::{
     path::{Path, PathBuf},
     process::{Child, Command},
     sync::{
-        Arc, LazyLock,
+        Arc, LazyLock, Once,
         atomic::{AtomicBool, Ordering},
     },
 };
@@ -66,10 +66,12 @@ pub fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
     file.read_exact_at(bytes, offset)
 }
 
-/// Makes the loader of this process see the drivers in `vendors`. For `--in-process`, before OpenCL is loaded.
+/// Makes the loader of this process see the drivers in `vendors`. For `--in-process`, before OpenCL is loaded;
+/// later calls do nothing.
 pub fn set_own_vendors(vendors: &Path) {
+    static SET: Once = Once::new();
     // SAFETY: no driver is loaded yet, and Rust code reads the environment under the lock that this takes.
-    unsafe { env::set_var("OCL_ICD_VENDORS", vendors) };
+    SET.call_once(|| unsafe { env::set_var("OCL_ICD_VENDORS", vendors) });
 }
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
