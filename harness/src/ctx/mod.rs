@@ -10,7 +10,7 @@ pub(crate) use session::{Built, Session};
 
 use crate::{
     caps::Caps,
-    cl::{Arg, BuildError, ClResult, Context, Device, Kernel, Program, Queue},
+    cl::{Arg, BuildError, ClResult, Context, Device, Info, Kernel, Program, Queue, SubDevice, consts::*},
     compare::Wrong,
     outcome::{Bar, Outcome, Status},
     range::Range,
@@ -118,6 +118,26 @@ impl<'a> Ctx<'a> {
     /// The worker's context, which holds the tested device alone.
     pub fn context(&self) -> &'a Context {
         self.queue().context()
+    }
+
+    /// Another context of the tested device.
+    #[track_caller]
+    pub fn new_context(&self) -> ClResult<Context> {
+        Context::new(&[self.device()])
+    }
+
+    /// Two equal sub-devices of the tested device. If it has none, the case ends as Skip.
+    pub fn halves(&self) -> Result<[SubDevice; 2]> {
+        let ways = self.device().info_vec::<cl_device_partition_property>(CL_DEVICE_PARTITION_PROPERTIES)?;
+        let (all, units) = (self.caps().compute_units, self.caps().compute_units / 2);
+        // Three compute units make three parts.
+        let fits = units > 0 && all / units <= self.caps().max_sub_devices;
+        if !fits || !ways.contains(&CL_DEVICE_PARTITION_EQUALLY) {
+            return Err(self.skip("needs two equal sub-devices"));
+        }
+        let mut parts = self.device().partition(&[CL_DEVICE_PARTITION_EQUALLY, units as _])?;
+        parts.truncate(2);
+        parts.try_into().ok().context("halving the device gave fewer than two sub-devices")
     }
 
     /// The worker's in-order queue.

@@ -1,4 +1,5 @@
 //! Pieces that several areas share.
 
 pub mod atomic;
+pub mod misuse;
 pub mod rendezvous;

@@ -1,6 +1,8 @@
-//! Bounded waiting on the host, for what a running kernel or a callback does.
+//! Bounded waiting on the host, for what a running kernel, a callback or another thread does.
 
+use crate::cl::ClResult;
 use std::{
+    sync::atomic::{AtomicBool, Ordering},
     thread,
     time::{Duration, Instant},
 };
@@ -19,5 +21,51 @@ pub fn poll(patience: Duration, mut condition: impl FnMut() -> bool) -> bool {
         }
         // The other side may be waiting for this core.
         thread::yield_now();
+    }
+}
+
+/// Like [`poll`], for a long wait: it sleeps in between, to leave the processor to the driver.
+pub fn eventually(patience: Duration, mut condition: impl FnMut() -> bool) -> bool {
+    let start = Instant::now();
+    while !condition() {
+        if start.elapsed() > patience {
+            return false;
+        }
+        thread::sleep(Duration::from_micros(100) + start.elapsed() / 8);
+    }
+    true
+}
+
+/// Makes a `call` that must block until `release`, which another thread makes after `delay`. Also says whether
+/// it did block that long.
+pub fn blocks_until<R>(
+    delay: Duration,
+    release: impl FnOnce() -> ClResult<()> + Send,
+    call: impl FnOnce() -> R,
+) -> ClResult<(R, bool)> {
+    let is_released = AtomicBool::new(false);
+    thread::scope(|scope| {
+        let releaser = scope.spawn(|| {
+            thread::sleep(delay);
+            is_released.store(true, Ordering::SeqCst);
+            release()
+        });
+        let returned = (call(), is_released.load(Ordering::SeqCst));
+        releaser.join().expect("setting an event does not panic").map(|()| returned)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_call_that_waits_for_its_release_has_blocked() {
+        let (sender, released) = std::sync::mpsc::channel();
+        let release = move || {
+            sender.send(7).unwrap();
+            Ok(())
+        };
+        assert_eq!(blocks_until(Duration::ZERO, release, || released.recv()).unwrap(), (Ok(7), true));
     }
 }
