@@ -54,7 +54,7 @@ static cl_device_id choose_device(const char *number)
         puts("There is no such OpenCL device.");
         exit(2);
     }
-    printf("Using device %u\n", chosen);
+    printf("Using device %u. The case was run on %s, driver %s\n", chosen, SEEN_ON_DEVICE, SEEN_ON_DRIVER);
     return devices[chosen];
 }
 
