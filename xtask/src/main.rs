@@ -3,6 +3,7 @@
 mod baseline;
 mod bench;
 mod ci;
+mod coverage;
 mod diff;
 mod dist;
 mod install;
@@ -66,6 +67,8 @@ enum Command {
     Ci,
     /// In a checkout: run the suite against a driver with one injected fault at a time
     Mutants(mutants::Args),
+    /// In a checkout: write the page that maps the specification's clauses to tests
+    Coverage(coverage::Args),
     /// In a checkout: make a tarball that needs no Rust
     Dist,
 }
@@ -90,6 +93,7 @@ fn main() -> ExitCode {
         }
         Command::Ci => ci::run().map(|()| true),
         Command::Mutants(args) => mutants::run(&args),
+        Command::Coverage(args) => coverage::run(&args).map(|()| true),
         Command::Dist => dist::run().map(|()| true),
     })
 }

@@ -1,0 +1,52 @@
+//! `coverage`: the page that maps the specification's clauses to the tests that check them.
+
+mod clauses;
+mod page;
+
+use crate::layout;
+use anyhow::{Context, Result, ensure};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    process::Command,
+};
+
+const PAGE: &str = "docs/coverage.md";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Write nothing, and fail if the page is out of date
+    #[arg(long)]
+    check: bool,
+}
+
+/// Each test's name, and the clauses that it checks.
+type Registry = BTreeMap<String, BTreeSet<String>>;
+
+pub fn run(args: &Args) -> Result<()> {
+    let path = layout::checkout()?.join(PAGE);
+    let page = page::write(&clauses::parse(include_str!("clauses.txt"))?, &registry()?)?;
+    if !args.check {
+        return fs::write(path, page).with_context(|| format!("cannot write {PAGE}"));
+    }
+    let stored = fs::read_to_string(path).with_context(|| format!("cannot read {PAGE}"))?;
+    ensure!(stored.lines().eq(page.lines()), "{PAGE} is out of date; run `cargo xtask coverage`");
+    Ok(())
+}
+
+fn registry() -> Result<Registry> {
+    let mut registry = Registry::new();
+    for area in layout::areas()? {
+        let (name, output) =
+            (area.program.display(), Command::new(&area.program).arg("--list-clauses").output());
+        let output = output.with_context(|| format!("cannot start {name}"))?;
+        ensure!(output.status.success(), "{name} --list-clauses failed ({})", output.status);
+        for line in String::from_utf8_lossy(&output.stdout).lines() {
+            let (test, clauses) =
+                line.split_once('\t').with_context(|| format!("{name} printed {line:?}"))?;
+            let test = harness::name::CaseName::parse(test).test;
+            registry.insert(test.into(), clauses.split('\t').map(String::from).collect());
+        }
+    }
+    Ok(registry)
+}
