@@ -1,5 +1,6 @@
 //! `test_synchronization`: barriers, collectives, the memory model, events and queues.
 
+mod async_copy;
 mod barrier;
 mod collective;
 mod event;
@@ -12,6 +13,7 @@ use std::process::ExitCode;
 fn register(suite: &mut Suite) {
     barrier::register(suite);
     collective::register(suite);
+    async_copy::register(suite);
     generated::register(suite);
     litmus::register(suite);
     event::register(suite);

@@ -7,6 +7,7 @@ pub mod fences;
 pub mod forms;
 pub mod geometry;
 mod image;
+mod mem_fence;
 pub mod numbers;
 mod ring;
 mod unfenced;
@@ -26,4 +27,5 @@ pub fn register(suite: &mut Suite) {
     cxx::register(suite);
     catalogue::register(suite);
     algorithms::register(suite);
+    mem_fence::register(suite);
 }

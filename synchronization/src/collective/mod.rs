@@ -1,5 +1,6 @@
 //! The collective functions of work-groups and sub-groups.
 
+mod active;
 mod functions;
 mod mixed;
 mod model;
@@ -14,4 +15,5 @@ pub fn register(suite: &mut Suite) {
     mixed::register(suite);
     sub_group_barrier::register(suite);
     queries::register(suite);
+    active::register(suite);
 }

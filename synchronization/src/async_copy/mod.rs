@@ -1,0 +1,159 @@
+//! Copies between global and local memory that a work-group makes together, and their events.
+
+use crate::barrier::{
+    HANG_SECONDS,
+    forms::Forms,
+    geometry::{DIMS, ITEMS, Limits, Size},
+    numbers,
+};
+use harness::prelude::*;
+
+const CLAUSE: &str = "OpenCL_C#async-copies";
+const FORMS: Forms = Forms(include_str!("events.cl"));
+/// The most local memory that a case uses.
+const ROOM: usize = 2048;
+
+axis! { enum To { Local = "local", Global = "global" } }
+
+params! {
+    struct P {
+        to: To,
+        strided: bool,
+        ty: ScalarTy,
+        width: usize = [1, 2, 3, 4, 8, 16],
+        dims: usize = DIMS,
+        size: Size = [Size::One, Size::Odd, Size::PowerOfTwo, Size::NonUniform],
+    }
+}
+params! { struct Shaped { form: &'static str = FORMS.names() } }
+
+impl P {
+    fn has_plain_type(self) -> bool {
+        (self.ty, self.width) == (ScalarTy::Uint, 1)
+    }
+
+    fn has_plain_launch(self) -> bool {
+        (self.dims, self.size) == (1, Size::Odd)
+    }
+
+    fn unit(self) -> Unit {
+        let sides = if self.to == To::Local { "near, far" } else { "far, near" };
+        let (kind, stride) = if self.strided { ("strided_copy", ", stride") } else { ("copy", "") };
+        let width = if self.width == 1 { String::new() } else { self.width.to_string() };
+        numbers::with_all_types(Unit::new(include_str!("copy.cl")).header(ITEMS))
+            .define("T", format!("{}{width}", self.ty))
+            .define("COPY", format!("async_work_group_{kind}({sides}, count{stride}, 0)"))
+    }
+}
+
+/// One group's copy. Its sizes count elements, and both sides have one to spare at either end.
+#[derive(Clone, Copy)]
+struct Transfer {
+    to_local: bool,
+    element_bytes: usize,
+    count: usize,
+    stride: usize,
+}
+
+impl Transfer {
+    fn local_bytes(self) -> usize {
+        (self.count + 2) * self.element_bytes
+    }
+
+    fn global_len(self) -> usize {
+        self.count * self.stride + 2
+    }
+
+    fn apply(self, global: &mut [u8], local: &mut [u8]) {
+        let far = global.chunks_mut(self.element_bytes).skip(1).step_by(self.stride);
+        for (far, near) in far.zip(local.chunks_mut(self.element_bytes).skip(1)).take(self.count) {
+            if self.to_local { near.copy_from_slice(far) } else { far.copy_from_slice(near) }
+        }
+    }
+}
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<P>("async_copy", "After the wait for a copy, exactly the copied elements have changed.")
+        .spec(CLAUSE)
+        .keep(|p| p.has_plain_type() || p.has_plain_launch())
+        .needs(|p| numbers::needs(p.ty) & p.size.needs() & room())
+        .kernel(P::unit)
+        .cost(|_| 20)
+        .also_wimpy(|p| p.has_plain_type() && p.has_plain_launch())
+        .run(copy);
+    suite
+        .test::<Shaped>(
+            "async_copy_events",
+            "Copies may share an event, and be waited for together or in any order.",
+        )
+        .spec(CLAUSE)
+        .needs(|_| room())
+        .kernel(|p| FORMS.unit(p.form).header(ITEMS))
+        .timeout(HANG_SECONDS)
+        .cost(|_| 30)
+        .run(|t, _| {
+            let (kernel, len) = (t.kernel()?, 101);
+            let range = Size::Odd.range(2, Limits::of(t, &kernel, 0)?);
+            let input = t.rng().vec::<u32>(range.members().len() * 3 * len);
+            let reversed =
+                Vec::from_iter(input.chunks(3 * len).flat_map(|tiles| tiles.iter().rev().copied()));
+            let (out, near) = (Slot::output("the tiles, reversed", &reversed), Slot::local::<u32>(3 * len));
+            t.verify(
+                &kernel,
+                &range,
+                &[Slot::input(&input), out, near, Slot::value(len as u32), Slot::value(3_u32)],
+            )
+        });
+}
+
+fn room() -> Need {
+    Need::that("4 KiB of local memory", |caps| caps.local_mem_size >= 2 * ROOM)
+}
+
+fn copy(t: &Ctx, p: P) -> Result<()> {
+    let strides: &[usize] = if p.strided { &[3, 17, 4, 1] } else { &[1] };
+    let (kernel, mut rng) = (t.kernel()?, t.rng());
+    let range = p.size.range(p.dims, Limits::of(t, &kernel, 0)?);
+    // A vector of three is copied as one of four.
+    let (groups, element_bytes) = (range.members().len(), p.ty.size() * p.width.next_power_of_two());
+    let most = (ROOM / element_bytes - 2).min(301);
+    for (count, &stride) in [most, 7, 9, 2, 1, 0].into_iter().zip(strides.iter().cycle()) {
+        let transfer = Transfer { to_local: p.to == To::Local, element_bytes, count, stride };
+        let (room, pitch) = (transfer.local_bytes(), transfer.global_len());
+        // Without this bit no element is a NaN, which a move may change.
+        let mut bytes =
+            |len| Vec::from_iter(rng.vec::<u8>(groups * len).into_iter().map(|byte| byte & !0x40));
+        let (global, local) = (bytes(pitch * element_bytes), bytes(room));
+        let (mut global_after, mut local_after) = (global.clone(), local.clone());
+        for (far, near) in global_after.chunks_mut(pitch * element_bytes).zip(local_after.chunks_mut(room)) {
+            transfer.apply(far, near);
+        }
+        let mut slots = vec![
+            Slot::in_out("the global bytes", &global, &global_after),
+            Slot::input(&local),
+            Slot::output("the local bytes", &local_after),
+            Slot::local::<u8>(room),
+        ];
+        slots.extend([room, pitch, count, stride].map(|number| Slot::value(number as u32)));
+        t.verify(&kernel, &range, &slots)
+            .with_context(|| format!("{count} elements at a stride of {stride}"))?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stride_is_on_the_global_side_and_the_ends_stay() {
+        let after = |to_local| {
+            let (mut global, mut local) = ([10, 11, 12, 13, 14, 15], [0, 1, 2, 3]);
+            Transfer { to_local, element_bytes: 1, count: 2, stride: 2 }.apply(&mut global, &mut local);
+            (global, local)
+        };
+        assert_eq!(after(true), ([10, 11, 12, 13, 14, 15], [0, 11, 13, 3]));
+        assert_eq!(after(false), ([10, 1, 12, 2, 14, 15], [0, 1, 2, 3]));
+    }
+}
