@@ -2,6 +2,7 @@
 
 mod buffer;
 mod call;
+mod child;
 mod claims;
 mod destructors;
 mod image;
@@ -22,6 +23,7 @@ fn register(suite: &mut Suite) {
     image::register(suite);
     program::register(suite);
     kernel::register(suite);
+    child::register(suite);
     queue::register(suite);
     claims::register(suite);
 }

@@ -1,5 +1,6 @@
 //! A device's claims: against the specification, against each other, and against its compiler.
 
+mod absent;
 mod features;
 mod limits;
 mod queries;
@@ -14,4 +15,5 @@ pub fn register(suite: &mut Suite) {
     limits::register(suite);
     rules::register(suite);
     features::register(suite);
+    absent::register(suite);
 }

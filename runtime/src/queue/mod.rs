@@ -1,8 +1,10 @@
 //! Streams of commands: several queues, dependencies through memory, contexts, and the host beside a kernel.
 
 mod context;
+mod create;
 mod platform_atomics;
 mod streams;
+pub mod timers;
 
 use harness::prelude::Suite;
 
@@ -10,4 +12,6 @@ pub fn register(suite: &mut Suite) {
     streams::register(suite);
     context::register(suite);
     platform_atomics::register(suite);
+    create::register(suite);
+    timers::register(suite);
 }

@@ -8,9 +8,15 @@ mod functions;
 mod model;
 mod probe;
 mod shape;
+mod sizes;
+
+pub use functions::room_for_groups;
+pub use probe::place_slots;
 
 use harness::prelude::Suite;
 
+/// The source of `place`, whose arguments are [`place_slots`].
+pub const PLACE: &str = include_str!("place.cl");
 const FUNCTIONS: &str = "OpenCL_C#work-item-functions";
 const LAUNCH: &str = "OpenCL_API#clEnqueueNDRangeKernel";
 
@@ -20,4 +26,5 @@ pub fn register(suite: &mut Suite) {
     dimension::register(suite);
     extent::register(suite);
     errors::register(suite);
+    sizes::register(suite);
 }

@@ -1,0 +1,139 @@
+//! What a driver tells the host about the group sizes of a kernel.
+
+use super::shape::Offset;
+use harness::{cl::Context, prelude::*};
+use std::array;
+
+const FAMILY: &str = "work_item_sizes";
+
+axis! {
+    enum Query {
+        Largest = "largest", Required = "required", Hints = "hints", GlobalSize = "global_size", Unknown = "unknown",
+        ShortAnswer = "short_answer",
+    }
+}
+axis! { enum Global { One = "one", Prime = "prime", Even = "even", Large = "large" } }
+axis! {
+    enum Mistake { NoArguments = "no_arguments", ZeroSize = "zero_size", ForeignQueue = "foreign_queue" }
+}
+
+params! { struct Asked { query: Query } }
+params! { struct Suggested { dims: usize = 1..=3, global: Global, offset: Offset = [Offset::Null, Offset::Odd] } }
+params! { struct Wrong { mistake: Mistake } }
+
+pub fn register(suite: &mut Suite) {
+    let unit = || Unit::new(include_str!("sizes.cl"));
+    suite
+        .test::<Asked>(
+            "kernel_group_info",
+            "A kernel runs in the largest group that it reports, and wrong queries are refused.",
+        )
+        .spec("OpenCL_API#clGetKernelWorkGroupInfo")
+        .kernel(move |_| unit())
+        .family(FAMILY)
+        .run(ask);
+    let (clause, need) = ("OpenCL_API#clGetKernelSuggestedLocalWorkSize", || {
+        Need::extension("cl_khr_suggested_local_work_size")
+    });
+    suite
+        .test::<Suggested>(
+            "kernel_suggested_size",
+            "The suggested local size is the one that a launch without any gets.",
+        )
+        .spec(clause)
+        .needs(move |_| need())
+        .kernel(move |_| unit())
+        .family(FAMILY)
+        .wimpy_pairs()
+        .run(suggest);
+    suite
+        .test::<Wrong>(
+            "kernel_suggested_size_errors",
+            "No local size is suggested for a launch that cannot be made.",
+        )
+        .spec(clause)
+        .needs(move |_| need())
+        .kernel(move |_| unit())
+        .family(FAMILY)
+        .run(refuse);
+}
+
+fn expect_first_group(t: &Ctx, kernel: &Kernel, range: &Range, size: [usize; 3]) -> Result<()> {
+    t.verify(kernel, range, &[Slot::output("the size of the first group", &size.map(|side| side as u32))])
+}
+
+fn ask(t: &Ctx, p: Asked) -> Result<()> {
+    let kernel = t.kernel()?;
+    let info = kernel.group_info();
+    let refused = |name, room: &mut [u8]| {
+        t.expect_error(p.query.name(), info.info_into(name, room), &[CL_INVALID_VALUE])
+    };
+    match p.query {
+        Query::Largest => {
+            let (most, limit) = (kernel.max_group_size()?, t.caps().max_group_size);
+            t.expect(
+                (1..=limit).contains(&most),
+                format_args!("the kernel takes {most} items, and the device {limit}"),
+            )?;
+            let size = t.max_group_size(&kernel)?;
+            expect_first_group(t, &kernel, &Range::groups(2, size), [size, 1, 1])
+        }
+        Query::Required => t.expect_eq(
+            "CL_KERNEL_COMPILE_WORK_GROUP_SIZE",
+            info.info(CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?,
+            [0_usize; 3],
+        ),
+        Query::Hints => {
+            t.note("private bytes", info.info::<u64>(CL_KERNEL_PRIVATE_MEM_SIZE)?);
+            let multiple = info.info::<usize>(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)?;
+            t.expect(multiple > 0, "the preferred multiple of the group size is 0")
+        }
+        // Only a built-in kernel or a custom device has one.
+        Query::GlobalSize if t.caps().kind == CL_DEVICE_TYPE_CUSTOM => {
+            Err(t.skip("needs a device that is not custom"))
+        }
+        Query::GlobalSize => refused(CL_KERNEL_GLOBAL_WORK_SIZE, &mut [0; size_of::<[usize; 3]>()]),
+        Query::Unknown => refused(CL_DEVICE_TYPE, &mut [0; 8]),
+        Query::ShortAnswer => {
+            refused(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, &mut [0; size_of::<[usize; 3]>()][..8])
+        }
+    }
+}
+
+fn suggest(t: &Ctx, p: Suggested) -> Result<()> {
+    let global = match p.global {
+        Global::One => [1; 3],
+        Global::Prime => [1009, 13, 7],
+        Global::Even => [96, 20, 6],
+        Global::Large => [1 << (21 - 3 * p.dims), 16, 4],
+    };
+    let range = p.offset.apply(Range::new(&global[..p.dims]), t.caps());
+    let (kernel, alike) = (t.kernel()?, t.buffer(&[0_u32; 3])?);
+    kernel.set_args(&[&alike])?;
+    let suggested = kernel.suggested_size(t.queue(), &range)?;
+    t.note("suggested", format_args!("{:?}", &suggested[..p.dims]));
+    t.expect(
+        suggested[p.dims..].iter().all(|&side| side == usize::MAX),
+        "more sizes were written than asked for",
+    )?;
+    // A partial group may be the only one.
+    expect_first_group(t, &kernel, &range, array::from_fn(|dim| suggested[dim].min(range.global[dim])))
+}
+
+fn refuse(t: &Ctx, p: Wrong) -> Result<()> {
+    let (kernel, out) = (t.kernel()?, t.buffer(&[0_u32; 3])?);
+    if p.mistake != Mistake::NoArguments {
+        kernel.set_args(&[&out])?;
+    }
+    let ask = |queue, global| kernel.suggested_size(queue, &Range::new(&[4, global]));
+    let foreign;
+    let (result, code) = match p.mistake {
+        Mistake::NoArguments => (ask(t.queue(), 4), CL_INVALID_KERNEL_ARGS),
+        Mistake::ZeroSize => (ask(t.queue(), 0), CL_INVALID_GLOBAL_WORK_SIZE),
+        Mistake::ForeignQueue => {
+            foreign = Queue::new(&Context::new(&[t.device()])?, 0)?;
+            (ask(&foreign, 4), CL_INVALID_CONTEXT)
+        }
+    };
+    t.expect_error(p.mistake.name(), result, &[code])
+}
