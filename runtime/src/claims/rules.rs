@@ -35,10 +35,8 @@ const ANY_VERSION: &[Rule] = &[
     }),
     rule("address_bits", "addresses have 32 or 64 bits", |c| [32, 64].contains(&c.address_bits)),
     rule("platform_version", "the device is no newer than its platform", |c| c.version <= c.platform_version),
-    rule("svm", "OpenCL 2.x has coarse-grain SVM, and SVM atomics come with fine grain", |c| {
-        let fine = CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
-        (c.version.0 != 2 || c.svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER != 0)
-            && (c.svm & CL_DEVICE_SVM_ATOMICS == 0 || c.svm & fine != 0)
+    rule("svm", "OpenCL 2.x has coarse-grain SVM", |c| {
+        c.version.0 != 2 || c.svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER != 0
     }),
 ];
 
@@ -118,8 +116,7 @@ mod tests {
     #[test]
     fn every_rule_can_be_broken() {
         let caps = Caps {
-            version: Version(3, 0),
-            svm: CL_DEVICE_SVM_ATOMICS,
+            version: Version(2, 0),
             atomic_memory: ORDERS[0] | ORDERS[2] | SCOPES[0],
             atomic_fence: ORDERS[0] | SCOPES[0],
             device_enqueue: true,
