@@ -4,6 +4,7 @@ use harness::{
     cl::{Context, Device, Program},
     prelude::*,
 };
+use std::mem::ManuallyDrop;
 
 axis! {
     pub enum Devices {
@@ -71,13 +72,7 @@ fn peer(t: &Ctx, need: &Need) -> Result<Option<Device>> {
 
 /// Two sub-devices of the tested device.
 fn halves(t: &Ctx) -> Result<[Device; 2]> {
-    let ways = t.device().info_vec::<cl_device_partition_property>(CL_DEVICE_PARTITION_PROPERTIES)?;
-    let units = t.caps().compute_units / 2;
-    if t.caps().max_sub_devices < 2 || units == 0 || !ways.contains(&CL_DEVICE_PARTITION_EQUALLY) {
-        return Err(t.skip("needs a second device like this one, or equal sub-devices"));
-    }
+    let halves = t.halves().context("the platform has no second device like this one")?;
     // Never released: a driver that frees them too early crashes in a later case, which would take the blame.
-    let halves = t.device().partition(&[CL_DEVICE_PARTITION_EQUALLY, units as _])?.leak();
-    anyhow::ensure!(halves.len() >= 2, "halving the device gave {} sub-devices", halves.len());
-    Ok([halves[0].device(), halves[1].device()])
+    Ok(halves.map(|half| ManuallyDrop::new(half).device()))
 }

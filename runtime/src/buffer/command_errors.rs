@@ -3,7 +3,7 @@
 use super::{Backing, Subject};
 use crate::misuse::Misuse;
 use harness::{
-    cl::{ClResult, Context, Enqueue, Image, ImageDesc, Pitched},
+    cl::{ClResult, Enqueue, Image, ImageDesc, Pitched},
     prelude::*,
 };
 
@@ -152,9 +152,7 @@ fn wrong_buffer(t: &Ctx, p: OnBuffer) -> Result<()> {
                 Image::new(t.context(), CL_MEM_READ_WRITE, ImageDesc::two_d([CL_RGBA, CL_UNORM_INT8], 8, 8))?;
             (image.object().clone(), 0, CL_INVALID_MEM_OBJECT)
         }
-        Mistake::ForeignBuffer => {
-            (Buffer::new(&Context::new(&[t.device()])?, 0, LEN)?, 0, CL_INVALID_CONTEXT)
-        }
+        Mistake::ForeignBuffer => (Buffer::new(&t.new_context()?, 0, LEN)?, 0, CL_INVALID_CONTEXT),
         Mistake::PastEnd | Mistake::PastSubBuffer => (own, LEN - SPAN + 1, CL_INVALID_VALUE),
         Mistake::OffsetOverflow => (own, usize::MAX - SPAN / 2 + 1, CL_INVALID_VALUE),
         Mistake::Forbidden | Mistake::NoAccess => (own, 0, CL_INVALID_OPERATION),

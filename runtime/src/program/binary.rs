@@ -1,11 +1,7 @@
 //! Building again, from source and from binaries.
 
 use super::{build, expect_runs, whole};
-use harness::{
-    cl::{Context, Program},
-    prelude::*,
-    unit::std_option,
-};
+use harness::{cl::Program, prelude::*, unit::std_option};
 
 axis! { enum Options { Default = "default", Newest = "newest", Unoptimised = "unoptimised" } }
 axis! { enum Route { SameContext = "same_context", OtherContext = "other_context", AfterRun = "after_run", Twice = "twice" } }
@@ -41,8 +37,7 @@ fn round_trip(t: &Ctx, p: P) -> Result<()> {
     if p.route == Route::AfterRun {
         expect_runs(t, t.queue(), &program, 3)?;
     }
-    let context =
-        if p.route == Route::OtherContext { Context::new(&[t.device()])? } else { t.context().clone() };
+    let context = if p.route == Route::OtherContext { t.new_context()? } else { t.context().clone() };
     for _ in 0..if p.route == Route::Twice { 2 } else { 1 } {
         let binary = program.binary()?;
         t.expect(!binary.is_empty(), "a built program has no binary")?;

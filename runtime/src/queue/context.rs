@@ -13,8 +13,7 @@ pub fn register(suite: &mut Suite) {
         )
         .spec("OpenCL_API#context-info-table")
         .run(|t, p| {
-            let mut contexts =
-                (0..p.contexts).map(|_| Context::new(&[t.device()])).collect::<Result<Vec<_>, _>>()?;
+            let mut contexts = (0..p.contexts).map(|_| t.new_context()).collect::<Result<Vec<_>, _>>()?;
             let platform = t.device().info::<usize>(CL_DEVICE_PLATFORM)?;
             while let Some(context) = contexts.pop() {
                 t.expect_eq("CL_CONTEXT_NUM_DEVICES", context.info(CL_CONTEXT_NUM_DEVICES)?, 1_u32)?;
@@ -38,7 +37,7 @@ pub fn register(suite: &mut Suite) {
         .spec("OpenCL_API#clSetContextDestructorCallback")
         .needs(|()| Need::opencl(3, 0))
         .run(|t, ()| {
-            let context = Context::new(&[t.device()])?;
+            let context = t.new_context()?;
             let destructors =
                 Destructors::register(context.raw() as usize, |callback| context.on_destroy(callback))?;
             round_trip(t, &context)?;

@@ -2,7 +2,7 @@
 
 use super::{LAUNCH, functions::room_for_groups, shape::size_max};
 use crate::misuse::Misuse;
-use harness::{caps::Version, cl::Context, prelude::*};
+use harness::{caps::Version, prelude::*};
 
 axis! {
     enum Mistake {
@@ -80,7 +80,7 @@ fn refuse(t: &Ctx, mistake: Mistake, runs: &Guarded<u32>) -> Result<()> {
             return expect(command.kernel_without_size(&kernel).map(drop), &[CL_INVALID_GLOBAL_WORK_SIZE]);
         }
         ForeignKernel => {
-            let queue = Queue::new(&Context::new(&[t.device()])?, 0)?;
+            let queue = Queue::new(&t.new_context()?, 0)?;
             return expect(queue.enqueue().kernel(&kernel, &one).map(drop), &[CL_INVALID_CONTEXT]);
         }
         NoArguments | FirstArgumentUnset | LastArgumentUnset => (one, &[CL_INVALID_KERNEL_ARGS]),

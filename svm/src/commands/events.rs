@@ -1,15 +1,15 @@
 //! What all SVM commands have in common: wait lists, blocking, and their events.
 
 use super::{
+    BLOCKED,
     each::{Command, SIZE, Scene},
-    linger, meanwhile,
+    linger,
 };
 use crate::{
     place::SHARED,
     probe::{self, Probe},
 };
-use harness::{caps::Version, prelude::*};
-use std::sync::atomic::{AtomicBool, Ordering};
+use harness::{caps::Version, kits::rendezvous::blocks_until, prelude::*};
 
 axis! {
     /// What holds the command back.
@@ -117,20 +117,16 @@ fn wait(t: &Ctx, p: Wait) -> Result<()> {
 fn block(t: &Ctx, p: Block) -> Result<()> {
     let mut scene = Scene::new(t, p.command, p.memory)?;
     let other = Queue::new(t.context(), 0)?;
-    let (gate, is_open) = (UserEvent::new(t.context())?, AtomicBool::new(false));
+    let gate = UserEvent::new(t.context())?;
     let producer =
         produce(&mut scene, p.command, if p.hold == Hold::Queue { t.queue() } else { &other }, &gate)?;
     other.flush()?;
     let list: &[&Event] = if p.hold == Hold::Queue { &[] } else { &[&producer] };
-    let open = || {
-        is_open.store(true, Ordering::SeqCst);
-        gate.complete()
-    };
-    meanwhile(open, || {
-        scene.issue(t.queue().enqueue().after(list).blocking(true).with_event(p.event))?;
-        t.expect(is_open.load(Ordering::SeqCst), "the call returned before what it waits for")?;
-        scene.expect_done()
-    })?
+    let call = || scene.issue(t.queue().enqueue().after(list).blocking(true).with_event(p.event));
+    let (issued, waited) = blocks_until(BLOCKED, || gate.complete(), call)?;
+    issued?;
+    t.expect(waited, "the call returned before what it waits for")?;
+    scene.expect_done()
 }
 
 fn describe(t: &Ctx, p: Describe) -> Result<()> {

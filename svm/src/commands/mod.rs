@@ -12,7 +12,7 @@ mod migrate;
 mod sequences;
 mod timing;
 
-pub use timing::{linger, meanwhile};
+pub use timing::{BLOCKED, linger};
 
 pub fn register(suite: &mut harness::prelude::Suite) {
     copy::register(suite);

@@ -2,12 +2,16 @@
 
 use crate::{
     commands::{
+        BLOCKED,
         each::{Command, SIZE, Scene},
-        meanwhile,
     },
     probe,
 };
-use harness::{cl::Context, prelude::*};
+use harness::{
+    cl::Enqueue,
+    kits::{misuse::Misuse, rendezvous::blocks_until},
+    prelude::*,
+};
 
 axis! {
     enum Mistake {
@@ -62,27 +66,19 @@ pub fn register(suite: &mut Suite) {
 
 fn wrong(t: &Ctx, p: Wrong) -> Result<()> {
     let scene = Scene::new(t, p.command, p.memory)?;
-    let refused = |command, code| t.expect_error(p.mistake.name(), scene.issue(command), &[code]);
-    let (command, done) = (t.queue().enqueue(), t.queue().enqueue().marker()?.event());
-    done.wait()?;
-    let (other_queue, foreign);
+    let issue = |command: Enqueue| scene.issue(command).map(drop);
+    let refused = |misuse: Misuse| misuse.expect_refused(t, t.queue().enqueue(), issue);
     match p.mistake {
-        Mistake::NullQueue => refused(command.null_queue(), CL_INVALID_COMMAND_QUEUE),
+        Mistake::NullQueue => refused(Misuse::NullQueue),
         Mistake::DeviceQueue => {
             let bits = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-            other_queue = Queue::with_properties(t.context(), t.device(), &[(CL_QUEUE_PROPERTIES, bits)])?;
-            refused(other_queue.enqueue(), CL_INVALID_COMMAND_QUEUE)
+            let queue = Queue::with_properties(t.context(), t.device(), &[(CL_QUEUE_PROPERTIES, bits)])?;
+            t.expect_error(p.mistake.name(), issue(queue.enqueue()), &[CL_INVALID_COMMAND_QUEUE])
         }
-        Mistake::CountWithoutList => refused(command.claim_wait_count(1), CL_INVALID_EVENT_WAIT_LIST),
-        Mistake::ListWithoutCount => {
-            refused(command.after(&[&done]).claim_wait_count(0), CL_INVALID_EVENT_WAIT_LIST)
-        }
-        Mistake::NullEvent => refused(command.after(&[&done]).after_null_event(), CL_INVALID_EVENT_WAIT_LIST),
-        Mistake::ForeignEvent => {
-            foreign = UserEvent::new(&Context::new(&[t.device()])?)?;
-            foreign.complete()?;
-            refused(command.after(&[&foreign]), CL_INVALID_CONTEXT)
-        }
+        Mistake::CountWithoutList => refused(Misuse::CountWithoutList),
+        Mistake::ListWithoutCount => refused(Misuse::ListWithoutCount),
+        Mistake::NullEvent => refused(Misuse::NullEvent),
+        Mistake::ForeignEvent => refused(Misuse::ForeignEvent),
     }?;
     scene.expect_undone()
 }
@@ -98,7 +94,7 @@ fn failed(t: &Ctx, p: Failed) -> Result<()> {
         event.set(FAILURE)?;
         call()
     } else {
-        meanwhile(|| event.set(FAILURE), call)?
+        blocks_until(BLOCKED, || event.set(FAILURE), call)?.0
     };
     // What the context does after a failed command is up to the driver, so nothing is freed in it.
     std::mem::forget((target, source));

@@ -1,8 +1,8 @@
 //! A record of the callbacks that a driver has made.
 
-use super::hold::{self, EVENTUALLY, status_name};
+use super::hold::{EVENTUALLY, status_name};
 use anyhow::{bail, ensure};
-use harness::{cl::ClResult, prelude::*};
+use harness::{cl::ClResult, kits::rendezvous::eventually, prelude::*};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// One registered callback.
@@ -54,7 +54,7 @@ impl Calls {
 
     /// Gives every callback time to be called.
     pub fn wait(&self) {
-        hold::eventually(|| self.entries().iter().all(|entry| !entry.statuses.is_empty()));
+        eventually(EVENTUALLY, || self.entries().iter().all(|entry| !entry.statuses.is_empty()));
     }
 
     /// Waits, and checks that every callback was called once, with the status that it was registered for.

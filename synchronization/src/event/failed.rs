@@ -65,7 +65,7 @@ fn isolated<'s, P: harness::Params>(suite: &'s mut Suite, name: &str, descriptio
 }
 
 fn callback_of_user_event(t: &Ctx, p: Simple) -> Result<()> {
-    let context = harness::cl::Context::new(&[t.device()])?;
+    let context = t.new_context()?;
     for code in [FAILURE, -1, -12345] {
         let (event, calls) = (UserEvent::new(&context)?, Calls::default());
         if p.registered == Registered::Before {
@@ -84,7 +84,7 @@ fn callback_of_user_event(t: &Ctx, p: Simple) -> Result<()> {
 }
 
 fn keeps_error(t: &Ctx) -> Result<()> {
-    let context = harness::cl::Context::new(&[t.device()])?;
+    let context = t.new_context()?;
     for code in [FAILURE, -1, -12345] {
         let (failed, done) = (UserEvent::new(&context)?, UserEvent::new(&context)?);
         failed.set(code).and(done.complete())?;

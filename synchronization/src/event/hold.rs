@@ -4,14 +4,11 @@
 
 use super::{job::Job, rig::Rig};
 use anyhow::{bail, ensure};
-use harness::{cl::error_name, prelude::*};
+use harness::{cl::error_name, kits::rendezvous::blocks_until, prelude::*};
 use std::{
-    sync::{
-        atomic::{AtomicBool, Ordering},
-        mpsc,
-    },
+    sync::mpsc,
     thread::{self, Scope},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 /// The time that a command gets to run although it is held.
@@ -22,18 +19,6 @@ const FLUSH: Duration = Duration::from_millis(50);
 const PROBE: Duration = Duration::from_millis(250);
 /// The bound on what must happen sooner or later.
 pub const EVENTUALLY: Duration = Duration::from_secs(5);
-
-/// Whether `condition` comes to hold. It sleeps in between, to leave the processor to the driver.
-pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
-    let start = Instant::now();
-    while !condition() {
-        if start.elapsed() > EVENTUALLY {
-            return false;
-        }
-        thread::sleep(Duration::from_micros(100) + start.elapsed() / 8);
-    }
-    true
-}
 
 pub fn status_name(status: i32) -> String {
     let names = ["CL_COMPLETE", "CL_RUNNING", "CL_SUBMITTED", "CL_QUEUED"];
@@ -109,15 +94,6 @@ fn has_not_started(job: &Job) -> Result<()> {
 
 /// Makes a call that must wait for the user event, which another thread sets a little later. Gives whether it did.
 pub fn waits_for(gate: &UserEvent, call: impl FnOnce() -> Result<()>) -> Result<bool> {
-    let is_set = AtomicBool::new(false);
-    thread::scope(|scope| {
-        let setter = start(scope, || {
-            thread::sleep(TEMPTATION * 2);
-            is_set.store(true, Ordering::SeqCst);
-            gate.complete()
-        });
-        let waited = call().map(|()| is_set.load(Ordering::SeqCst));
-        setter.recv()??;
-        waited
-    })
+    let (result, waited) = blocks_until(TEMPTATION * 2, || gate.complete(), call)?;
+    result.map(|()| waited)
 }

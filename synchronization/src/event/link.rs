@@ -200,17 +200,9 @@ fn register_out_of_order(suite: &mut Suite) {
     }
 }
 
-fn halves(t: &Ctx) -> Result<Vec<SubDevice>> {
-    if !t.device().info_vec::<isize>(CL_DEVICE_PARTITION_PROPERTIES)?.contains(&CL_DEVICE_PARTITION_EQUALLY) {
-        return Err(t.skip("needs a device that can be partitioned equally"));
-    }
-    let units = t.caps().compute_units.div_ceil(t.caps().max_sub_devices).max(t.caps().compute_units / 2);
-    Ok(t.device().partition(&[CL_DEVICE_PARTITION_EQUALLY, units as isize])?)
-}
-
 fn run(t: &Ctx, plan: Plan) -> Result<()> {
-    let parts = if plan.queues == Queues::OnTwoDevices { halves(t)? } else { Vec::new() };
-    let devices = Vec::from_iter(parts.iter().take(2).map(SubDevice::device));
+    let parts = (plan.queues == Queues::OnTwoDevices).then(|| t.halves()).transpose()?;
+    let devices = Vec::from_iter(parts.iter().flatten().map(SubDevice::device));
     let rig = if devices.is_empty() { Rig::new(t)? } else { Rig::private(t, &devices)? };
     let early = rig.queue(plan.mode)?;
     let late = &match plan.queues {

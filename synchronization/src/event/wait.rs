@@ -6,7 +6,7 @@ use super::{
     job::Job,
     rig::{self, Rig},
 };
-use harness::{caps::Version, cl::Enqueue, prelude::*};
+use harness::{caps::Version, cl::Enqueue, kits::rendezvous::eventually, prelude::*};
 
 axis! {
     /// What delays the command.
@@ -137,7 +137,7 @@ fn flush(t: &Ctx, p: Flushed) -> Result<()> {
         Flush::BlockingRead => later.send(queue.enqueue().blocking(true))?,
         Flush::Wait => later.enqueue(queue.enqueue())?.wait()?,
     }
-    if !hold::eventually(|| !job.event().status().is_ok_and(|status| status > CL_COMPLETE)) {
+    if !eventually(EVENTUALLY, || !job.event().status().is_ok_and(|status| status > CL_COMPLETE)) {
         let fault = format!("the {} was still CL_QUEUED {EVENTUALLY:?} after the flush", p.command);
         t.expect(job.event().status()? != CL_QUEUED, fault)?;
         t.warn(format!("the {} was submitted, but not complete after {EVENTUALLY:?}", p.command));

@@ -5,8 +5,7 @@ use super::{
     program::LOCATIONS,
 };
 use bytemuck::{Pod, Zeroable};
-use harness::{caps::Caps, prelude::*};
-use std::thread::available_parallelism;
+use harness::{caps::Caps, prelude::*, sys};
 
 /// One round in this many runs the control, which thus meets the same conditions as the tested program.
 pub const CONTROL_EVERY: usize = 4;
@@ -46,7 +45,7 @@ pub fn is_cpu(caps: &Caps) -> bool {
 }
 
 fn cores(caps: &Caps) -> usize {
-    available_parallelism().map_or(caps.compute_units, |cores| caps.compute_units.min(cores.get()))
+    caps.compute_units.min(sys::cores())
 }
 
 /// False where waiting for the other threads is likely wasted: a CPU gives a whole group one core.
