@@ -12,17 +12,21 @@ mod c11_atomics {
     pub mod legacy;
 }
 mod synchronization {
+    pub mod active;
     pub mod barriers;
     pub mod callbacks;
     pub mod collectives;
+    pub mod copies;
     pub mod events;
     pub mod memory_order;
     pub mod queues;
 }
 mod runtime {
     pub mod buffers;
+    pub mod children;
     pub mod images;
     pub mod programs;
+    pub mod queries;
     pub mod regions;
     pub mod work_items;
 }
@@ -53,6 +57,8 @@ pub fn catalogue() -> &'static [Fault] {
             c11_atomics::legacy::faults,
             synchronization::barriers::faults,
             synchronization::collectives::faults,
+            synchronization::active::faults,
+            synchronization::copies::faults,
             synchronization::memory_order::faults,
             synchronization::events::faults,
             synchronization::callbacks::faults,
@@ -62,6 +68,8 @@ pub fn catalogue() -> &'static [Fault] {
             runtime::regions::faults,
             runtime::images::faults,
             runtime::programs::faults,
+            runtime::children::faults,
+            runtime::queries::faults,
         ];
         topics.iter().flat_map(|faults| faults()).collect()
     });

@@ -35,12 +35,16 @@ calls! {
         header_count: u32, headers: List<Handle>, header_names: List<Text>, callback: usize, data: usize
     ) -> i32;
     SetArg = clSetKernelArg(kernel: Handle, index: u32, size: usize, value: List<u8>) -> i32;
+    CreateKernel = clCreateKernel(program: Handle, name: Text, code: Out<i32>) -> Handle;
     ReleaseKernel = clReleaseKernel(kernel: Handle) -> i32;
 
     CreateQueue = clCreateCommandQueue(context: Handle, device: Handle, flags: u64, code: Out<i32>) -> Handle;
     CreateQueueWithProperties = clCreateCommandQueueWithProperties(
         context: Handle, device: Handle, properties: List<u64>, code: Out<i32>
     ) -> Handle;
+    RetainQueue = clRetainCommandQueue(queue: Handle) -> i32;
+    SetDefaultQueue = clSetDefaultDeviceCommandQueue(context: Handle, device: Handle, queue: Handle) -> i32;
+    ReadTimers = clGetDeviceAndHostTimer(device: Handle, on_device: Out<u64>, host: Out<u64>) -> i32;
     Flush = clFlush(queue: Handle) -> i32;
     Finish = clFinish(queue: Handle) -> i32;
     WaitForEvents = clWaitForEvents(count: u32, list: List<Handle>) -> i32;
