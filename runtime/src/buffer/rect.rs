@@ -50,7 +50,7 @@ axis! {
 }
 params! { struct Within { beside: Beside, backwards: bool, backing: Backing } }
 
-axis! { enum Verb { Read = "read", Write = "write", Copy = "copy" } }
+axis! { pub enum Verb { Read = "read", Write = "write", Copy = "copy" } }
 
 params! { struct InSub { command: Verb, region: Row<[usize; 3]> = REGIONS } }
 

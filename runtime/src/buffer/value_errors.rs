@@ -1,5 +1,7 @@
 //! The errors that belong to one buffer call each.
 
+mod rect;
+
 use super::{Backing, Subject};
 use crate::table::{Refusal, expect_refusal, refusal};
 use harness::{
@@ -126,16 +128,6 @@ const COMMANDS: &[Refusal<Objects>] = &[
 params! { struct Create { mistake: Refusal<Objects> = CREATE.iter().copied() } }
 params! { struct Commands { mistake: Refusal<Objects> = COMMANDS.iter().copied() } }
 
-axis! { enum Verb { Read = "read", Write = "write", Copy = "copy" } }
-axis! {
-    enum Wrong {
-        NoWidth = "zero_width", NoHeight = "zero_height", NoDepth = "zero_depth",
-        ShortRow = "short_row_pitch", ShortSlice = "short_slice_pitch", RaggedSlice = "ragged_slice_pitch",
-    }
-}
-axis! { enum Side { Source = "source", Target = "target" } }
-params! { struct Rect { command: Verb, mistake: Wrong, side: Side } }
-
 pub fn register(suite: &mut Suite) {
     suite
         .test::<Create>(
@@ -153,15 +145,7 @@ pub fn register(suite: &mut Suite) {
         .spec("OpenCL_API#_buffer_objects")
         .cost(|_| 1)
         .run(|t, p| changes_nothing(t, |objects| expect_refusal(t, p.mistake, objects)));
-    suite
-        .test::<Rect>("buffer_rect_errors", "A rectangular command with a wrong region or pitch is refused.")
-        .spec("OpenCL_API#clEnqueueReadBufferRect")
-        .keep(|p| p.mistake >= Wrong::ShortRow || p.side == Side::Source)
-        .cost(|_| 1)
-        .also_wimpy(|_| true)
-        .run(|t, p| {
-            changes_nothing(t, |objects| t.expect_error(p.mistake.name(), wrong_rect(objects, p), VALUE))
-        });
+    rect::register(suite);
 }
 
 fn changes_nothing(t: &Ctx, attempt: impl FnOnce(&Objects) -> Result<()>) -> Result<()> {
@@ -170,24 +154,4 @@ fn changes_nothing(t: &Ctx, attempt: impl FnOnce(&Objects) -> Result<()>) -> Res
     let (queue, host) = (Queue::new(t.context(), 0)?, Memory::host(t.context(), &[0; 1024]));
     attempt(&Objects { queue, buffer: subject.buffer.clone(), host, align, max_alloc })?;
     subject.check(t, "the buffer after a refused call")
-}
-
-fn wrong_rect(o: &Objects, p: Rect) -> ClResult<()> {
-    let (region, pitches) = match p.mistake {
-        Wrong::NoWidth => ([0, 3, 2], [8, 32]),
-        Wrong::NoHeight => ([4, 0, 2], [8, 32]),
-        Wrong::NoDepth => ([4, 3, 0], [8, 32]),
-        Wrong::ShortRow => ([4, 3, 2], [3, 33]),
-        Wrong::ShortSlice => ([4, 3, 2], [8, 16]),
-        Wrong::RaggedSlice => ([4, 3, 2], [8, 33]),
-    };
-    let sides = if p.side == Side::Source { [pitches, [8, 32]] } else { [[8, 32], pitches] };
-    let [from, to] = sides.map(|pitches| Pitched { origin: [0; 3], pitches });
-    let other = Buffer::new(o.queue.context(), CL_MEM_READ_WRITE, 1024)?;
-    match p.command {
-        Verb::Read => o.command().read_rect((&o.buffer, from), (&o.host.ptr(), to), region),
-        Verb::Write => o.command().write_rect((&o.buffer, to), (&o.host.ptr(), from), region),
-        Verb::Copy => o.command().copy_rect((&other, from), (&o.buffer, to), region),
-    }
-    .map(drop)
 }
