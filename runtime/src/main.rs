@@ -7,7 +7,6 @@ mod claims;
 mod destructors;
 mod image;
 mod kernel;
-mod misuse;
 mod program;
 mod queue;
 mod region;

@@ -1,9 +1,9 @@
 //! The errors that the buffer commands have in common.
 
 use super::{Backing, Subject};
-use crate::misuse::Misuse;
 use harness::{
     cl::{ClResult, Enqueue, Image, ImageDesc, Pitched},
+    kits::misuse::Misuse,
     prelude::*,
 };
 
@@ -110,7 +110,9 @@ pub fn register(suite: &mut Suite) {
         .wimpy_pairs()
         .run(|t, p| {
             let subject = Subject::new(t, Backing::Copied, LEN)?;
-            p.mistake.expect_refused(t, |command| p.command.on(t, command, &subject.buffer, 0))?;
+            p.mistake.expect_refused(t, t.queue().enqueue(), |command| {
+                p.command.on(t, command, &subject.buffer, 0)
+            })?;
             subject.check(t, "the buffer after a refused command")
         });
     suite
@@ -125,8 +127,9 @@ pub fn register(suite: &mut Suite) {
             let (mapping, _) =
                 t.queue().enqueue().blocking(true).map(&subject.buffer, CL_MAP_READ, 0, LEN)?;
             let address = subject.host.as_ref().expect("the buffer uses a host pointer").ptr();
-            p.mistake
-                .expect_refused(t, |command| command.unmap_address(&subject.buffer, &address).map(drop))?;
+            p.mistake.expect_refused(t, t.queue().enqueue(), |command| {
+                command.unmap_address(&subject.buffer, &address).map(drop)
+            })?;
             Ok(t.queue().enqueue().unmap(mapping)?.wait()?)
         });
 }

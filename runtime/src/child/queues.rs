@@ -1,7 +1,7 @@
 //! Queues on the device, and which of them is the default.
 
 use super::{ON_DEVICE, device_queue};
-use harness::{caps::Version, cl::Context, prelude::*};
+use harness::{caps::Version, prelude::*};
 
 const SOURCE: &str = "kernel void SYM(test)(global int *out) {
     out[0] = enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(1), ^{ out[1] = 7; });
@@ -27,7 +27,7 @@ pub fn register(suite: &mut Suite) {
 
 fn run(t: &Ctx, p: P) -> Result<()> {
     // The default belongs to the context, so the case has one of its own.
-    let context = Context::new(&[t.device()])?;
+    let context = t.new_context()?;
     let (host, bits) = (Queue::new(&context, 0)?, ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT);
     let properties = [(CL_QUEUE_PROPERTIES, bits), (CL_QUEUE_SIZE, SIZE.into())];
     let first = Queue::with_properties(&context, t.device(), &properties)?;

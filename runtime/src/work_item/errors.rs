@@ -1,8 +1,7 @@
 //! The launches that `clEnqueueNDRangeKernel` must refuse.
 
 use super::{LAUNCH, functions::room_for_groups, shape::size_max};
-use crate::misuse::Misuse;
-use harness::{caps::Version, prelude::*};
+use harness::{caps::Version, kits::misuse::Misuse, prelude::*};
 
 axis! {
     enum Mistake {
@@ -51,7 +50,9 @@ pub fn register(suite: &mut Suite) {
             runs_nothing(t, |runs| {
                 let kernel = t.kernel()?;
                 kernel.set_args(&[runs, &1_u32])?;
-                p.mistake.expect_refused(t, |command| command.kernel(&kernel, &Range::new(&[1])).map(drop))
+                p.mistake.expect_refused(t, t.queue().enqueue(), |command| {
+                    command.kernel(&kernel, &Range::new(&[1])).map(drop)
+                })
             })
         });
 }

@@ -1,7 +1,7 @@
 //! What a driver tells the host about the group sizes of a kernel.
 
 use super::shape::Offset;
-use harness::{cl::Context, prelude::*};
+use harness::prelude::*;
 use std::array;
 
 const FAMILY: &str = "work_item_sizes";
@@ -131,7 +131,7 @@ fn refuse(t: &Ctx, p: Wrong) -> Result<()> {
         Mistake::NoArguments => (ask(t.queue(), 4), CL_INVALID_KERNEL_ARGS),
         Mistake::ZeroSize => (ask(t.queue(), 0), CL_INVALID_GLOBAL_WORK_SIZE),
         Mistake::ForeignQueue => {
-            foreign = Queue::new(&Context::new(&[t.device()])?, 0)?;
+            foreign = Queue::new(&t.new_context()?, 0)?;
             (ask(&foreign, 4), CL_INVALID_CONTEXT)
         }
     };
