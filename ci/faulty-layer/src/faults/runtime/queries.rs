@@ -8,7 +8,7 @@ const RETAIN: Topic = Runtime.topic("OpenCL_API#clRetainCommandQueue", &["queue_
 const TIMERS: Topic = Runtime.topic("OpenCL_API#clGetDeviceAndHostTimer", &["device_timer"]);
 const GROUPS: Topic = Runtime.topic("OpenCL_API#clGetKernelWorkGroupInfo", &["kernel_group_info"]);
 const SUGGESTION: &str = "OpenCL_API#clGetKernelSuggestedLocalWorkSize";
-const ABSENT: Topic = Runtime.topic("OpenCL_API#opencl-3.0-backwards-compatibility", &["feature_absent"]);
+const ABSENT: Topic = Runtime.topic("OpenCL_API#_non_uniform_work_groups", &["feature_absent"]);
 
 pub fn faults() -> Vec<Fault> {
     vec![
