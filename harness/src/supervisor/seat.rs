@@ -8,8 +8,9 @@ use crate::{
     protocol::{Reply, Request},
     registry::Company,
     sandbox::PROGRAMS_PER_WORKER,
+    sys,
 };
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::{
     sync::RwLock,
     time::{Duration, Instant},
@@ -63,6 +64,8 @@ impl<'a> Seat<'a> {
 
     /// Takes the seat's worker if it will do for `case`, or starts one.
     fn take_worker(&mut self, case: &Planned) -> Result<Occupant> {
+        // Each failure of a batch asks for a worker, for its rerun and its source.
+        ensure!(!sys::interrupted(), "interrupted");
         let area = case.case.area;
         let fits = |worker: &Occupant| {
             worker.area == area
