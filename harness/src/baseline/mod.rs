@@ -1,9 +1,10 @@
 //! What is known of a driver, and how a result is judged against it. `docs/formats.md` has the rules.
 
 mod compress;
-mod lines;
+pub mod lines;
 mod list;
 mod observed;
+mod revisions;
 mod sheet;
 mod sources;
 mod update;
@@ -12,12 +13,13 @@ mod wildcards;
 
 pub use compress::{Role, compress};
 pub use observed::Observed;
+pub use revisions::revision;
 pub use sources::Sources;
 pub use update::{Rewritten, update};
 pub use verdict::{Judgement, Verdict};
 
 use crate::{
-    name::CaseName,
+    name::{CaseName, test_of},
     outcome::{Outcome, Status},
 };
 use anyhow::Result;
@@ -140,6 +142,10 @@ impl Baseline {
 
     fn judge_unlisted(&self, name: &str, outcome: &Outcome) -> Judgement {
         let known = self.unclaimed.get(CaseName::parse(name).area);
+        let known = known.filter(|known| {
+            outcome.status == Status::Skip
+                && revisions::marker(test_of(name)).is_none_or(|it| known.contains(&it))
+        });
         let is_lost = |feature: &&str| known.is_some_and(|known| !known.contains(*feature));
         match Vec::from_iter(unclaimed(outcome).filter(is_lost))[..] {
             [] => Judgement::new(outcome.status, ""),

@@ -3,6 +3,7 @@
 use super::{
     Baseline, Observed, Sources, Verdict,
     list::List,
+    revisions,
     sheet::{Expected, Line, Sheet},
     unclaimed,
 };
@@ -182,6 +183,13 @@ impl Draft<'_> {
                 None if features.is_empty() => features = [(NOTHING, area)].into(),
                 None => {}
             }
+            let tests = observed.tests.keys().filter(|test| CaseName::parse(test).area == area);
+            let mut markers = BTreeSet::from_iter(tests.filter_map(|test| revisions::marker(test)));
+            markers.retain(|marker| {
+                observed.has_each_test_of(area)
+                    && recorded.get(area).is_none_or(|known| !known.contains(marker))
+            });
+            features.extend(markers.iter().map(|marker| (&**marker, area)));
             if features.is_empty() {
                 continue;
             }

@@ -80,6 +80,26 @@ fn a_feature_stays_unclaimed_until_its_case_runs() {
 }
 
 #[test]
+fn a_newer_test_loses_no_feature_until_the_baseline_has_seen_it() {
+    let folder = folder_with(&[("runtime.csv", "#unclaimed: images (runtime.image_read)\n")]);
+    let lacking = |test: &str, feature: &str| record(test, Skip, &format!("needs {feature}"));
+    let is_lost =
+        |Record { name, outcome }| load(folder.path()).unwrap().judge(&name, &outcome).verdict.is_failure();
+    assert!(is_lost(lacking("runtime.buffer_read", "f")) && !is_lost(lacking("runtime.queue_errors", "f")));
+
+    let mut observed = Observed::default();
+    observed.add(lacking("runtime.queue_errors", "f"));
+    let files = update(folder.path(), &[], &observed, false).unwrap();
+    assert_eq!(
+        files[0].added,
+        ["#unclaimed: as of revision 2 (runtime)", "#unclaimed: f (runtime.queue_errors)"]
+    );
+    fs::write(&files[0].path, &files[0].text).unwrap();
+    assert!(is_lost(lacking("runtime.queue_errors", "g")) && !is_lost(lacking("runtime.queue_errors", "f")));
+    assert!(update(folder.path(), &[], &observed, false).unwrap().is_empty());
+}
+
+#[test]
 fn after_any_history_a_baseline_accepts_the_last_results_and_nothing_else() {
     let mut rng = Rng::for_case(0, "histories");
     for _ in 0..60 {
