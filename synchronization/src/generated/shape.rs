@@ -3,10 +3,27 @@
 use super::expr::Op;
 use super::program::{Exit, Program, Stmt, Storage, free_variables, nodes};
 
+/// The words that shapes are made of.
+pub const WORDS: [&str; 13] = [
+    "if",
+    "loop",
+    "call",
+    "break",
+    "continue",
+    "return",
+    "barrier",
+    "atomic",
+    "local memory",
+    "private array",
+    "vector",
+    "floating point",
+    "negation",
+];
+
 /// The nesting of branches, loops, calls, exits and barriers, then the ingredients that the reducer could
 /// not remove. Names, constants, the launch and the number of plain statements make no difference.
 ///
-/// For example `if{return} barrier`, or `barrier + float, negation`.
+/// For example `if{return} barrier`, or `barrier with floating point, negation`.
 pub fn shape(program: &Program) -> String {
     let variables = || nodes(&program.body).into_iter().filter_map(|node| node.var());
     let stored_in = |storage: Storage| variables().any(|var| program.variables[var].storage == storage);

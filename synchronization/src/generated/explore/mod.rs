@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use harness::cli::Options;
 use harness::link::Launcher;
 
-use super::{DEADLINE_SECONDS, FIXED_PROGRAMS, TEST, case_name, expected, generate};
+use super::{DEADLINE_SECONDS, FIXED_PROGRAMS, TEST, case_name, expected, generate, shape};
 use driver::{Device, Driver, Mode, Verdict};
 use finding::{Finding, group, investigate};
 
@@ -22,14 +22,18 @@ const PROGRAMS_PER_SEED: u64 = 1_000_000;
 
 /// The options that `test_synchronization` has beside those of every area.
 #[derive(clap::Args)]
-#[group(multiple = false, conflicts_with_all = ["names", "exclude", "list", "list_cases", "list_clauses", "wimpy", "shard", "in_process", "host"])]
+#[group(conflicts_with_all = ["names", "exclude", "list", "list_cases", "list_clauses", "wimpy", "shard", "in_process", "host"])]
 pub struct Tools {
     /// Run new generated kernels for this long, and reduce those that fail; --seed chooses which
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
     explore: Option<u32>,
     /// Reduce failing cases of barrier_generated, such as barrier_generated.program=17
-    #[arg(long, value_name = "CASE", num_args = 1.., value_parser = parse_case)]
+    #[arg(long, value_name = "CASE", num_args = 1.., value_parser = parse_case, conflicts_with = "explore")]
     reduce: Vec<u64>,
+    /// Explore only kernels without this word in their shape, to look past a known fault; repeatable
+    #[arg(long, value_name = "WORD", value_parser = shape::WORDS, ignore_case = true)]
+    #[arg(requires = "explore", conflicts_with = "reduce")]
+    avoid: Vec<String>,
 }
 
 fn parse_case(text: &str) -> Result<u64, String> {
@@ -48,7 +52,7 @@ impl Tools {
                 options.settings.seed.wrapping_mul(PROGRAMS_PER_SEED).wrapping_add(FIXED_PROGRAMS.into());
             // The clock starts with the first program, so that a slow driver start costs none of the time.
             let start = OnceLock::new();
-            return Some(search(options, options.jobs(), &|index| {
+            return Some(search(options, options.jobs(), &tools.avoid, &|index| {
                 let in_time = start.get_or_init(Instant::now).elapsed().as_secs() < seconds.into();
                 in_time.then(|| first.wrapping_add(index as u64))
             }));
@@ -56,7 +60,7 @@ impl Tools {
         tools.reduce.sort_unstable();
         tools.reduce.dedup();
         let jobs = options.jobs().min(tools.reduce.len());
-        (jobs > 0).then(|| search(options, jobs, &|index| tools.reduce.get(index).copied()))
+        (jobs > 0).then(|| search(options, jobs, &[], &|index| tools.reduce.get(index).copied()))
     }
 }
 
@@ -69,6 +73,7 @@ struct Search<'a> {
     launcher: Launcher,
     device: String,
     numbers: Numbers<'a>,
+    avoid: &'a [String],
     next: AtomicUsize,
     stopped: AtomicBool,
     tally: Mutex<Tally>,
@@ -83,7 +88,7 @@ struct Tally {
     findings: Vec<Finding>,
 }
 
-fn search(options: &Options, jobs: usize, numbers: Numbers) -> Result<bool> {
+fn search(options: &Options, jobs: usize, avoid: &[String], numbers: Numbers) -> Result<bool> {
     if let Some(folder) = &options.out {
         fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     }
@@ -96,6 +101,7 @@ fn search(options: &Options, jobs: usize, numbers: Numbers) -> Result<bool> {
         launcher,
         device,
         numbers,
+        avoid,
         next: 0.into(),
         stopped: false.into(),
         tally: Mutex::default(),
@@ -124,6 +130,10 @@ impl Search<'_> {
             }
             ensure!(!harness::sys::interrupted(), "interrupted");
             let program = generate(number);
+            let shape = shape::shape(&program);
+            if self.avoid.iter().any(|word| shape.contains(&word.to_lowercase())) {
+                continue;
+            }
             match device.run(&program, &expected(&program)?, Mode::Normal)? {
                 Verdict::Pass => self.tally().passed += 1,
                 Verdict::Unsupported => self.tally().unsupported += 1,
