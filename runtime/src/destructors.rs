@@ -37,14 +37,19 @@ impl Destructors {
         t.expect(self.calls().is_empty(), format_args!("a destructor callback ran {when}"))
     }
 
+    /// Gives all callbacks 10 s to run, and says whether any has.
+    pub fn wait(&self) -> bool {
+        rendezvous::poll(Duration::from_secs(10), || self.calls().len() >= COUNT);
+        !self.calls().is_empty()
+    }
+
     /// The object has been released, and nothing uses it.
     pub fn expect_all(&self, t: &Ctx) -> Result<()> {
-        rendezvous::poll(Duration::from_secs(10), || self.calls().len() >= COUNT);
-        let calls = self.calls();
-        if calls.is_empty() {
+        if !self.wait() {
             // Nothing says how soon a released object is deleted.
             return Err(t.inconclusive("no destructor callback had run 10 s after the release"));
         }
+        let calls = self.calls();
         let order = Vec::from_iter(calls.iter().map(|call| call[0]));
         t.expect_eq("the order of the destructor callbacks", order, (0..COUNT).rev().collect())?;
         t.expect(

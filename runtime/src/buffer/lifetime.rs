@@ -2,7 +2,7 @@
 
 use super::{BYTES_FAMILY, Backing, Subject, bytes_range, bytes_unit, stirred};
 use crate::destructors::Destructors;
-use harness::prelude::*;
+use harness::{cl::Context, prelude::*};
 use std::sync::Arc;
 
 axis! { enum User { Kernel = "kernel", Copy = "copy", Read = "read", SubBuffer = "sub_buffer" } }
@@ -21,6 +21,25 @@ pub fn register(suite: &mut Suite) {
         .family(BYTES_FAMILY)
         .wimpy_pairs()
         .run(release_in_use);
+    suite
+        .test::<()>("buffer_destructor", "A buffer's destructors have run once its context is gone.")
+        .spec("OpenCL_API#clSetMemObjectDestructorCallback")
+        .needs(|()| Need::opencl(3, 0))
+        .run(|t, ()| outlived(t));
+}
+
+/// Nothing says how soon a released buffer is deleted, but it cannot outlast its context.
+fn outlived(t: &Ctx) -> Result<()> {
+    let context = Context::new(&[t.device()])?;
+    let buffer = Buffer::from_slice(&context, CL_MEM_READ_WRITE, &t.rng().vec::<u8>(LEN))?;
+    let of_buffer = Destructors::register(buffer.raw() as usize, |callback| buffer.on_destroy(callback))?;
+    let of_context = Destructors::register(context.raw() as usize, |callback| context.on_destroy(callback))?;
+    drop((buffer, context));
+    if !of_context.wait() {
+        return Err(t.inconclusive("the context had not been deleted 10 s after its release"));
+    }
+    t.expect(of_buffer.wait(), "the context is deleted, but no destructor callback of its buffer has run")?;
+    of_buffer.expect_all(t)
 }
 
 fn release_in_use(t: &Ctx, p: P) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod command_errors;
 mod create;
+mod far;
 mod large;
 mod lifetime;
 mod linear;
@@ -23,6 +24,7 @@ pub fn register(suite: &mut Suite) {
     map::register(suite);
     lifetime::register(suite);
     large::register(suite);
+    far::register(suite);
     command_errors::register(suite);
     value_errors::register(suite);
 }

@@ -79,4 +79,12 @@ pub fn register(suite: &mut Suite) {
             let least = limit.least.0.filter(|_| major < 2).unwrap_or(limit.least.1);
             t.expect(value >= least, format_args!("{name} is {value}, below the minimum of {least}"))
         });
+    suite
+        .test::<()>("device_memory_sizes", "The largest allocation fits in global memory.")
+        .spec(TABLE)
+        .cost(|()| 1)
+        .run(|t, ()| {
+            let (largest, all) = (t.caps().max_alloc_size, number(t, CL_DEVICE_GLOBAL_MEM_SIZE)?);
+            t.expect(largest <= all, format_args!("an allocation may have {largest} of {all} bytes"))
+        });
 }

@@ -3,7 +3,10 @@ kernel void SYM(test)(ACCESS IMAGE image, global uint4 *seen, global const uint4
 {
     int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
     size_t me = (z * get_global_size(1) + y) * get_global_size(0) + x;
-#if READS
+#if SAMPLED
+    const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+    seen[me] = LOAD(image, nearest, POSITION);
+#elif READS
     seen[me] = LOAD(image, POSITION);
 #endif
 #if WRITES

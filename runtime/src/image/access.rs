@@ -5,6 +5,7 @@ use harness::prelude::*;
 
 axis! { pub enum Access { Read = "read_only", Write = "write_only", Both = "read_write" } }
 params! { struct P { kind: Kind, format: Format, access: Access } }
+params! { struct Sampled { kind: Kind, format: Format } }
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -27,9 +28,23 @@ pub fn register(suite: &mut Suite) {
             }
             exchange(t, &mut Picture::new(t, desc, p.format, flags)?, p.format, p.access)
         });
+    suite
+        .test::<Sampled>("image_kernel_sampled", "A kernel's own sampler gives every channel of every pixel.")
+        .spec("OpenCL_C#image-read-and-write-functions")
+        .needs(|_| Need::images())
+        .kernel(|p| source(p.kind, p.format, Access::Read, true))
+        .cost(|_| 15)
+        .run(|t, p| {
+            let mut picture = Picture::new(t, p.kind.desc(p.format), p.format, CL_MEM_READ_ONLY)?;
+            exchange(t, &mut picture, p.format, Access::Read)
+        });
 }
 
 pub fn unit(kind: Kind, format: Format, access: Access) -> Unit {
+    source(kind, format, access, false)
+}
+
+fn source(kind: Kind, format: Format, access: Access, sampled: bool) -> Unit {
     let (height, layers) = ("get_image_height(image)", "get_image_array_size(image)");
     let (position, second, third) = match kind {
         Kind::Line => ("x", "1", "1"),
@@ -46,6 +61,7 @@ pub fn unit(kind: Kind, format: Format, access: Access) -> Unit {
         ),
         _ => ("read_imageui(i, p)", "write_imageui(i, p, v)"),
     };
+    let load = load.replace("(i, p)", if sampled { "(i, s, p)" } else { "(i, p)" });
     Unit::new(include_str!("access.cl"))
         .extension("cl_khr_3d_image_writes")
         .define("ACCESS", access)
@@ -55,7 +71,8 @@ pub fn unit(kind: Kind, format: Format, access: Access) -> Unit {
         .define("POSITION", position)
         .define("SECOND", second)
         .define("THIRD", third)
-        .define("LOAD(i, p)", load)
+        .flag("SAMPLED", sampled)
+        .define(if sampled { "LOAD(i, s, p)" } else { "LOAD(i, p)" }, load)
         .define("STORE(i, p, v)", store)
 }
 

@@ -13,6 +13,9 @@ __attribute__((noinline)) uint *SYM(next)(uint *word) { return word + 1; }
 #define INTEGER(p) (*(uint *)(uintptr_t)p += 5)
 #define CAST_BACK(p) (space == 0 ? *(global uint *)p += 5 : space == 1 ? *(local uint *)p += 5 : (*(private uint *)p += 5))
 #define TO_SPACE(p) (*p += 5, space == 0 ? to_global(p) == in_global : space == 1 ? to_local(p) == in_local : to_private(p) == in_private)
+#define ODD_BYTE(space, p) ((space uchar *)(p) + 1 + me % 7)
+#define TO_SPACE_UNALIGNED(p) (*p += 5, space == 0 ? to_global(ODD_BYTE(, p)) == ODD_BYTE(global, in_global) \
+    : space == 1 ? to_local(ODD_BYTE(, p)) == ODD_BYTE(local, in_local) : to_private(ODD_BYTE(, p)) == ODD_BYTE(private, in_private))
 #define TO_OTHER_SPACE(p) (*p += 5, (to_global(p) != NULL) + 2 * (to_local(p) != NULL) + 4 * (to_private(p) != NULL))
 #define FENCE(p) (*p += 5, (get_fence(p) & ~(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)) == 0)
 #define COMPARE(p) (*p += 5, (p == (uint *)in_global) + 2 * (p == (uint *)in_local) + 4 * (p == (uint *)in_private) + 8 * (p != NULL))

@@ -10,7 +10,7 @@ axis! {
     enum Use {
         Direct = "direct", Function = "function", Returned = "returned", Stored = "stored", Integer = "integer",
         CastBack = "cast_back", ToSpace = "to_space", ToOtherSpace = "to_other_space",
-        Fence = "fence", Compare = "compare", BuiltIn = "built_in",
+        Fence = "fence", Compare = "compare", BuiltIn = "built_in", ToSpaceUnaligned = "to_space_unaligned",
     }
 }
 params! { struct P { space: Space, usage: Use } }
@@ -22,6 +22,10 @@ pub fn register(suite: &mut Suite) {
             "A generic pointer reaches its own word, and tells which space that is in.",
         )
         .spec("OpenCL_C#the-generic-address-space")
+        .also_checks(&[
+            "OpenCL_C#address-space-qualifier-functions",
+            "OpenCL_API#_fundamental_memory_regions",
+        ])
         .needs(|_| Need::generic_address_space())
         .kernel(|p| {
             let space = if p.space == Space::Mixed {
@@ -48,7 +52,7 @@ pub fn register(suite: &mut Suite) {
                 let returned = match p.usage {
                     Use::ToOtherSpace => 1 << space,
                     Use::Compare => (1 << space) + 8,
-                    Use::ToSpace | Use::Fence => 1,
+                    Use::ToSpace | Use::ToSpaceUnaligned | Use::Fence => 1,
                     _ => words[space],
                 };
                 results.extend([returned, words[1], words[2]]);

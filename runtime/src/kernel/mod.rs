@@ -4,12 +4,14 @@ mod arguments;
 mod device_enqueue;
 mod generic;
 mod local_memory;
+mod null;
 mod variables;
 
 use harness::prelude::Suite;
 
 pub fn register(suite: &mut Suite) {
     arguments::register(suite);
+    null::register(suite);
     local_memory::register(suite);
     generic::register(suite);
     variables::register(suite);

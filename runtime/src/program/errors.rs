@@ -6,7 +6,7 @@ use harness::{cl::Program, prelude::*};
 axis! {
     enum Mistake {
         Syntax = "syntax", NotBuilt = "not_built", UnknownKernel = "unknown_kernel", KernelAttached = "kernel_attached",
-        EmptyBinary = "empty_binary", LinkNothing = "link_nothing",
+        EmptyBinary = "empty_binary", LinkNothing = "link_nothing", JunkBinary = "junk_binary",
     }
 }
 params! { struct P { mistake: Mistake } }
@@ -41,6 +41,15 @@ pub fn register(suite: &mut Suite) {
                 Mistake::EmptyBinary => {
                     expect(Program::from_binary(t.context(), &[]).map(drop), CL_INVALID_VALUE)
                 }
+                // A driver need not look at a binary before the build.
+                Mistake::JunkBinary => match Program::from_binary(t.context(), &[0xA5; 256]) {
+                    Ok((program, _)) => t.expect_error(
+                        "building a junk binary",
+                        program.build(""),
+                        &[CL_INVALID_BINARY, CL_BUILD_PROGRAM_FAILURE],
+                    ),
+                    refused => expect(refused.map(drop), CL_INVALID_BINARY),
+                },
                 Mistake::LinkNothing => {
                     expect(Program::link(t.context(), "", &[]).map(drop), CL_INVALID_VALUE)
                 }

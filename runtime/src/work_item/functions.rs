@@ -18,6 +18,15 @@ params! {
     }
 }
 params! { struct Required { dims: usize = 1..=3, offset: Offset = [Offset::Null, Offset::Odd] } }
+params! {
+    struct Thin {
+        dims: usize = 1..=3,
+        /// Bit `d` says whether dimension `d` has more than one item.
+        wide: usize = 0..7,
+        offset: Offset = [Offset::Null, Offset::Odd],
+        group: Group = [Group::Auto, Group::One],
+    }
+}
 
 axis! { enum Change { Offset = "offset", Dims = "dims", Global = "global", Local = "local" } }
 axis! { enum Pace { Waited = "waited", Queued = "queued", TwoQueues = "two_queues" } }
@@ -30,6 +39,7 @@ pub fn register(suite: &mut Suite) {
             "Every work-item of a range with an offset runs once and knows its place.",
         )
         .spec(LAUNCH)
+        .also_checks(&["OpenCL_API#_mapping_work_items_onto_an_nd_range"])
         .needs(|p| Need::int64() & p.offset.needs())
         .kernel(|_| Build::Newest.unit(""))
         .family(FAMILY)
@@ -45,6 +55,7 @@ pub fn register(suite: &mut Suite) {
             "Every work-item function is right in whole and partial groups.",
         )
         .spec(FUNCTIONS)
+        .also_checks(&["OpenCL_API#_mapping_work_items_onto_an_nd_range"])
         .keep(|p| match p.group {
             Group::One => p.partial == Partial::None,
             Group::Auto => matches!(p.partial, Partial::None | Partial::All),
@@ -63,11 +74,25 @@ pub fn register(suite: &mut Suite) {
             probe.check(&p.offset.apply(p.group.range(p.dims, p.partial, probe.limit, t.caps()), t.caps()))
         });
     suite
+        .test::<Thin>("work_item_thin_range", "A dimension of one item still counts as a dimension.")
+        .spec(FUNCTIONS)
+        .keep(|p| p.wide < (1 << p.dims) - 1)
+        .needs(|_| Need::int64())
+        .kernel(|_| Build::Newest.unit(""))
+        .family(FAMILY)
+        .wimpy_pairs()
+        .run(|t, p| {
+            let global = Vec::from_iter((0..p.dims).map(|d| if p.wide >> d & 1 == 1 { 6 - d } else { 1 }));
+            let range = Range { local: (p.group == Group::One).then_some([1; 3]), ..Range::new(&global) };
+            Probe::new(t, Build::Newest)?.check(&p.offset.apply(range, t.caps()))
+        });
+    suite
         .test::<Required>(
             "work_item_required_size",
             "A kernel with reqd_work_group_size reports it and runs in it.",
         )
         .spec("OpenCL_C#optional-attribute-qualifiers")
+        .also_checks(&["OpenCL_API#clGetKernelWorkGroupInfo"])
         .needs(|_| Need::int64() & room_for_groups())
         .kernel(|p| {
             let [x, y, z] = required_size(p.dims);

@@ -9,6 +9,7 @@ mod model;
 mod probe;
 mod shape;
 mod sizes;
+mod sums;
 
 pub use functions::room_for_groups;
 pub use probe::place_slots;
@@ -23,6 +24,7 @@ const LAUNCH: &str = "OpenCL_API#clEnqueueNDRangeKernel";
 pub fn register(suite: &mut Suite) {
     functions::register(suite);
     alone::register(suite);
+    sums::register(suite);
     dimension::register(suite);
     extent::register(suite);
     errors::register(suite);

@@ -10,7 +10,8 @@ use harness::{
 
 const FORMS: Forms = Forms(include_str!("cxx.clcpp"));
 const EXTENSION: &str = "cl_ext_cxx_for_opencl";
-const SHAPES: usize = 4;
+/// Fixed, so that a fault of small or of large groups shows with every seed.
+const GROUP_SIZES: [usize; 3] = [3, 32, 257];
 
 params! { struct P { form: &'static str = FORMS.names() } }
 
@@ -35,7 +36,8 @@ pub fn register(suite: &mut Suite) {
             .run(move |t, p| {
                 let program = build(t, ring::in_space(FORMS.source(p.form), space).source(t.caps()).text)?;
                 // A program from SPIR-V need not allow non-uniform groups.
-                (0..SHAPES).try_for_each(|_| ring::pass_round(t, &program.kernel("test")?, space, false))
+                let kernel = program.kernel("test")?;
+                GROUP_SIZES.iter().try_for_each(|&size| ring::pass_round(t, &kernel, space, size, false))
             });
     }
 }

@@ -63,6 +63,13 @@ params! {
     struct Scoped { flags: Flags, scope: Option<Scope>, storage: Storage, dims: usize = DIMS, size: Size, offset: bool }
 }
 params! { struct Sized { flags: Flags = [Flags::Both], items: Sample = sizes() } }
+params! {
+    struct Thin {
+        dims: usize = [2, 3],
+        /// Bit `d` says whether dimension `d` has more than one item.
+        wide: usize = 1..7,
+    }
+}
 
 /// Every size up to two wide sub-groups, then those around each power of two.
 fn sizes() -> impl Iterator<Item = Sample> {
@@ -74,6 +81,11 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<Plain>("barrier", "What a group writes before `barrier`, all of it reads afterwards.")
         .spec(super::CLAUSE)
+        .also_checks(&[
+            "OpenCL_API#_work_group_functions",
+            "OpenCL_API#_memory_consistency_model_for_opencl_1_x",
+            "OpenCL_API#execution-model-sync",
+        ])
         .keep(|p| p.flags.has_global() || p.storage == Storage::Buffer)
         .needs(|p| p.storage.needs() & p.size.needs())
         .kernel(move |p| {
@@ -86,6 +98,7 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<Scoped>("wg_barrier", "`work_group_barrier` orders the fenced memory at every scope.")
         .spec(super::CLAUSE)
+        .also_checks(&["OpenCL_API#_work_group_functions", "OpenCL_C#memory-scope"])
         .keep(|p| p.flags.has_global() || p.storage == Storage::Buffer)
         // The scope is ignored for local memory. For global memory, this one would not reach the whole group.
         .keep(|p| p.scope != Some(Scope::SubGroup) || p.flags == Flags::Local)
@@ -103,13 +116,29 @@ pub fn register(suite: &mut Suite) {
         .test::<Sized>("barrier_group_size", "`barrier` holds a group of any size.")
         .spec(super::CLAUSE)
         .kernel(move |p| p.flags.unit(source, "barrier", None).opencl_c_1_2())
-        .also_wimpy(|p| [2, 3, 4, 8, 9, 16, 17, 32, 33, 64, 65, 255, 256, 257, 1024].contains(&p.items.0))
+        .also_wimpy(|p| {
+            [2, 3, 4, 8, 9, 16, 17, 32, 33, 64, 65, 255, 256, 257, 1024, 1025].contains(&p.items.0)
+        })
         .run(|t, p| {
             let (kernel, items) = (t.kernel()?, p.items.0 as usize);
             if Limits::of(t, &kernel, size_of::<u32>())?.line(items) < items {
                 return Err(t.skip(format!("needs work-groups of {items} items")));
             }
             check(t, &kernel, p.flags, Storage::Buffer, &Range::groups(3, items))
+        });
+    suite
+        .test::<Thin>("barrier_thin_group", "`barrier` holds a group that has a side of one item.")
+        .spec(super::CLAUSE)
+        .keep(|p| p.wide < (1 << p.dims) - 1)
+        .kernel(move |_| Flags::Both.unit(source, "barrier", None).opencl_c_1_2())
+        .also_wimpy(|_| true)
+        .run(|t, p| {
+            let kernel = t.kernel()?;
+            let wanted =
+                Vec::from_iter((0..p.dims).map(|d| if p.wide >> d & 1 == 1 { 9 - 2 * d } else { 1 }));
+            let local = Limits::of(t, &kernel, size_of::<u32>())?.fit(&wanted);
+            let range = Range::new(&Vec::from_iter(local.iter().map(|side| 2 * side))).local(&local);
+            check(t, &kernel, Flags::Both, Storage::Buffer, &range)
         });
 }
 

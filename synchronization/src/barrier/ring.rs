@@ -53,14 +53,16 @@ pub fn register(suite: &mut Suite) {
             .kernel(move |_| in_space(include_str!("ring.cl"), space))
             .cost(|_| 4)
             .also_wimpy(|p| p.shape.0 < 6)
-            .run(move |t, _| pass_round(t, &t.kernel()?, space, t.caps().non_uniform_groups));
+            .run(move |t, _| {
+                pass_round(t, &t.kernel()?, space, t.rng().pick(&GROUP_SIZES), t.caps().non_uniform_groups)
+            });
     }
 }
 
-/// Launches a ring kernel in a random shape.
-pub fn pass_round(t: &Ctx, kernel: &Kernel, space: Flags, non_uniform: bool) -> Result<()> {
+/// Launches a ring kernel over a random length, in groups of `size` or the largest that it allows.
+pub fn pass_round(t: &Ctx, kernel: &Kernel, space: Flags, size: usize, non_uniform: bool) -> Result<()> {
     let mut rng = t.rng();
-    let size = Limits::of(t, kernel, size_of::<u32>())?.line(rng.pick(&GROUP_SIZES));
+    let size = Limits::of(t, kernel, size_of::<u32>())?.line(size);
     let mut len = rng.range(size..=size.max(t.settings().elements as usize));
     if !non_uniform {
         len -= len % size;
