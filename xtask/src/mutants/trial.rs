@@ -2,11 +2,15 @@
 
 use crate::{layout, run_all::shipped_baseline};
 use anyhow::{Context, Result, ensure};
-use harness::{devices::Listed, name::CaseName, outcome::Status, results::Record};
+use harness::{
+    baseline::{Baseline, Sources},
+    devices::Listed,
+    name::CaseName,
+    results::{Reader, Record},
+};
 use std::{
     collections::HashMap,
     env::consts::{DLL_PREFIX, DLL_SUFFIX},
-    fs,
     path::PathBuf,
     process::Command,
     sync::Mutex,
@@ -14,6 +18,29 @@ use std::{
 
 /// Short, because some faults hang on purpose.
 const TIMEOUT_SECONDS: &str = "20";
+
+/// How a trial runs its tests.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    /// Wimpy, beside other trials. A lost update or a weak order may not show, since they need free cores.
+    Crowded,
+    Wimpy,
+    Full,
+}
+
+impl Mode {
+    pub fn name(self) -> &'static str {
+        if self == Self::Full { "full" } else { "wimpy" }
+    }
+
+    fn flags(self) -> &'static [&'static str] {
+        match self {
+            Self::Crowded => &["--wimpy", "--jobs", "1"],
+            Self::Wimpy => &["--wimpy"],
+            Self::Full => &[],
+        }
+    }
+}
 
 /// What a trial showed, from least to most.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +58,7 @@ pub struct Rig {
     /// Each area's binary, and its tests.
     pub areas: Vec<(PathBuf, Vec<String>)>,
     pub baseline: Option<PathBuf>,
+    known: Baseline,
     /// Whether a case passes with no fault, for those that were tried.
     controls: Mutex<HashMap<String, bool>>,
 }
@@ -38,20 +66,19 @@ pub struct Rig {
 impl Rig {
     pub fn new(device: Option<&str>) -> Result<Self> {
         layout::checkout()?;
-        let list = |area: harness::run::Area| {
-            let tests = String::from_utf8(Command::new(&area.program).arg("--list").output()?.stdout)?;
-            Ok((area.program, tests.split_whitespace().map(String::from).collect()))
-        };
+        let list = |area: harness::run::Area| layout::tests(&area.program).map(|tests| (area.program, tests));
         let areas: Vec<_> = layout::areas()?.into_iter().map(list).collect::<Result<_>>()?;
         let layer = areas[0].0.with_file_name(format!("{DLL_PREFIX}faulty_layer{DLL_SUFFIX}"));
         // The loader would pass over a missing layer in silence.
         ensure!(layer.exists(), "{} was not built", layer.display());
         let device = harness::devices::find(device)?;
         let baseline = shipped_baseline(&device.device.id)?;
-        Ok(Self { device, layer, areas, baseline, controls: Mutex::default() })
+        let known =
+            Baseline::load(&Sources { baseline: Vec::from_iter(baseline.clone()), ..Sources::default() })?;
+        Ok(Self { device, layer, areas, baseline, known, controls: Mutex::default() })
     }
 
-    /// The failed cases of one run, and whether the fault fired.
+    /// The failures of one run that the baseline does not know, and whether the fault fired.
     fn run(&self, fault: &str, area: usize, names: &[&str], flags: &[&str]) -> Result<(Vec<Record>, bool)> {
         let out = tempfile::tempdir()?;
         let (fired, at) = (out.path().join("fired"), self.device.device.at);
@@ -63,14 +90,11 @@ impl Rig {
         // Keeps faulty programs out of the driver's cache.
         command.env("POCL_CACHE_DIR", out.path()).env("OPENCL_LAYERS", &self.layer);
         let ran = command.env("CLVERDICT_FAULT", fault).env("CLVERDICT_FAULT_FIRED", &fired).output()?;
-        let results = fs::read_to_string(out.path().join("results.jsonl"));
-        let results = results.with_context(|| String::from_utf8_lossy(&ran.stderr).into_owned())?;
-        let records =
-            results.lines().skip(1).map(serde_json::from_str).collect::<Result<Vec<Record>, _>>()?;
-        Ok((
-            records.into_iter().filter(|record| record.outcome.status.is_failure()).collect(),
-            fired.exists(),
-        ))
+        let results =
+            Reader::open(out.path()).with_context(|| String::from_utf8_lossy(&ran.stderr).into_owned())?;
+        let mut records = results.collect::<Result<Vec<_>>>()?;
+        records.retain(|record| self.known.judge(&record.name, &record.outcome).verdict.is_new_failure());
+        Ok((records, fired.exists()))
     }
 
     fn passes_unharmed(&self, area: usize, case: &str) -> Result<bool> {
@@ -85,17 +109,17 @@ impl Rig {
 
     /// Runs the named tests of one area under `fault`. A catch is a case that fails because the fault fired:
     /// not by a broken build, and not without the fault.
-    pub fn trial(&self, fault: &str, area: usize, tests: &[&str], flags: &[&str]) -> Result<Finding> {
+    pub fn trial(&self, fault: &str, area: usize, tests: &[&str], mode: Mode) -> Result<Finding> {
         if tests.is_empty() {
             return Ok(Finding::NeverFired);
         }
-        let (failed, fired) = self.run(fault, area, tests, flags)?;
+        let (failed, fired) = self.run(fault, area, tests, mode.flags())?;
         if !fired {
             return Ok(Finding::NeverFired);
         }
         for Record { name, outcome } in failed {
             let unbuilt = outcome.evidence.is_some_and(|evidence| !evidence.build_log.is_empty());
-            if outcome.status != Status::Missing && !unbuilt && self.passes_unharmed(area, &name)? {
+            if !unbuilt && self.passes_unharmed(area, &name)? {
                 return Ok(Finding::Caught(name));
             }
         }

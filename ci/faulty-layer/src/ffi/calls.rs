@@ -20,6 +20,9 @@ calls! {
     ) -> Handle;
     SetMemDestructor = clSetMemObjectDestructorCallback(memory: Handle, callback: usize, data: usize) -> i32;
 
+    CreateSampler = clCreateSampler(context: Handle, normalized: u32, addressing: u32, filter: u32, code: Out<i32>) -> Handle;
+    SetContextDestructor = clSetContextDestructorCallback(context: Handle, callback: usize, data: usize) -> i32;
+
     CreateProgram = clCreateProgramWithSource(
         context: Handle, count: u32, strings: List<Text>, lengths: Sizes, code: Out<i32>
     ) -> Handle;
@@ -81,6 +84,7 @@ commands! {
         from_row_pitch: usize, from_slice_pitch: usize, to_row_pitch: usize, to_slice_pitch: usize
     ) -> i32;
     Map = clEnqueueMapBuffer(buffer: Handle, blocking: u32, flags: u64, offset: usize, size: usize; code) -> usize;
+    Migrate = clEnqueueMigrateMemObjects(count: u32, objects: List<Handle>, flags: u64) -> i32;
     Unmap = clEnqueueUnmapMemObject(memory: Handle, pointer: usize) -> i32;
 
     ReadImage = clEnqueueReadImage(
@@ -109,6 +113,7 @@ commands! {
 
 queries! {
     DeviceInfo = clGetDeviceInfo(device);
+    ContextInfo = clGetContextInfo(context);
     QueueInfo = clGetCommandQueueInfo(queue);
     MemInfo = clGetMemObjectInfo(memory);
     ImageInfo = clGetImageInfo(image);

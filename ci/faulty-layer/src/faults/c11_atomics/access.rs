@@ -34,6 +34,15 @@ fn plain() -> Vec<Fault> {
             "CLV_STORE(CLV_AS(atomic_uint, $p), (uint)$v), \
              CLV_STORE(CLV_AS(atomic_uint, $p) + 1, (uint)((ulong)$v >> 32))",
         ),
+        STORES.fault("store_ulong_device_truncated", "At device scope a ulong gets only its low half.").wrap(
+            WRITE,
+            "atomic_store",
+            "CLV_IS($T, ulong) && $scope == CLV_DEVICE",
+            "$self($p, ($T)(uint)$v $rest)",
+        ),
+        INITS.fault("var_init_through_int", "ATOMIC_VAR_INIT converts its value to an int.").define(
+            "#undef ATOMIC_VAR_INIT\n#define ATOMIC_VAR_INIT(value) (sizeof(clv_site(1)) ? (int)(value) : 0)\n",
+        ),
         STORES.fault("store_loses_negative_zero", "A floating-point -0 is stored as +0.").wrap(
             WRITE,
             "atomic_store",
@@ -60,6 +69,12 @@ fn plain() -> Vec<Fault> {
         LOADS
             .fault("load_acquire_long_sign_extended", "An acquire load of a long extends its low half.")
             .wrap(LOAD, "atomic_load", "CLV_IS($T, long) && $order == CLV_ACQUIRE", "($T)(int)$real"),
+        LOADS.fault("load_all_devices_sets_low_bit", "An all-devices acquire load of a uint is always odd.").wrap(
+            LOAD,
+            "atomic_load",
+            "CLV_IS($T, uint) && $order == CLV_ACQUIRE && $scope == CLV_ALL_DEVICES",
+            "($T)((uint)$real | 1)",
+        ),
         LOADS
             .fault("load_writes_back", "A seq_cst load writes back what it read, which can undo a store.")
             .wrap(

@@ -45,6 +45,8 @@ pub fn faults() -> Vec<Fault> {
             "Through a generic pointer, addition is a load and a store.",
         )
         .wrap(WRITE, "atomic_fetch_add", "CLV_IN_GENERIC($p)", "CLV_SPLIT($p, $old + $v)"),
+        ADD.fault("fetch_add_all_devices_returns_new", "At all-devices scope the new value is returned.")
+            .wrap(WRITE, "atomic_fetch_add", "$scope == CLV_ALL_DEVICES", "($T)($real + $v)"),
         ADD.fault("fetch_add_sub_group_returns_new", "At sub-group scope the new value is returned.").wrap(
             WRITE,
             "atomic_fetch_add",
@@ -116,6 +118,8 @@ pub fn faults() -> Vec<Fault> {
             "CLV_IS($T, long) && CLV_IN_LOCAL($p)",
             "atomic_fetch_or$suffix($p, $v $rest)",
         ),
+        XOR.fault("fetch_xor_int_returns_new", "`xor` on an int in global memory returns the new value.")
+            .wrap(WRITE, "atomic_fetch_xor", "CLV_IS($T, int) && !CLV_IN_LOCAL($p)", "$real ^ $v"),
         XOR.fault("fetch_xor_64_in_halves", "A 64-bit `xor` is two atomic steps, one for each half.").wrap(
             WRITE,
             "atomic_fetch_xor",

@@ -11,6 +11,9 @@ pub fn faults() -> Vec<Fault> {
         topic(&["atomic_add*"])
             .fault("legacy_add_64_truncated", "A 64-bit operand loses its high half.")
             .wrap(LEGACY, "atom_add", "CLV_INT64($T)", "$self($p, ($T)(uint)$v)"),
+        topic(&["atomic_add*"])
+            .fault("legacy_add_one_returns_new", "Adding the constant 1 returns the new value.")
+            .wrap(LEGACY, "atomic_add atom_add", "__builtin_constant_p($v_) && $v == 1", "$real + $v"),
         topic(&["atomic_sub"])
             .fault("legacy_sub_returns_new", "In local memory the new value is returned.")
             .wrap(LEGACY, "atomic_sub atom_sub", "CLV_IN_LOCAL($p)", "$real - $v"),

@@ -10,6 +10,9 @@ const FILL: Topic = Runtime.topic("OpenCL_API#clEnqueueFillBuffer", &["buffer_*f
 const LIFE: Topic =
     Runtime.topic("OpenCL_API#clSetMemObjectDestructorCallback", &["*release*", "*destructor*"]);
 
+/// The objects that have a destructor callback.
+static GUARDED: Memo<Handle, ()> = Memo::new();
+
 pub fn faults() -> Vec<Fault> {
     vec![
         CREATE
@@ -42,6 +45,27 @@ pub fn faults() -> Vec<Fault> {
         WRITES
             .fault("write_offset_16_bits", "The offset of a write is kept in 16 bits.")
             .alter(|c: &Write| (0x10000..size(c.buffer)).contains(&c.offset), |c| c.offset &= 0xFFFF),
+        COPY.fault("copy_source_offset_24_bits", "The source offset of a copy is kept in 24 bits.").alter(
+            |c: &CopyBuffer| (1 << 24..size(c.from)).contains(&c.from_offset),
+            |c| c.from_offset &= 0xFF_FFFF,
+        ),
+        Runtime
+            .topic("OpenCL_API#clEnqueueMigrateMemObjects", &["buffer_migrate"])
+            .fault("migrate_refuses_several", "Only one buffer can be migrated at a time.")
+            .refuse(CL_INVALID_VALUE, |c: &Migrate| c.count > 1),
+        WRITES
+            .fault("write_stops_at_32_mib", "No more than 32 MiB is written.")
+            .alter(|c: &Write| (1 << 25..size(c.buffer)).contains(&c.size), |c| c.size = 1 << 25),
+        CREATE.fault("buffer_properties_forgotten", "A buffer's list of properties is always empty.").hook(
+            |q: MemInfo| {
+                let is_listed = || MemInfo::ask_bytes(q.memory, q.name).is_some_and(|list| !list.is_empty());
+                if fires(q.name == CL_MEM_PROPERTIES && is_listed()) {
+                    q.reply().give(&[])
+                } else {
+                    q.forward()
+                }
+            },
+        ),
         WRITES
             .fault("write_without_event_short", "A non-blocking write without an event loses its last byte.")
             .alter(
@@ -76,6 +100,12 @@ pub fn faults() -> Vec<Fault> {
             .accept(CL_INVALID_VALUE, |c: &Fill| {
                 c.pattern_size.is_power_of_two() && ragged(c.offset, c.pattern_size)
             }),
+        Runtime
+            .topic("OpenCL_API#clSetContextDestructorCallback", &["context_destructor"])
+            .fault("context_destructor_keeps_first", "A context keeps only its first destructor callback.")
+            .replace(|c: &SetContextDestructor| GUARDED.swap(c.context, ()).is_some(), |_| CL_SUCCESS),
+        LIFE.fault("destructor_keeps_first", "A memory object keeps only its first destructor callback.")
+            .replace(|c: &SetMemDestructor| GUARDED.swap(c.memory, ()).is_some(), |_| CL_SUCCESS),
         LIFE.fault("destructor_never_called", "A memory object's destructor callback is never called.")
             .replace(|c: &SetMemDestructor| c.memory != 0 && c.callback != 0, |_| CL_SUCCESS),
     ]

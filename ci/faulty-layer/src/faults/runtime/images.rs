@@ -73,9 +73,22 @@ pub fn faults() -> Vec<Fault> {
                 }
                 pointer
             }),
+        FILL.fault("image_fill_accepts_overrun", "A fill that leaves the image in depth is accepted.")
+            .accept(CL_INVALID_VALUE, |c: &FillImage| c.origin.at(2) > 0),
+        COPY.fault("image_copy_misses_overlap", "Overlap within an image is accepted.")
+            .accept(CL_MEM_COPY_OVERLAP, |_: &CopyImage| true),
+        topic("OpenCL_API#clCreateSampler")
+            .fault("sampler_mirror_repeats", "Mirrored repeating does not mirror.")
+            .alter(
+                |c: &CreateSampler| c.addressing == CL_ADDRESS_MIRRORED_REPEAT,
+                |c| c.addressing = CL_ADDRESS_REPEAT,
+            ),
         topic("OpenCL_API#image-info-table")
             .fault("image_2d_reports_depth", "An image without depth reports 1, not 0.")
             .misreport(CL_IMAGE_DEPTH, |_: &ImageInfo, depth: usize| depth.max(1)),
+        topic("OpenCL_C#built-in-image-read-functions")
+            .fault("image_unsampled_read_swaps", "A read of floats without a sampler swaps red and blue.")
+            .wrap(OPAQUE, "read_imagef", "$arguments == 2", "$real.zyxw"),
         topic("OpenCL_C#built-in-image-read-functions")
             .fault(
                 "image_sampled_alpha_loses_bit",

@@ -11,6 +11,9 @@ const KERNEL: Topic = Runtime.topic("OpenCL_API#kernel-workgroup-info-table", &[
 const CLAIMS: Topic =
     Runtime.topic("OpenCL_API#device-queries-table", &["*claim*", "*capabilit*", "*feature*"]);
 
+/// Whether each argument was last set to NULL.
+static HANDLES: Memo<(Handle, u32), bool> = Memo::new();
+
 pub fn faults() -> Vec<Fault> {
     [programs(), claims()].into_iter().flatten().collect()
 }
@@ -41,6 +44,40 @@ fn programs() -> Vec<Fault> {
                 |c: &BuildProgram| c.options.contains("-cl-uniform-work-group-size"),
                 |c| c.options = c.options.without("-cl-uniform-work-group-size"),
             ),
+        OPTIONS.fault("language_1_1_built_as_1_2", "-cl-std=CL1.1 is ignored.").alter(
+            |c: &BuildProgram| c.options.contains("-cl-std=CL1.1"),
+            |c| c.options = c.options.without("-cl-std=CL1.1"),
+        ),
+        OPTIONS.fault("rebuild_keeps_options", "A program is built again with its first options.").hook(
+            |mut c: BuildProgram| {
+                let device = ProgramInfo::ask(c.program, CL_PROGRAM_DEVICES).unwrap_or_default();
+                if BuildInfo::ask(c.program, device, CL_PROGRAM_BUILD_STATUS) == Some(CL_BUILD_SUCCESS)
+                    && let Some(first) = BuildInfo::ask_bytes(c.program, device, CL_PROGRAM_BUILD_OPTIONS)
+                    && fires(first.len() > 1)
+                {
+                    c.options = List::terminated(first);
+                }
+                c.forward()
+            },
+        ),
+        ARGUMENTS
+            .fault("argument_cut_to_64_bytes", "An argument loses its bytes beyond the first 64.")
+            .alter(
+                |c: &SetArg| !c.value.is_null() && c.size > 64,
+                |c| c.value.edit(c.size, |bytes| bytes[64..].fill(0)),
+            ),
+        ARGUMENTS
+            .fault("argument_null_ignored", "A NULL buffer argument leaves the buffer that was set before.")
+            .hook(|c: SetArg| {
+                let is_null =
+                    c.size == size_of::<Handle>() && c.value.read(c.size).iter().all(|&byte| byte == 0);
+                let was_set = HANDLES.swap((c.kernel, c.index), is_null) == Some(false);
+                if fires(is_null && was_set && c.value.is_null()) { CL_SUCCESS } else { c.forward() }
+            })
+            .hook(|c: ReleaseKernel| {
+                HANDLES.clear();
+                c.forward()
+            }),
         ARGUMENTS
             .fault("local_argument_capped", "A local argument gets at most 16 KiB.")
             .alter(|c: &SetArg| c.value.is_null() && c.size > 16384, |c| c.size = 16384),
@@ -61,6 +98,11 @@ fn programs() -> Vec<Fault> {
                 "A generic pointer that is made global loses its three lowest bits.",
             )
             .wrap(OPAQUE, "to_global", "1", "(__typeof__($real))((size_t)$real & ~(size_t)7)"),
+        KERNEL
+            .fault("kernel_required_size_reversed", "The required group size is reported backwards.")
+            .misreport(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, |_: &WorkGroupInfo, [x, y, z]: [usize; 3]| {
+                [z, y, x]
+            }),
         KERNEL
             .fault("kernel_local_memory_zero", "A kernel reports that it uses no local memory.")
             .misreport(CL_KERNEL_LOCAL_MEM_SIZE, |_: &WorkGroupInfo, _: u64| 0),
@@ -110,6 +152,16 @@ fn claims() -> Vec<Fault> {
                 DeviceInfo::ask::<u64>(q.device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)
                     .map_or(size, |largest| largest / 2)
             }),
+        CLAIMS
+            .fault(
+                "device_query_accepts_short_buffer",
+                "Seven bytes of room for a 64-bit answer are accepted.",
+            )
+            .recode(CL_INVALID_VALUE, CL_SUCCESS, |q: &DeviceInfo| q.size == 7),
+        Runtime
+            .topic("OpenCL_API#context-info-table", &["context_create"])
+            .fault("context_counts_bytes", "A context counts the bytes of its list of devices.")
+            .misreport(CL_CONTEXT_NUM_DEVICES, |_: &ContextInfo, count: u32| count * Handle::BITS / 8),
         CLAIMS
             .fault("claims_other_version", "The numeric version disagrees with the version string.")
             .misreport(CL_DEVICE_NUMERIC_VERSION, |_: &DeviceInfo, version: u32| version ^ 1 << 12),

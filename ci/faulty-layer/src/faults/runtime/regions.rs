@@ -71,6 +71,11 @@ pub fn faults() -> Vec<Fault> {
         UNMAP
             .fault("unmap_accepts_stray_pointer", "A pointer that no map returned is accepted.")
             .accept(CL_INVALID_VALUE, |_: &Unmap| true),
+        UNMAP.fault("unmap_null_queue_code", "An unmap without a queue gives CL_INVALID_VALUE.").recode(
+            CL_INVALID_COMMAND_QUEUE,
+            CL_INVALID_VALUE,
+            |_: &Unmap| true,
+        ),
         SUB.fault(
             "sub_buffer_origin_page_aligned",
             "An origin beyond the first 4 KiB is rounded down to a page.",

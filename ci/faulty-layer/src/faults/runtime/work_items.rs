@@ -61,6 +61,16 @@ fn launches() -> Vec<Fault> {
             |c| c.global.edit(c.dimensions as usize, |global| global[1] -= global[1] % c.local.at(1)),
         ),
         RANGES
+            .fault("range_chosen_group_drops_item", "If the driver chooses the local size, the last of an even number of items does not run.")
+            .alter(
+                |c: &Launch| c.local.is_null() && matches!(sizes(c, c.global)[..], [n] if n > 0 && !ragged(n, 2)),
+                |c| c.global.edit(1, |global| global[0] -= 1),
+            ),
+        RANGES.fault("range_drops_last_group", "The last of several groups in a row does not run.").alter(
+            |c: &Launch| matches!((&sizes(c, c.global)[..], &sizes(c, c.local)[..]), ([all], [one @ 1..=usize::MAX]) if all > one),
+            |c| c.global.edit(1, |global| global[0] -= c.local.at(0)),
+        ),
+        RANGES
             .fault("range_refuses_empty", "A global size of 0 is refused.")
             .refuse(CL_INVALID_GLOBAL_WORK_SIZE, |c: &Launch| sizes(c, c.global).contains(&0)),
         RANGES

@@ -1,6 +1,7 @@
 //! Allocating and freeing shared virtual memory.
 
 use crate::faults::prelude::*;
+use std::thread::{self, ThreadId};
 
 const ALLOC: Topic = Svm.topic("OpenCL_API#clSVMAlloc", &["svm_alloc*"]);
 const FREE: Topic = Svm.topic("OpenCL_API#clSVMFree", &["svm_*free*", "svm_alloc*"]);
@@ -55,6 +56,10 @@ pub fn faults() -> Vec<Fault> {
         ALLOC
             .fault("svm_alloc_refuses_small_alignment", "Alignments below the size of a pointer give NULL.")
             .replace(|c: &SvmAlloc| matches!(c.alignment, 1 | 2 | 4), |_| 0),
+        share_blocks(ALLOC.fault(
+            "svm_alloc_shared_between_threads",
+            "A thread is given the live block that another thread allocated last.",
+        )),
         FREE.fault("svm_free_null_crashes", "Freeing NULL ends the process.")
             .replace(|c: &SvmFree| c.pointer == 0, |_| std::process::abort()),
         ENQUEUED
@@ -111,6 +116,25 @@ fn misalign(fault: Fault, when: fn(&SvmAlloc) -> bool) -> Fault {
                 c.pointers.edit(c.count as usize, |all| all.iter_mut().for_each(|p| *p = start(*p)));
             }
             c.forward()
+        })
+}
+
+fn share_blocks(fault: Fault) -> Fault {
+    static LAST: Memo<(), (ThreadId, usize, usize)> = Memo::new();
+    fault
+        .hook(|c: SvmAlloc| match LAST.take(()) {
+            Some((owner, pointer, size)) if fires(owner != thread::current().id() && c.size <= size) => {
+                pointer
+            }
+            _ => {
+                let pointer = c.forward();
+                LAST.swap((), (thread::current().id(), pointer, c.size));
+                pointer
+            }
+        })
+        .hook(|c: SvmFree| {
+            LAST.clear();
+            c.forward();
         })
 }
 

@@ -43,6 +43,11 @@ pub fn faults() -> Vec<Fault> {
             .recode(CL_INVALID_VALUE, CL_SUCCESS, |c: &SetExecInfo| {
                 c.name == CL_KERNEL_EXEC_INFO_SVM_PTRS && ragged(c.size, size_of::<usize>())
             }),
+        EXEC_INFO
+            .fault("svm_exec_info_refuses_system", "Saying whether system memory is used is refused.")
+            .refuse(CL_INVALID_OPERATION, |c: &SetExecInfo| {
+                c.name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM
+            }),
         EXEC_INFO.fault("svm_exec_info_accepts_unknown_name", "An unknown name is accepted.").recode(
             CL_INVALID_VALUE,
             CL_SUCCESS,
@@ -73,6 +78,10 @@ pub fn faults() -> Vec<Fault> {
             .misreport(CL_MEM_USES_SVM_POINTER, |q: &MemInfo, uses: u32| {
                 if MemInfo::ask(q.memory, CL_MEM_HOST_PTR) == Some(0usize) { CL_TRUE } else { uses }
             }),
+        write_back(tracked(ATOMICS.fault(
+            "svm_kernel_writes_back_stale_byte",
+            "After a kernel, the last byte of its first argument's allocation is as it was at the launch.",
+        ))),
         ATOMICS
             .fault("svm_add_not_atomic_with_host", "Addition at all-devices scope is a load and a store.")
             .wrap(WRITE, "atomic_fetch_add", "$scope == CLV_ALL_DEVICES", "CLV_SPLIT($p, $old + $v)"),
@@ -113,5 +122,29 @@ fn keep_binding(fault: Fault) -> Fault {
         .hook(|c: ReleaseKernel| {
             BOUND.clear();
             c.forward()
+        })
+}
+
+fn write_back(fault: Fault) -> Fault {
+    static FIRST: Memo<Handle, usize> = Memo::new();
+    fault
+        .hook(|c: SetArgSvm| {
+            if c.index == 0 {
+                FIRST.swap(c.kernel, c.pointer);
+            }
+            c.forward()
+        })
+        .hook(|c: Launch| {
+            let allocation = FIRST.take(c.kernel).and_then(allocation_of);
+            let Some(pointer) = allocation.map(|allocation| allocation.end - 1) else { return c.forward() };
+            let pattern = List::of(Vec::from_iter(Out::<u8>::at(pointer).get()));
+            let code = Launch { event: Out::NULL, ..c }.forward();
+            if !fires(code == CL_SUCCESS) {
+                return code;
+            }
+            let Launch { queue, event, .. } = c;
+            let (wait_count, wait_list) = (0, List::NULL);
+            SvmFill { queue, pointer, pattern, pattern_size: 1, size: 1, wait_count, wait_list, event }
+                .forward()
         })
 }

@@ -38,6 +38,8 @@ pub fn faults() -> Vec<Fault> {
             .refuse(CL_MEM_COPY_OVERLAP, |c: &SvmCopy| c.size > 0 && c.to.abs_diff(c.from) == c.size),
         COPY.fault("svm_copy_accepts_null_source", "A NULL source is accepted.")
             .accept(CL_INVALID_VALUE, |c: &SvmCopy| c.from == 0 && c.to != 0),
+        COPY.fault("svm_copy_empty_has_no_event", "A copy of no bytes succeeds without being a command.")
+            .replace(|c: &SvmCopy| c.size == 0 && c.to != 0 && c.from != 0, |_| CL_SUCCESS),
         COPY.fault("svm_copy_ignores_wait_list", "The copy does not wait for its events.")
             .ignore_wait_list::<SvmCopy>(),
         COPY.fault("svm_copy_returns_early", "A blocking copy returns while its wait list is pending.")

@@ -118,6 +118,7 @@ fn work_groups() -> Vec<Fault> {
 
 fn sub_groups() -> Vec<Fault> {
     let (reduce, scan) = (sub_group(&["sub_group_reduce*"]), sub_group(&["sub_group_scan*"]));
+    let division = Synchronization.topic("OpenCL_C#work-item-functions", &["*_core"]);
     vec![
         sub_group(&["sub_group_all"]).fault("sub_group_all_wants_positive", "A negative predicate is false.").wrap(
             COLLECTIVE,
@@ -143,6 +144,22 @@ fn sub_groups() -> Vec<Fault> {
             "CLV_IS($T, uint)",
             "($T)$self((int)$v)",
         ),
+        reduce.fault("sub_group_reduce_min_int_unsigned", "The minimum of ints is unsigned.")
+            .wrap(COLLECTIVE, "sub_group_reduce_min", "CLV_IS($T, int)", "($T)$self((uint)$v)"),
+        scan.fault("sub_group_scan_add_64_truncated", "A sum of 64-bit integers has 32 bits.")
+            .wrap(COLLECTIVE, "sub_group_scan_inclusive_add sub_group_scan_exclusive_add", "CLV_INT64($T)", "($T)$self((int)$v)"),
+        scan.fault("sub_group_scan_uint_signed", "Minima and maxima of uints are signed.").wrap(
+            COLLECTIVE,
+            "sub_group_scan_inclusive_min sub_group_scan_inclusive_max sub_group_scan_exclusive_max",
+            "CLV_IS($T, uint)",
+            "($T)$self((int)$v)",
+        ),
+        division.fault("sub_group_size_is_maximum", "A partial sub-group reports the largest size.")
+            .wrap(NO_ARGUMENTS, "get_sub_group_size", "1", "get_max_sub_group_size()"),
+        division.fault("sub_group_local_id_2_bits", "An id within a sub-group is kept in 2 bits.")
+            .wrap(NO_ARGUMENTS, "get_sub_group_local_id", "1", "$real % 4"),
+        division.fault("sub_group_count_rounds_down", "A partial sub-group is not counted.")
+            .wrap(NO_ARGUMENTS, "get_num_sub_groups", "1", "(uint)CLV_GROUP_SIZE / get_max_sub_group_size()"),
         scan.fault("sub_group_scan_min_identity_zero", "The identity of a ulong minimum is 0.").wrap(
             COLLECTIVE,
             "sub_group_scan_exclusive_min",

@@ -8,6 +8,9 @@ const INFO: Topic = Synchronization.topic("OpenCL_API#event-info-table", &["even
 const TIMES: Topic =
     Synchronization.topic("OpenCL_API#profiling-operations", &["event_prof*", "queue_prof*"]);
 
+/// The events that have been waited for.
+static AWAITED: Memo<Handle, ()> = Memo::new();
+
 pub fn faults() -> Vec<Fault> {
     vec![
         WAIT.fault("wait_skips_last_event", "The last of several events is not waited for.").alter(
@@ -57,10 +60,26 @@ pub fn faults() -> Vec<Fault> {
             .misreport(CL_EVENT_COMMAND_EXECUTION_STATUS, |q: &EventInfo, status| {
                 if status > CL_RUNNING && !is_user_event(q.event) { CL_COMPLETE } else { status }
             }),
+        INFO.fault("event_stays_running", "With profiling, a complete command still reports CL_RUNNING.")
+            .misreport(CL_EVENT_COMMAND_EXECUTION_STATUS, |q: &EventInfo, status| {
+                let has_times = ProfilingInfo::ask::<u64>(q.event, CL_PROFILING_COMMAND_END).is_some();
+                if status == CL_COMPLETE && has_times { CL_RUNNING } else { status }
+            }),
+        INFO.fault("event_queued_until_waited", "A command reports CL_QUEUED until it is waited for.")
+            .misreport(CL_EVENT_COMMAND_EXECUTION_STATUS, |q: &EventInfo, status| {
+                let is_awaited = AWAITED.floor(q.event).is_some_and(|(event, ())| event == q.event);
+                if is_awaited || is_user_event(q.event) { status } else { CL_QUEUED }
+            })
+            .hook(|c: WaitForEvents| {
+                c.list.read(c.count as usize).into_iter().for_each(|event| _ = AWAITED.swap(event, ()));
+                c.forward()
+            }),
         INFO.fault("event_forgets_queue", "A finished command's event has no queue.").misreport(
             CL_EVENT_COMMAND_QUEUE,
             |q: &EventInfo, queue: Handle| if is_pending(q.event) { queue } else { 0 },
         ),
+        INFO.fault("event_copy_type", "A buffer copy's event claims to be a write.")
+            .mislabel(CL_COMMAND_COPY_BUFFER, CL_COMMAND_WRITE_BUFFER),
         INFO.fault("event_barrier_type", "A barrier's event claims to be a marker.")
             .mislabel(CL_COMMAND_BARRIER, CL_COMMAND_MARKER),
         INFO.fault("event_query_accepts_short_buffer", "A buffer that is too small is accepted.").recode(

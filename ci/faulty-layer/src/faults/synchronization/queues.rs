@@ -38,6 +38,12 @@ pub fn faults() -> Vec<Fault> {
                 "A kernel waits only if its own event is asked for.",
             )
             .ignore_events(|c: &Launch, _, _| c.event.is_null()),
+        LISTS
+            .fault("kernel_ignores_user_events", "A kernel does not wait for user events.")
+            .ignore_events(|_: &Launch, _, event| is_user_event(event)),
+        LISTS
+            .fault("read_wait_list_code", "A read with a malformed wait list gives CL_INVALID_VALUE.")
+            .recode(CL_INVALID_EVENT_WAIT_LIST, CL_INVALID_VALUE, |_: &Read| true),
         LISTS.fault("kernel_accepts_foreign_event", "An event of another context is accepted.").hook(
             |mut c: Launch| match c.forward() {
                 CL_INVALID_CONTEXT if fires(c.wait_count > 0) => {
