@@ -1,6 +1,6 @@
 //! Generic pointers into each address space.
 
-use harness::prelude::*;
+use harness::{compare::Wrong, outcome::Mismatch, prelude::*};
 
 axis! {
     /// With `Mixed`, neighbouring items point into different spaces.
@@ -14,6 +14,8 @@ axis! {
     }
 }
 params! { struct P { space: Space, usage: Use } }
+
+const RESULTS: &str = "each item's result, local word and private word";
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -59,17 +61,39 @@ pub fn register(suite: &mut Suite) {
             }
             let slots = [
                 Slot::in_out("the global words", &before, &after),
-                Slot::output("each item's result, local word and private word", &results),
+                Slot::output(RESULTS, &results),
                 Slot::local::<u32>(2 * size),
                 Slot::value(1_u32),
                 Slot::value(0_u32),
             ];
             match t.verify(&kernel, &Range::groups(2, size), &slots) {
                 // NULL is due only where a driver cannot cast, and with one flat memory it always can.
-                Err(error) if p.usage == Use::ToOtherSpace && error.is::<compare::Wrong>() => Err(
+                Err(error) if p.usage == Use::ToOtherSpace && only_answers_differ(&error) => Err(
                     t.inconclusive("to_global, to_local or to_private accepts a pointer into another space")
                 ),
                 verdict => verdict,
             }
         });
+}
+
+/// Whether the words in all three spaces are right, as far as the mismatches show.
+fn only_answers_differ(error: &anyhow::Error) -> bool {
+    let is_answer = |mismatch: &Mismatch| mismatch.index % 3 == 0;
+    error
+        .downcast_ref()
+        .is_some_and(|Wrong { what, first, .. }| what == RESULTS && first.iter().all(is_answer))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrong_word_is_not_excused_with_a_wrong_answer() {
+        let excused = |what, got: [u32; 3]| {
+            only_answers_differ(&compare::equal(what, &got, &[1; 3]).unwrap_err().into())
+        };
+        assert!(excused(RESULTS, [7, 1, 1]));
+        assert!(!excused(RESULTS, [7, 0, 1]) && !excused("the global words", [7, 1, 1]));
+    }
 }
