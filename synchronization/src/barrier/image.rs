@@ -1,7 +1,7 @@
 //! Barriers that fence image memory.
 
 use super::{
-    fences::{Flags, update},
+    flags::{Flags, update},
     geometry::{DIMS, ITEMS, Limits, Size},
 };
 use harness::{

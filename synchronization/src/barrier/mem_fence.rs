@@ -2,7 +2,7 @@
 
 use super::{
     HANG_SECONDS,
-    fences::Flags,
+    flags::Flags,
     geometry::Limits,
     ring::{SPACES, in_space},
 };

@@ -3,7 +3,8 @@
 mod algorithms;
 mod catalogue;
 mod cxx;
-pub mod fences;
+mod fences;
+pub mod flags;
 pub mod forms;
 pub mod geometry;
 mod image;

@@ -1,6 +1,6 @@
 //! `work_group_barrier` over many random launch shapes.
 
-use super::{fences::Flags, geometry::Limits};
+use super::{flags::Flags, geometry::Limits};
 use harness::prelude::*;
 
 params! { struct P { shape: Sample = Sample::first(1000) } }
@@ -54,20 +54,21 @@ pub fn register(suite: &mut Suite) {
             .cost(|_| 4)
             .also_wimpy(|p| p.shape.0 < 6)
             .run(move |t, _| {
-                pass_round(t, &t.kernel()?, space, t.rng().pick(&GROUP_SIZES), t.caps().non_uniform_groups)
+                let shape = [t.rng().pick(&GROUP_SIZES), t.rng().range(2..=20)];
+                pass_round(t, &t.kernel()?, space, shape, t.caps().non_uniform_groups)
             });
     }
 }
 
 /// Launches a ring kernel over a random length, in groups of `size` or the largest that it allows.
-pub fn pass_round(t: &Ctx, kernel: &Kernel, space: Flags, size: usize, non_uniform: bool) -> Result<()> {
+pub fn pass_round(t: &Ctx, kernel: &Kernel, space: Flags, [size, rounds]: [usize; 2], non_uniform: bool) -> Result<()> {
     let mut rng = t.rng();
     let size = Limits::of(t, kernel, size_of::<u32>())?.line(size);
     let mut len = rng.range(size..=size.max(t.settings().elements as usize));
     if !non_uniform {
         len -= len % size;
     }
-    let (rounds, stride) = (rng.range(2..=20), rng.below(1000));
+    let stride = rng.below(1000);
     let before = rng.vec::<u32>(len);
     let (mut after, mut published) = (before.clone(), before.clone());
     for (values, ring) in after.chunks_mut(size).zip(published.chunks_mut(size)) {

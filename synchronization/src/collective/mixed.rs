@@ -3,7 +3,7 @@
 use super::teams::{Level, Teams};
 use crate::barrier::{
     HANG_SECONDS,
-    fences::update,
+    flags::update,
     forms::Forms,
     geometry::{Limits, Size},
 };

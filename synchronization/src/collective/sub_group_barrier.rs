@@ -3,7 +3,7 @@
 use super::teams::{Level, Teams};
 use crate::barrier::{
     CLAUSE,
-    fences::{Flags, update},
+    flags::{Flags, update},
     forms::Forms,
     geometry::{DIMS, Limits, Size},
 };

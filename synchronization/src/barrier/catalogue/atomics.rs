@@ -1,7 +1,7 @@
 //! Atomic updates and compare-and-swap loops between barriers.
 
 use super::step::{self, GROUPS};
-use crate::barrier::{CLAUSE, HANG_SECONDS, fences::Flags, forms::Forms};
+use crate::barrier::{CLAUSE, HANG_SECONDS, flags::Flags, forms::Forms};
 use harness::prelude::*;
 
 const FORMS: Forms = Forms(include_str!("atomics.cl"));

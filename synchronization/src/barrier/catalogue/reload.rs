@@ -1,7 +1,7 @@
 //! A value loaded before a barrier must not be loaded again after it.
 
 use super::step::{self, GROUPS};
-use crate::barrier::{CLAUSE, HANG_SECONDS, fences::Flags, forms::Forms};
+use crate::barrier::{CLAUSE, HANG_SECONDS, flags::Flags, forms::Forms};
 use harness::prelude::*;
 
 const FORMS: Forms = Forms(include_str!("reload.cl"));
