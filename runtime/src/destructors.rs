@@ -39,7 +39,7 @@ impl Destructors {
 
     /// Gives all callbacks 10 s to run, and says whether any has.
     pub fn wait(&self) -> bool {
-        rendezvous::poll(Duration::from_secs(10), || self.calls().len() >= COUNT);
+        rendezvous::eventually(Duration::from_secs(10), || self.calls().len() >= COUNT);
         !self.calls().is_empty()
     }
 

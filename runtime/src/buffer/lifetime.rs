@@ -2,7 +2,7 @@
 
 use super::{BYTES_FAMILY, Backing, Subject, bytes_range, bytes_unit, stirred};
 use crate::destructors::Destructors;
-use harness::{cl::Context, prelude::*};
+use harness::prelude::*;
 use std::sync::Arc;
 
 axis! { enum User { Kernel = "kernel", Copy = "copy", Read = "read", SubBuffer = "sub_buffer" } }
@@ -30,7 +30,7 @@ pub fn register(suite: &mut Suite) {
 
 /// Nothing says how soon a released buffer is deleted, but it cannot outlast its context.
 fn outlived(t: &Ctx) -> Result<()> {
-    let context = Context::new(&[t.device()])?;
+    let context = t.new_context()?;
     let buffer = Buffer::from_slice(&context, CL_MEM_READ_WRITE, &t.rng().vec::<u8>(LEN))?;
     let of_buffer = Destructors::register(buffer.raw() as usize, |callback| buffer.on_destroy(callback))?;
     let of_context = Destructors::register(context.raw() as usize, |callback| context.on_destroy(callback))?;

@@ -1,6 +1,5 @@
 //! Optional features: the query, the list of features and the macro agree, and a claimed feature compiles.
 
-use super::limits::number;
 use crate::table::Row;
 use harness::{
     caps::{Caps, Version},
@@ -186,7 +185,7 @@ fn kernel([before, parameters, body]: [&str; 3]) -> String {
 }
 
 fn is_claimed(t: &Ctx, feature: Feature) -> Result<bool> {
-    Ok(number(t, feature.query.0)? & feature.query.1 != 0)
+    Ok(t.device().number(feature.query.0)? & feature.query.1 != 0)
 }
 
 /// What `language.cl` must report.

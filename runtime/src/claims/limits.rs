@@ -51,11 +51,6 @@ limits! {
 
 params! { struct P { query: Row<Limit> = LIMITS.iter().copied() } }
 
-/// A number of either width: its size is the subject of `device_query`.
-pub fn number(t: &Ctx, query: u32) -> Result<u64> {
-    Ok(t.device().info::<u64>(query).or_else(|_| t.device().info::<u32>(query).map(u64::from))?)
-}
-
 pub fn register(suite: &mut Suite) {
     suite
         .test::<P>(
@@ -71,7 +66,7 @@ pub fn register(suite: &mut Suite) {
             {
                 return Err(t.skip("needs the full profile"));
             }
-            let (value, major) = (number(t, limit.id)?, t.caps().version.0);
+            let (value, major) = (t.device().number(limit.id)?, t.caps().version.0);
             if !(limit.feature)(t.caps()) {
                 return t
                     .expect(value == 0 || major < 3, format_args!("{name} is {value} without its feature"));
@@ -84,7 +79,7 @@ pub fn register(suite: &mut Suite) {
         .spec(TABLE)
         .cost(|()| 1)
         .run(|t, ()| {
-            let (largest, all) = (t.caps().max_alloc_size, number(t, CL_DEVICE_GLOBAL_MEM_SIZE)?);
+            let (largest, all) = (t.caps().max_alloc_size, t.device().number(CL_DEVICE_GLOBAL_MEM_SIZE)?);
             t.expect(largest <= all, format_args!("an allocation may have {largest} of {all} bytes"))
         });
 }
