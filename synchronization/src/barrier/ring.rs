@@ -61,7 +61,13 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// Launches a ring kernel over a random length, in groups of `size` or the largest that it allows.
-pub fn pass_round(t: &Ctx, kernel: &Kernel, space: Flags, [size, rounds]: [usize; 2], non_uniform: bool) -> Result<()> {
+pub fn pass_round(
+    t: &Ctx,
+    kernel: &Kernel,
+    space: Flags,
+    [size, rounds]: [usize; 2],
+    non_uniform: bool,
+) -> Result<()> {
     let mut rng = t.rng();
     let size = Limits::of(t, kernel, size_of::<u32>())?.line(size);
     let mut len = rng.range(size..=size.max(t.settings().elements as usize));
