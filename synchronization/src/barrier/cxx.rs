@@ -10,8 +10,8 @@ use harness::{
 
 const FORMS: Forms = Forms(include_str!("cxx.clcpp"));
 const EXTENSION: &str = "cl_ext_cxx_for_opencl";
-/// Fixed, so that a fault of small or of large groups shows with every seed.
-const GROUP_SIZES: [usize; 3] = [3, 32, 257];
+/// Group sizes and rounds. They are fixed, so that a fault that needs one of them shows with every seed.
+const SHAPES: [[usize; 2]; 6] = [[3, 7], [32, 2], [32, 15], [32, 16], [257, 5], [257, 20]];
 
 params! { struct P { form: &'static str = FORMS.names() } }
 
@@ -37,7 +37,7 @@ pub fn register(suite: &mut Suite) {
                 let program = build(t, ring::in_space(FORMS.source(p.form), space).source(t.caps()).text)?;
                 // A program from SPIR-V need not allow non-uniform groups.
                 let kernel = program.kernel("test")?;
-                GROUP_SIZES.iter().try_for_each(|&size| ring::pass_round(t, &kernel, space, size, false))
+                SHAPES.iter().try_for_each(|&shape| ring::pass_round(t, &kernel, space, shape, false))
             });
     }
 }
