@@ -35,6 +35,14 @@ pub struct Failure {
     pub message: String,
 }
 
+impl Failure {
+    /// The same symptom, and for an error the same call and code.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let kinds = [self, other].map(|failure| failure.message.split([':', '\n']).next());
+        self.symptom == other.symptom && (self.symptom != Symptom::Error || kinds[0] == kinds[1])
+    }
+}
+
 pub enum Verdict {
     Pass,
     /// The device lacks a type, or groups of this size.

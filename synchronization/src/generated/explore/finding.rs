@@ -30,7 +30,7 @@ pub fn investigate(
         let mut latest = first.clone();
         let reduced = reduce(program.clone(), |candidate, expected| {
             Ok(match driver.run(candidate, expected, mode)? {
-                Verdict::Fail(failure) if failure.symptom == first.symptom => {
+                Verdict::Fail(failure) if failure.is_like(&first) => {
                     latest = failure;
                     true
                 }
@@ -162,6 +162,32 @@ mod tests {
         }
         let groups = group(findings);
         assert!(groups[0].len() > 1 && groups[0][0].shape().contains("continue"));
+    }
+
+    /// Refuses kernels with a barrier. Like the harness, it also fails a launch that has no buffer to check.
+    struct Refusing;
+
+    impl Driver for Refusing {
+        fn run(&mut self, program: &Program, _: &Buffers, _: Mode) -> Result<Verdict> {
+            let message = match print::source(program) {
+                source if !source.contains("global ") => "error of the suite: nothing was checked",
+                source if source.contains("barrier(") => "clCreateKernel returned -46",
+                _ => return Ok(Verdict::Pass),
+            };
+            Ok(Verdict::Fail(Failure { symptom: Symptom::Error, message: message.to_owned() }))
+        }
+    }
+
+    #[test]
+    fn an_error_is_not_reduced_to_another_error() {
+        let first = Failure { symptom: Symptom::Error, message: "clCreateKernel returned -46".to_owned() };
+        let program =
+            (0..).map(generate).find(|program| print::source(program).contains("barrier(")).unwrap();
+        let finding = investigate(&mut Refusing, 0, program, first.clone()).unwrap();
+        assert_eq!(
+            (finding.failure.message.as_str(), finding.shape().as_str()),
+            (&*first.message, "barrier")
+        );
     }
 
     #[test]
