@@ -15,8 +15,9 @@ axis! {
     enum Fenced { Both = "both", Writer = "writer", Reader = "reader" }
 }
 axis! {
-    /// Where messages and counters are. `Mixed` announces global messages with local counters.
-    enum Space { Global = "global", Local = "local", Mixed = "mixed", Svm = "svm" }
+    /// Where messages and counters are. `Mixed` announces global messages with local counters, and
+    /// `BothFlags` is `Global` with fences that name local memory too.
+    enum Space { Global = "global", Local = "local", Mixed = "mixed", Svm = "svm", BothFlags = "global_both_flags" }
 }
 
 params! { struct P { orders: Orders, fenced: Fenced, scope: Scope, place: Space } }
@@ -30,7 +31,7 @@ const PATIENCE: u32 = 20_000;
 
 impl P {
     fn spans_groups(self) -> bool {
-        self.scope.spans_groups() && matches!(self.place, Space::Global | Space::Svm)
+        self.scope.spans_groups() && matches!(self.place, Space::Global | Space::Svm | Space::BothFlags)
     }
 
     fn has_host(self) -> bool {
@@ -58,6 +59,11 @@ impl P {
     fn has_total_order(self) -> bool {
         (self.orders, self.fenced) == (Orders::SeqCst, Fenced::Both)
     }
+
+    /// A store can be seen to pass a later load only while the peers run at once.
+    fn needs_overlap(self) -> bool {
+        self.has_total_order() && self.spans_groups()
+    }
 }
 
 pub fn register(suite: &mut Suite) {
@@ -82,7 +88,8 @@ pub fn register(suite: &mut Suite) {
             .kernel(unit)
             .family("fence")
             .cost(|_| 60)
-            .also_wimpy(|p| p.has_total_order() && p.spans_groups() && p.scope != Scope::AllDevices)
+            .company(|p| if p.needs_overlap() { Company::Exclusive } else { Company::Any })
+            .also_wimpy(|p| p.needs_overlap() && p.scope != Scope::AllDevices)
             .run(run);
     }
 }
@@ -91,7 +98,7 @@ fn unit(p: P) -> Unit {
     let flags = match p.place {
         Space::Global | Space::Svm => "CLK_GLOBAL_MEM_FENCE",
         Space::Local => "CLK_LOCAL_MEM_FENCE",
-        Space::Mixed => "CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE",
+        Space::Mixed | Space::BothFlags => "CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE",
     };
     let fence = |order: Order, wanted: bool| {
         if wanted { format!("atomic_work_item_fence({flags}, {}, SCOPE)", order.cl()) } else { String::new() }
@@ -144,6 +151,9 @@ fn run(t: &Ctx, p: P) -> Result<()> {
         }
     }
     t.note("rounds that overlapped the peer's", close_rounds);
+    if p.needs_overlap() && close_rounds == 0 {
+        t.warn("the peers were never seen to run at the same time");
+    }
     Ok(())
 }
 

@@ -108,8 +108,9 @@ mod tests {
     /// Each test with its area. Needs the area binaries, which `cargo test --workspace` builds.
     fn tests() -> Vec<(&'static str, String)> {
         let built = env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned();
-        let list = |area| layout::tests(&built.join(format!("test_{area}"))).unwrap();
-        let of = |(area, ..)| list(area).into_iter().map(move |test| (area, test));
+        let list = |area: &str| layout::tests(&built.join(format!("test_{area}"))).unwrap();
+        let of =
+            |(area, ..): (&'static str, &str, &str)| list(area).into_iter().map(move |test| (area, test));
         layout::AREAS.into_iter().flat_map(of).collect()
     }
 
