@@ -41,9 +41,10 @@ fn deqp_runner_reads_each_test() {
     let suite = root.path().join("test_conformance");
     fs::create_dir_all(suite.join("mock")).unwrap();
     std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_test_mock"), suite.join("mock/test_mock")).unwrap();
+    // With several workers the tests end in any order, which deqp-runner takes for a flake when it reruns them.
     fs::write(
         suite.join("list.csv"),
-        "Good,mock/test_mock -host passes\nBad,mock/test_mock -host warns crashes\n",
+        "Good,mock/test_mock -host passes\nBad,mock/test_mock -host --jobs 1 warns crashes\n",
     )
     .unwrap();
     fs::write(
