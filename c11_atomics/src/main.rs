@@ -1,4 +1,4 @@
-//! `test_c11_atomics`. `docs/atomics.md` describes the tests.
+//! `test_c11_atomics`. `docs/areas/atomics.md` describes the tests.
 
 // What a case is, its source, and the calls that it makes.
 mod case;

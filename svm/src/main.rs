@@ -1,4 +1,4 @@
-//! `test_svm`: shared virtual memory. `docs/svm.md` lists the tests.
+//! `test_svm`: shared virtual memory. `docs/areas/svm.md` lists the tests.
 
 mod allocation;
 mod buffers;

@@ -1,5 +1,5 @@
 //! `barrier_generated`: random race-free kernels, judged by an interpreter on the host; and the tools that
-//! look for more of them and reduce those that fail. `docs/generator.md` is the manual.
+//! look for more of them and reduce those that fail. `docs/areas/generator.md` is the manual.
 
 // The language, and its oracle.
 mod arithmetic;
