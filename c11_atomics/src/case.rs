@@ -1,7 +1,7 @@
 //! One point of the matrix: what it calls, where its objects live, and what it needs of a device.
 
 use crate::{op::Op, types::Ty};
-use harness::{caps::Caps, prelude::*, settings::AtomicSwitches};
+use harness::{base::AtomicSwitches, device::Caps, prelude::*};
 
 axis! {
     /// Where the atomic objects are.
@@ -237,7 +237,7 @@ pub fn svm_storage(t: &Ctx) -> Storage {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use harness::caps::Version;
+    use harness::device::Version;
 
     #[test]
     fn a_minimal_device_runs_relaxed_work_group_cases_on_coarse_svm() {

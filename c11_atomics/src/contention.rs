@@ -7,7 +7,10 @@ use crate::{
     op::Op::{self, *},
     types::Ty,
 };
-use harness::{Params, prelude::*, registry::Test};
+use harness::{
+    prelude::*,
+    suite::{Params, Test},
+};
 
 const TYPES: [Ty; 7] = [Ty::Int, Ty::Uint, Ty::Long, Ty::Ulong, Ty::Float, Ty::Double, Ty::Half];
 

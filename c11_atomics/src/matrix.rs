@@ -7,7 +7,10 @@ use crate::{
     op::Op,
     types::Ty,
 };
-use harness::{Params, prelude::*, registry::Test};
+use harness::{
+    prelude::*,
+    suite::{Params, Test},
+};
 
 axis! { enum Values { Ordinary = "ordinary", Special = "special" } }
 

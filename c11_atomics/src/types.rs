@@ -1,7 +1,7 @@
 //! The atomic types, and their arithmetic on raw bits.
 
 use half::f16;
-use harness::{caps::Caps, prelude::*};
+use harness::{device::Caps, prelude::*};
 
 axis! {
     pub enum Ty {

@@ -1,6 +1,6 @@
 //! Axes whose values are the rows of a table.
 
-use harness::{Label, cl::ClResult, prelude::*};
+use harness::{base::Label, cl::ClResult, prelude::*};
 use std::borrow::Cow;
 
 /// A value with its label.

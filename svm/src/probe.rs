@@ -2,7 +2,11 @@
 //! that only maps would see half of what a command did.
 
 use crate::place::Place;
-use harness::{Params, cl::Enqueue, cl::Enqueued, prelude::*, registry::Test};
+use harness::{
+    cl::{Enqueue, Enqueued},
+    prelude::*,
+    suite::{Params, Test},
+};
 use std::{cell::RefCell, ops::Range as Span};
 
 /// Work-items per launch. One size for all, since some drivers compile anew for each.

@@ -1,13 +1,13 @@
 //! `baseline`: writes or updates a baseline from results.
 
 use anyhow::{Context, Result, ensure};
-use harness::{
+use harness::results::{
+    Reader,
     baseline::{self, Observed, Rewritten},
     report::{
         folder,
         text::{self, counted, printable},
     },
-    results::Reader,
 };
 use std::{fs, io::Write, path::PathBuf};
 

@@ -3,10 +3,12 @@
 use crate::layout;
 use anyhow::{Result, ensure};
 use harness::{
-    devices::{self, Listed},
-    protocol::DeviceRef,
-    report::text::printable,
-    sys,
+    base::sys,
+    results::report::text::printable,
+    runner::{
+        devices::{self, Listed},
+        protocol::DeviceRef,
+    },
 };
 use std::{
     fs::{self, File},

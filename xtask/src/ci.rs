@@ -3,11 +3,12 @@
 use crate::{
     install,
     layout::{cargo, checkout},
+    released,
     run_all::shipped_baseline,
     shell,
 };
 use anyhow::Result;
-use harness::tool::which;
+use harness::base::tool::which;
 use std::{env, process::Command, thread, time::Instant};
 
 /// For the tests of `repro`, the HTML report, and SPIR-V.
@@ -29,13 +30,14 @@ pub fn run() -> Result<()> {
             installing.join().expect("installing does not panic").and(built)
         })
     })?;
+    step("the released crates against this harness", released::check)?;
     step("tests", || {
         let path = env::var_os("PATH").unwrap_or_default();
         let path =
             env::join_paths([install::home()?.join("tools/bin")].into_iter().chain(env::split_paths(&path)))?;
         shell::run(cargo("test --workspace --release")?.env("PATH", path))
     })?;
-    for listed in harness::devices::all()? {
+    for listed in harness::runner::devices::all()? {
         let Some(baseline) = shipped_baseline(&listed.device.id)? else { continue };
         let Some(&(driver, shard)) = WIMPY_RUNS.iter().find(|(driver, _)| baseline.ends_with(driver)) else {
             continue;

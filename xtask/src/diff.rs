@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use harness::{
-    baseline::{Role, compress},
-    name::test_of,
-    outcome::Status,
-    report::text::{self, counted, printable},
-    results::Reader,
+    base::{Status, test_of},
+    results::{
+        Reader,
+        baseline::{Role, compress},
+        report::text::{self, counted, printable},
+    },
 };
 use std::{
     collections::{BTreeMap, BTreeSet},

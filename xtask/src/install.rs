@@ -2,7 +2,7 @@
 
 use crate::shell;
 use anyhow::{Context, Result};
-use harness::tool::which;
+use harness::base::tool::which;
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -24,11 +24,11 @@ const CONDA_DRIVERS: [(&str, &str); 2] =
 const OCLGRIND_ICD: &str = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
 
 pub fn home() -> Result<PathBuf> {
-    harness::sys::home().context("there is no home folder; set CLVERDICT_HOME")
+    harness::base::sys::home().context("there is no home folder; set CLVERDICT_HOME")
 }
 
 fn as_root(program: &str) -> Command {
-    let mut command = Command::new(if harness::sys::is_root() { "env" } else { "sudo" });
+    let mut command = Command::new(if harness::base::sys::is_root() { "env" } else { "sudo" });
     command.args(["DEBIAN_FRONTEND=noninteractive", program]);
     command
 }

@@ -2,7 +2,7 @@
 
 use crate::shell;
 use anyhow::{Context, Result};
-use harness::{run::Area, tool};
+use harness::{base::tool, runner::Area};
 use std::{
     env,
     path::{Path, PathBuf},

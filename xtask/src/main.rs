@@ -10,6 +10,7 @@ mod install;
 mod layout;
 mod merge;
 mod mutants;
+mod released;
 mod repro;
 mod run_all;
 mod shell;
@@ -75,7 +76,7 @@ enum Command {
 
 fn main() -> ExitCode {
     // Looking for devices starts this program again, as a worker with no tests.
-    harness::worker::serve_if_asked("none", |_| {});
+    harness::runner::serve_if_asked("none", |_| {});
     let command = Cli::try_parse().unwrap_or_else(|error| cli::exit_with(&error)).command;
     cli::exit_code(match command {
         Command::RunAll { args } => run_all::run(args),
@@ -99,8 +100,8 @@ fn main() -> ExitCode {
 }
 
 fn devices() -> Result<()> {
-    for listed in harness::devices::all()? {
-        println!("{}", harness::report::text::printable(&listed.line()));
+    for listed in harness::runner::devices::all()? {
+        println!("{}", harness::results::report::text::printable(&listed.line()));
         listed.device.highlights.iter().for_each(|highlight| println!("{:13}{highlight}", ""));
     }
     Ok(())

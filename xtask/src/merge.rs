@@ -1,10 +1,10 @@
 //! `merge` and `report`: stored results, judged and reported as a run would have.
 
 use anyhow::{Result, bail, ensure};
-use harness::{
+use harness::results::{
+    Header, Reader,
     baseline::{Baseline, Sources},
     report::{self, Files, Reporter, Stream, folder, text},
-    results::{Header, Reader},
 };
 use std::{
     collections::{BTreeMap, HashMap},

@@ -3,7 +3,7 @@
 use crate::{install, layout};
 use anyhow::{Context, Result};
 use clap::Args;
-use harness::{cli, results::DeviceId};
+use harness::{cli, device::DeviceId};
 use std::{ffi::OsString, fs, path::PathBuf};
 
 /// What `run-all` takes beyond an area's options.
@@ -21,11 +21,11 @@ pub fn run(args: Vec<OsString>) -> Result<bool> {
     let command = clap::Command::new("run-all").about("Run the four areas of clverdict, with one summary");
     let (mut options, extra): (_, Extra) = cli::parse(command, [vec!["run-all".into()], args].concat());
     options.given.retain(|arg| arg != "--install" && arg != "--known-faults");
-    if extra.install && harness::devices::find(None).is_err() {
+    if extra.install && harness::runner::devices::find(None).is_err() {
         install::first_driver()?;
     }
     if extra.known_faults {
-        match shipped_baseline(&harness::devices::find(options.device.as_deref())?.device.id)? {
+        match shipped_baseline(&harness::runner::devices::find(options.device.as_deref())?.device.id)? {
             Some(folder) => {
                 options.given.extend(["--baseline".into(), folder.clone().into()]);
                 options.known.baseline.insert(0, folder);
@@ -33,7 +33,7 @@ pub fn run(args: Vec<OsString>) -> Result<bool> {
             None => eprintln!("No baseline is shipped for this driver, so every failure counts."),
         }
     }
-    harness::run::run(&options, &layout::areas()?)
+    harness::runner::run(&options, &layout::areas()?)
 }
 
 /// The shipped baseline whose `driver.txt` begins the device's `PLATFORM DRIVER_VERSION`.

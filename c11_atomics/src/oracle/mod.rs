@@ -12,7 +12,7 @@ use crate::{
     types::Number,
 };
 use anyhow::{Context, Result, bail, ensure};
-use harness::compare;
+use harness::types::compare;
 use std::{
     collections::HashMap,
     hash::{BuildHasherDefault, Hasher},

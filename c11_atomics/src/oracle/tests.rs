@@ -7,7 +7,7 @@ use crate::{
     script::Crowd,
     types::{Kind, Ty},
 };
-use harness::Rng;
+use harness::base::Rng;
 use std::sync::{Arc, Mutex};
 
 const CROWD: Crowd = Crowd { groups: 0, group_size: 0, host_rows: 512, regions: 1 };

@@ -12,7 +12,7 @@ use crate::{
     types::Number,
 };
 use bytemuck::{Pod, Zeroable};
-use harness::Rng;
+use harness::base::Rng;
 
 /// The elements of one region. Groups have a region each unless they share their objects.
 pub const ELEMENTS: usize = 512;

@@ -17,7 +17,7 @@ fn assert_refused(command: &mut Command, cause: &str, cure: &str) {
 fn no_loader() {
     // The dynamic linker gives up at a file of the loader's name that is no library.
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(harness::sys::OPENCL_LOADER), "").unwrap();
+    std::fs::write(folder.path().join(harness::base::sys::OPENCL_LOADER), "").unwrap();
     assert_refused(mock("passes").env("LD_LIBRARY_PATH", folder.path()), "no OpenCL loader", "--install");
 }
 

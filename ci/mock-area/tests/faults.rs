@@ -3,7 +3,7 @@
 mod common;
 
 use common::*;
-use harness::{kits::rendezvous::poll, outcome::Status};
+use harness::{base::Status, kits::rendezvous::poll};
 use std::{
     fs,
     process::{Command, Stdio},

@@ -3,7 +3,7 @@
 mod common;
 
 use common::*;
-use harness::outcome::Status;
+use harness::base::Status;
 use std::{fs, path::Path};
 
 fn run_into(out: &Path, args: &str) -> Ran {

@@ -22,7 +22,7 @@ fn open_library() -> Result<Library> {
                 )
             })
         }
-        Err(_) => open(crate::sys::OPENCL_LOADER).context(
+        Err(_) => open(crate::base::sys::OPENCL_LOADER).context(
             "no OpenCL loader was found; install one with a driver (`cargo xtask run-all --install` does), \
              or name it in OPENCL_DYLIB_PATH",
         ),

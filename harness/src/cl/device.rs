@@ -6,10 +6,7 @@ use super::{
     error::named,
     info::{c_text, impl_info},
 };
-use crate::{
-    caps::{Caps, Version},
-    results::DeviceId,
-};
+use crate::device::{Caps, DeviceId, Version};
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 

@@ -1,7 +1,7 @@
 //! The builder of every command, with its wait list, event and blocking; and launches, markers and barriers.
 
 use super::{ClResult, Event, Handle, Kernel, Queue, consts::*, list};
-use crate::range::Range;
+use crate::types::Range;
 use std::ptr;
 
 /// A command about to be enqueued. Offsets and lengths of buffers count elements; those of SVM count bytes.

@@ -3,7 +3,7 @@
 use super::{
     Buffer, ClResult, Context, Device, Handle, Info, Memory, Ptr, Queue, consts::*, info::impl_info,
 };
-use crate::{cl_call, cl_create, scalar::Scalar};
+use crate::{cl_call, cl_create, types::Scalar};
 use bytemuck::{Pod, bytes_of};
 use std::{cell::Cell, marker::PhantomData, ptr};
 

@@ -20,7 +20,6 @@ mod info;
 mod kernel;
 mod legacy;
 mod memory;
-mod offline;
 mod program;
 mod queue;
 mod rect;
@@ -41,14 +40,16 @@ pub use image::{Image, ImageDesc, ImageFormat, Sampler};
 pub use info::Info;
 pub use kernel::{Arg, Kernel, Local};
 pub use memory::{Memory, Ptr};
-pub use offline::OfflineCompiler;
-pub use program::{BuildError, Program};
+pub use program::{BuildError, Program, Source};
 pub use queue::Queue;
 pub use rect::Pitched;
 pub use sub_device::SubDevice;
 
 /// The constants and types of the OpenCL headers.
 pub use cl3::ext as consts;
+
+#[doc(hidden)]
+pub use crate::compat::in_cl::*;
 
 use std::ffi::c_void;
 

@@ -1,8 +1,16 @@
 //! Programs.
 
 use super::{ClError, ClResult, Context, Device, Handle, Info, Kernel, consts::*, info::impl_info};
-use crate::{cl_call, cl_create, unit::Source};
+use crate::{cl_call, cl_create};
+use serde::{Deserialize, Serialize};
 use std::{ffi::CString, fmt, ptr};
+
+/// A whole program, ready to build.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    pub text: String,
+    pub options: String,
+}
 
 /// A program that did not build.
 #[derive(Debug)]

@@ -1,7 +1,7 @@
 //! `cl_khr_suggested_local_work_size`.
 
 use super::{ClError, ClResult, Kernel, Queue, consts::*, error};
-use crate::{cl_raw, range::Range};
+use crate::{cl_raw, types::Range};
 use std::{ffi::c_void, mem, ptr};
 
 const CALL: &str = "clGetKernelSuggestedLocalWorkSizeKHR";

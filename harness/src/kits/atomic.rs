@@ -1,6 +1,9 @@
 //! Memory orders and scopes: their names in OpenCL C, on the host, and in a device's claims.
 
-use crate::{caps::Caps, cl::consts::*, need::Need};
+use crate::{
+    cl::consts::*,
+    device::{Caps, Need},
+};
 use std::sync::atomic::Ordering;
 
 crate::axis! {
@@ -104,7 +107,7 @@ impl Need {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::caps::Version;
+    use crate::device::Version;
 
     #[test]
     fn a_minimal_device_has_only_explicit_relaxed_work_group_atomics() {

@@ -2,7 +2,7 @@
 
 use crate::{
     cl::{ClResult, Enqueue, UserEvent, consts::*},
-    ctx::Ctx,
+    suite::Ctx,
 };
 use anyhow::Result;
 

@@ -3,3 +3,4 @@
 pub mod atomic;
 pub mod misuse;
 pub mod rendezvous;
+pub mod storage;

@@ -1,7 +1,7 @@
 //! Reads `results.jsonl` a record at a time.
 
 use super::{FORMAT, Header, Record};
-use crate::{name::is_word, rng::digest};
+use crate::base::{digest, name::is_word};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, de::DeserializeOwned};
 use std::{

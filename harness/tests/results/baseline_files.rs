@@ -2,8 +2,8 @@
 
 use crate::{baseline_of, folder_with, load};
 use harness::{
-    baseline::{Judgement, Verdict},
-    outcome::{Outcome, Status},
+    base::{Outcome, Status},
+    results::baseline::{Judgement, Verdict},
 };
 use std::fs::File;
 

@@ -1,7 +1,7 @@
 //! `report.html`, as Chromium draws it. `CHROMIUM` names the browser if it is not `chromium` on `PATH`.
 
 use crate::{failure_full_of_markup, record, reported, sample_report};
-use harness::outcome::Status;
+use harness::base::Status;
 use regex::Regex;
 use std::{env, fs, os::unix::fs::MetadataExt, path::Path, process::Command};
 

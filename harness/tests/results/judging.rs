@@ -2,8 +2,8 @@
 
 use crate::{baseline_of, record};
 use harness::{
-    baseline::{Baseline, Verdict},
-    outcome::{Outcome, Status},
+    base::{Outcome, Status},
+    results::baseline::{Baseline, Verdict},
 };
 
 fn verdict(baseline: &Baseline, name: &str, status: Status) -> Verdict {

@@ -8,11 +8,13 @@ mod reading;
 mod updating;
 
 use harness::{
-    baseline::{Baseline, Sources},
-    outcome::{Outcome, Status},
-    protocol::send,
-    report::write_reports,
-    results::{Header, Reader, Record},
+    base::{Outcome, Status},
+    results::{
+        Header, Reader, Record,
+        baseline::{Baseline, Sources},
+        report::write_reports,
+        send,
+    },
 };
 use std::{
     fs::{self, File},

@@ -2,10 +2,7 @@
 
 use crate::{folder_with, load, sample};
 use anyhow::Result;
-use harness::{
-    baseline::Verdict::*,
-    results::{Reader, Record},
-};
+use harness::results::{Reader, Record, baseline::Verdict::*};
 use std::fs;
 
 fn sample_text() -> String {

@@ -2,10 +2,14 @@
 
 use crate::{folder_with, load, record, sample_header};
 use harness::{
-    Rng,
-    baseline::{Observed, update},
-    outcome::Status::{self, *},
-    results::{Header, Record},
+    base::{
+        Rng,
+        Status::{self, *},
+    },
+    results::{
+        Header, Record,
+        baseline::{Observed, update},
+    },
 };
 use std::{fs, path::Path};
 

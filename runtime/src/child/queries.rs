@@ -1,7 +1,7 @@
 //! What a parent learns about a child: its group sizes, its sub-groups and its times.
 
 use super::device_queue;
-use harness::{Label, prelude::*};
+use harness::{base::Label, prelude::*};
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

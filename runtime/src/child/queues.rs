@@ -1,7 +1,7 @@
 //! Queues on the device, and which of them is the default.
 
 use super::{ON_DEVICE, device_queue};
-use harness::{caps::Version, prelude::*};
+use harness::{device::Version, prelude::*};
 
 const SOURCE: &str = "kernel void SYM(test)(global int *out) {
     out[0] = enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(1), ^{ out[1] = 7; });

@@ -2,9 +2,9 @@
 
 use crate::table::Row;
 use harness::{
-    caps::{Caps, Version},
+    device::{Caps, Version},
     prelude::*,
-    unit::std_option,
+    source::std_option,
 };
 
 #[derive(Clone, Copy, Debug)]

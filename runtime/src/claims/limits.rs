@@ -2,7 +2,7 @@
 
 use super::TABLE;
 use crate::table::Row;
-use harness::{caps::Caps, prelude::*};
+use harness::{device::Caps, prelude::*};
 
 #[derive(Clone, Copy, Debug)]
 struct Limit {

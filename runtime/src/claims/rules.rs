@@ -3,7 +3,7 @@
 use super::TABLE;
 use crate::table::Row;
 use harness::{
-    caps::{Caps, Version},
+    device::{Caps, Version},
     prelude::*,
 };
 use std::collections::BTreeSet;

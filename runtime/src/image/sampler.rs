@@ -4,7 +4,7 @@ use super::picture::{Format, Kind};
 use harness::{
     cl::{Image, ImageDesc, Sampler},
     prelude::*,
-    range::{coordinates, linear},
+    types::{coordinates, linear},
 };
 use std::array;
 

@@ -1,6 +1,6 @@
 //! Generic pointers into each address space.
 
-use harness::{compare::Wrong, outcome::Mismatch, prelude::*};
+use harness::{base::Mismatch, prelude::*, types::compare::Wrong};
 
 axis! {
     /// With `Mixed`, neighbouring items point into different spaces.

@@ -1,7 +1,7 @@
 //! Building again, from source and from binaries.
 
 use super::{build, expect_runs, whole};
-use harness::{cl::Program, prelude::*, unit::std_option};
+use harness::{cl::Program, prelude::*, source::std_option};
 
 axis! { enum Options { Default = "default", Newest = "newest", Unoptimised = "unoptimised" } }
 axis! { enum Route { SameContext = "same_context", OtherContext = "other_context", AfterRun = "after_run", Twice = "twice" } }

@@ -1,6 +1,6 @@
 //! Creating, retaining and asking queues on the host.
 
-use harness::{caps::Version, cl::ClResult, prelude::*};
+use harness::{cl::ClResult, device::Version, prelude::*};
 
 const UNORDERED: u64 = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 /// A bit that neither the specification nor a registered extension uses.

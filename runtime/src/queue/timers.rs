@@ -1,7 +1,7 @@
 //! The clocks of the device and the host. Every bound is itself a reading, so a slow machine only widens it.
 
 use anyhow::ensure;
-use harness::{caps::Version, prelude::*};
+use harness::{device::Version, prelude::*};
 use std::{
     thread,
     time::{Duration, Instant},

@@ -1,7 +1,7 @@
 //! The launches that `clEnqueueNDRangeKernel` must refuse.
 
 use super::{LAUNCH, functions::room_for_groups, shape::size_max};
-use harness::{caps::Version, kits::misuse::Misuse, prelude::*};
+use harness::{device::Version, kits::misuse::Misuse, prelude::*};
 
 axis! {
     enum Mistake {

@@ -1,6 +1,6 @@
 //! What each work-item function must return.
 
-use harness::{prelude::*, range::WorkItem};
+use harness::{prelude::*, types::WorkItem};
 
 axis! {
     /// Those with a dimension come first.

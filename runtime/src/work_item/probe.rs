@@ -2,7 +2,7 @@
 
 use super::model::{self, Function};
 use anyhow::ensure;
-use harness::{caps::Version, prelude::*};
+use harness::{device::Version, prelude::*};
 
 pub const VISITS: &str = "the runs of each work-item, then of those outside the range";
 

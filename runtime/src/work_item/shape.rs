@@ -1,6 +1,6 @@
 //! The ranges that are launched.
 
-use harness::{caps::Caps, prelude::*};
+use harness::{device::Caps, prelude::*};
 use std::array;
 
 axis! {

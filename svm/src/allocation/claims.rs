@@ -2,7 +2,7 @@
 
 use anyhow::ensure;
 use harness::{
-    caps::{Caps, Version},
+    device::{Caps, Version},
     prelude::*,
 };
 

@@ -4,7 +4,10 @@ use crate::{
     place::ALLOCATED,
     probe::{self, Probe},
 };
-use harness::{cl::ClError, cl::svm::free_in_vain, prelude::*};
+use harness::{
+    cl::{ClError, svm::free_in_vain},
+    prelude::*,
+};
 
 params! { struct Churn { memory: Storage = ALLOCATED, sample: Sample = Sample::first(8) } }
 params! { struct Threads { memory: Storage = ALLOCATED, threads: usize = [2, 8] } }

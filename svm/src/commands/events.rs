@@ -9,7 +9,7 @@ use crate::{
     place::SHARED,
     probe::{self, Probe},
 };
-use harness::{caps::Version, kits::rendezvous::blocks_until, prelude::*};
+use harness::{device::Version, kits::rendezvous::blocks_until, prelude::*};
 
 axis! {
     /// What holds the command back.

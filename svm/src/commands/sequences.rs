@@ -6,7 +6,7 @@ use crate::{
     probe::{self, Probe, Tracked},
     rig::{Devices, Rig},
 };
-use harness::{caps::Version, prelude::*};
+use harness::{device::Version, prelude::*};
 use std::borrow::Borrow;
 
 const SIZE: usize = 9000;

@@ -2,10 +2,10 @@
 
 use super::{forms::Forms, ring};
 use harness::{
-    caps::Caps,
-    cl::{OfflineCompiler, Program},
+    cl::{Program, Source},
+    device::Caps,
     prelude::*,
-    unit::Source,
+    source::OfflineCompiler,
 };
 
 const FORMS: Forms = Forms(include_str!("cxx.clcpp"));

@@ -8,7 +8,7 @@ use crate::barrier::{
     geometry::{DIMS, Limits, Size, shifted},
     numbers,
 };
-use harness::{caps::Version, prelude::*};
+use harness::{device::Version, prelude::*};
 
 params! { struct P { ty: ScalarTy, dims: usize = DIMS, size: Size } }
 params! { struct Vote { truth: Truth, dims: usize = DIMS, size: Size } }

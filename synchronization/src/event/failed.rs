@@ -12,7 +12,7 @@ use super::{
     rig::Rig,
 };
 use anyhow::ensure;
-use harness::{cl::ClResult, prelude::*, registry::Test};
+use harness::{cl::ClResult, prelude::*, suite::Test};
 use std::{sync::mpsc, thread, time::Duration};
 
 /// The time that the driver gets to start on a flush, or to run what it should have terminated.
@@ -60,7 +60,11 @@ pub fn register(suite: &mut Suite) {
     .run(blocking_call);
 }
 
-fn isolated<'s, P: harness::Params>(suite: &'s mut Suite, name: &str, description: &str) -> Test<'s, P> {
+fn isolated<'s, P: harness::suite::Params>(
+    suite: &'s mut Suite,
+    name: &str,
+    description: &str,
+) -> Test<'s, P> {
     suite.test(name, description).spec("OpenCL_API#clSetUserEventStatus").isolated().cost(|_| 400)
 }
 

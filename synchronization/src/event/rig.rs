@@ -5,10 +5,9 @@ use super::{
     job::Job,
 };
 use harness::{
-    Params,
     cl::{ClResult, Context, Device, Program},
     prelude::*,
-    registry::Test,
+    suite::{Params, Test},
 };
 use std::{
     sync::{Arc, OnceLock},

@@ -6,7 +6,7 @@ use super::{
     rig::{self, Rig},
 };
 use anyhow::{bail, ensure};
-use harness::{caps::Version, cl::ClResult, prelude::*};
+use harness::{cl::ClResult, device::Version, prelude::*};
 
 axis! {
     enum Cause { NotProfiled = "not_profiled", Incomplete = "incomplete", UserEvent = "user_event" }

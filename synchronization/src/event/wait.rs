@@ -6,7 +6,7 @@ use super::{
     job::Job,
     rig::{self, Rig},
 };
-use harness::{caps::Version, cl::Enqueue, kits::rendezvous::eventually, prelude::*};
+use harness::{cl::Enqueue, device::Version, kits::rendezvous::eventually, prelude::*};
 
 axis! {
     /// What delays the command.

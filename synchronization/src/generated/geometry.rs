@@ -1,6 +1,6 @@
 //! The ND-range of a generated kernel, and what the work-item functions return in it.
 
-use harness::range::coordinates;
+use harness::types::coordinates;
 
 use super::expr::Query;
 

@@ -1,9 +1,9 @@
 //! The range and the arguments of a program's launch, for the harness and in words.
 
 use bytemuck::cast_slice;
+use harness::cl::Source;
 use harness::prelude::{Range, Slot};
-use harness::recipe::Recipe;
-use harness::unit::Source;
+use harness::source::Recipe;
 
 use super::expr::Ty;
 use super::interpret::Buffers;

@@ -1,6 +1,6 @@
 //! The generator against the interpreter, and the interpreter against programs whose verdict is known.
 
-use harness::rng::digest;
+use harness::base::digest;
 
 use super::expr::{Expr, Op, Query, Ty, Var};
 use super::geometry::Launch;

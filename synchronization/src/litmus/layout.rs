@@ -5,7 +5,7 @@ use super::{
     program::LOCATIONS,
 };
 use bytemuck::{Pod, Zeroable};
-use harness::{caps::Caps, prelude::*, sys};
+use harness::{base::sys, device::Caps, prelude::*};
 
 /// One round in this many runs the control, which thus meets the same conditions as the tested program.
 pub const CONTROL_EVERY: usize = 4;
@@ -127,7 +127,7 @@ impl Layout {
 mod tests {
     use super::*;
     use crate::litmus::shapes::SHAPES;
-    use harness::Params;
+    use harness::suite::Params;
 
     #[test]
     fn instances_share_no_cell_and_fit_a_small_device() {

@@ -5,7 +5,7 @@ use super::{
     program::{LOCATIONS, Outcome, Program, UNREAD},
 };
 use anyhow::{Result, ensure};
-use harness::outcome::Bar;
+use harness::base::Bar;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Stands for a value whose bytes differ, which no program stores.

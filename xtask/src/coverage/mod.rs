@@ -44,7 +44,7 @@ fn registry() -> Result<Registry> {
         for line in String::from_utf8_lossy(&output.stdout).lines() {
             let (test, clauses) =
                 line.split_once('\t').with_context(|| format!("{name} printed {line:?}"))?;
-            let test = harness::name::CaseName::parse(test).test;
+            let test = harness::base::CaseName::parse(test).test;
             registry.insert(test.into(), clauses.split('\t').map(String::from).collect());
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Registry, clauses::Clause};
 use anyhow::{Result, ensure};
-use harness::outcome::spec_url;
+use harness::base::spec_url;
 use std::{collections::BTreeSet, fmt::Write};
 
 /// A row with more tests than this names them by wildcards.

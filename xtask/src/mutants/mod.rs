@@ -7,7 +7,7 @@ mod trial;
 use crate::layout;
 use anyhow::{Result, ensure};
 use faulty_layer::Fault;
-use harness::Rng;
+use harness::base::Rng;
 use notes::Catchers;
 use search::Search;
 use std::collections::BTreeSet;

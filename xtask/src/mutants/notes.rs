@@ -1,7 +1,7 @@
 //! What is written down about the faults: which test catches which, and which cannot show on a driver.
 
 use anyhow::{Context, Result, ensure};
-use harness::baseline::lines;
+use harness::results::baseline::lines;
 use std::{collections::BTreeMap, path::Path};
 
 /// The lines `NAME: text` of a file, by name in lower case.
@@ -116,8 +116,9 @@ mod tests {
 
     #[test]
     fn every_test_after_the_first_ones_has_its_revision() {
-        let is_first =
-            |(area, test): &(&str, String)| harness::baseline::revision(&format!("{area}.{test}")).is_none();
+        let is_first = |(area, test): &(&str, String)| {
+            harness::results::baseline::revision(&format!("{area}.{test}")).is_none()
+        };
         assert_eq!(
             tests().into_iter().filter(is_first).count(),
             309,

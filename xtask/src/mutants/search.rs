@@ -121,7 +121,7 @@ fn one_per_core<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R> + 
     let queue = Mutex::new(items.iter().zip(&mut results));
     let next = || queue.lock().expect("no thread panics under this lock").next();
     thread::scope(|scope| {
-        for _ in 0..harness::sys::cores() {
+        for _ in 0..harness::base::sys::cores() {
             scope.spawn(|| std::iter::from_fn(next).for_each(|(item, result)| *result = Some(work(item))));
         }
     });

@@ -3,10 +3,12 @@
 use crate::{layout, run_all::shipped_baseline};
 use anyhow::{Context, Result, ensure};
 use harness::{
-    baseline::{Baseline, Sources},
-    devices::Listed,
-    name::CaseName,
-    results::{Reader, Record},
+    base::CaseName,
+    results::{
+        Reader, Record,
+        baseline::{Baseline, Sources},
+    },
+    runner::devices::Listed,
 };
 use std::{
     collections::HashMap,
@@ -66,12 +68,13 @@ pub struct Rig {
 impl Rig {
     pub fn new(device: Option<&str>) -> Result<Self> {
         layout::checkout()?;
-        let list = |area: harness::run::Area| layout::tests(&area.program).map(|tests| (area.program, tests));
+        let list =
+            |area: harness::runner::Area| layout::tests(&area.program).map(|tests| (area.program, tests));
         let areas: Vec<_> = layout::areas()?.into_iter().map(list).collect::<Result<_>>()?;
         let layer = areas[0].0.with_file_name(format!("{DLL_PREFIX}faulty_layer{DLL_SUFFIX}"));
         // The loader would pass over a missing layer in silence.
         ensure!(layer.exists(), "{} was not built", layer.display());
-        let device = harness::devices::find(device)?;
+        let device = harness::runner::devices::find(device)?;
         let baseline = shipped_baseline(&device.device.id)?;
         let known =
             Baseline::load(&Sources { baseline: Vec::from_iter(baseline.clone()), ..Sources::default() })?;

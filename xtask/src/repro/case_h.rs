@@ -2,11 +2,12 @@
 
 use super::Subject;
 use harness::{
-    outcome::spec_url,
-    recipe::{Recipe, Slot},
-    results::{DeviceId, TestInfo},
-    scalar::ScalarTy,
-    unit::Source,
+    base::spec_url,
+    cl::Source,
+    device::DeviceId,
+    results::TestInfo,
+    source::{Recipe, Slot},
+    types::ScalarTy,
 };
 
 pub struct About<'a> {

@@ -5,16 +5,16 @@ mod case_h;
 use crate::layout;
 use anyhow::{Context, Result, bail, ensure};
 use harness::{
+    base::{Outcome, Status},
+    cl::Source,
     cli,
-    link::{Launcher, Link},
-    outcome::{Outcome, Status},
-    protocol::{CaseRef, Reply, Request},
-    recipe::Recipe,
-    report::text::printable,
-    run::{self, Area},
-    sandbox::Sandbox,
-    select::select,
-    unit::Source,
+    results::report::text::printable,
+    runner::{
+        self, Area, Launcher, Link, Sandbox,
+        protocol::{CaseRef, Reply, Request},
+        select,
+    },
+    source::Recipe,
 };
 use std::{ffi::OsString, fs, path::PathBuf, time::Duration};
 
@@ -44,7 +44,7 @@ pub fn run(args: Vec<OsString>) -> Result<()> {
     let (options, extra): (_, Extra) = cli::parse(command, [vec!["repro".into()], args].concat());
     let areas =
         extra.binary.map_or_else(layout::areas, |program| Ok(vec![Area { program, linked: None }]))?;
-    let tests = areas.iter().map(|area| run::list(&options, area)).collect::<Result<Vec<_>>>()?;
+    let tests = areas.iter().map(|area| runner::list(&options, area)).collect::<Result<Vec<_>>>()?;
     let cases = select(&tests, &options.names, &options.exclude)?;
     let case = &cases[0];
     ensure!(

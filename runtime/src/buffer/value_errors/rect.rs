@@ -1,7 +1,7 @@
 //! The regions and pitches that a rectangular command must refuse.
 
 use crate::buffer::{Backing, Subject, rect::Verb};
-use harness::{caps::Version, cl::Pitched, prelude::*};
+use harness::{cl::Pitched, device::Version, prelude::*};
 
 const LEN: usize = 1024;
 

@@ -1,7 +1,7 @@
 //! The sub-group functions that only some items need call: their names, their types and how each is called.
 
 use crate::barrier::numbers::is_float;
-use harness::{Label, prelude::*};
+use harness::{base::Label, prelude::*};
 use std::borrow::Cow;
 
 axis! {

@@ -3,12 +3,12 @@
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, ensure};
-use harness::link::Launcher;
-use harness::outcome::{Outcome, Status};
+use harness::base::{Outcome, Status};
+use harness::cl::Source;
 use harness::prelude::{Range, Slot};
-use harness::recipe::Recipe;
-use harness::sandbox::Sandbox;
-use harness::unit::Source;
+use harness::runner::Launcher;
+use harness::runner::Sandbox;
+use harness::source::Recipe;
 
 use crate::generated::expr::Ty;
 use crate::generated::interpret::Buffers;

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
-use harness::cli::Options;
-use harness::link::Launcher;
+use harness::runner::Launcher;
+use harness::runner::Options;
 
 use super::{DEADLINE_SECONDS, FIXED_PROGRAMS, TEST, case_name, expected, generate, shape};
 use driver::{Device, Driver, Mode, Verdict};
@@ -93,7 +93,7 @@ fn search(options: &Options, jobs: usize, avoid: &[String], numbers: Numbers) ->
         fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     }
     let (launcher, id) = options.launcher(&env::current_exe()?)?;
-    harness::sys::catch_interrupts()?;
+    harness::base::sys::catch_interrupts()?;
     let device = format!("{}, driver {}", id.name, id.driver_version);
     writeln!(stdout(), "{device}")?;
     let search = Search {
@@ -128,7 +128,7 @@ impl Search<'_> {
             if self.stopped.load(Relaxed) {
                 break;
             }
-            ensure!(!harness::sys::interrupted(), "interrupted");
+            ensure!(!harness::base::sys::interrupted(), "interrupted");
             let program = generate(number);
             let shape = shape::shape(&program);
             if self.avoid.iter().any(|word| shape.contains(&word.to_lowercase())) {

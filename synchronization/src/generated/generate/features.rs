@@ -1,7 +1,7 @@
 //! Swarm testing: each program may use only a random subset of the grammar. A program with everything in
 //! it has the same few neighbours for every construct, and one common fault hides the rare ones.
 
-use harness::Rng;
+use harness::base::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feature {

@@ -14,7 +14,7 @@ mod shared;
 mod statements;
 mod values;
 
-use harness::Rng;
+use harness::base::Rng;
 
 use super::expr::{Expr, Op, Ty, Var};
 use super::geometry::Launch;

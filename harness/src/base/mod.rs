@@ -1,0 +1,17 @@
+//! Names, outcomes, seeded random numbers, host threads, the operating system and settings.
+
+mod axis;
+pub(crate) mod name;
+pub(crate) mod outcome;
+mod rng;
+pub(crate) mod settings;
+pub mod sys;
+pub(crate) mod threads;
+pub mod tool;
+
+pub use axis::{Axis, Label};
+pub use name::{CaseName, test_of};
+pub use outcome::{Bar, Evidence, Mismatch, Outcome, Status, spec_url};
+pub use rng::{Rng, digest};
+pub use settings::{AtomicSwitches, Settings};
+pub use threads::HostThreads;

@@ -1,0 +1,73 @@
+//! The command line: ours, and that of the Khronos CTS.
+
+pub(crate) mod cts;
+
+#[doc(hidden)]
+pub use crate::compat::in_cli::*;
+
+use crate::{
+    runner::{self, Area},
+    suite::Suite,
+};
+use anyhow::Result;
+use clap::{Args, FromArgMatches};
+use std::{env, ffi::OsString, process::ExitCode};
+
+/// Parses the options of a run together with a program's own. A mistake ends the process with status 1.
+pub fn parse<Extra: Args + FromArgMatches>(
+    command: clap::Command,
+    args: Vec<OsString>,
+) -> (runner::Options, Extra) {
+    let about = command.get_about().cloned().unwrap_or_default();
+    let command = Extra::augment_args(runner::Options::augment_args(command).next_help_heading("Other"));
+    let parsed =
+        command.about(about).version(env!("CARGO_PKG_VERSION")).try_get_matches_from(cts::respell(&args));
+    let parsed = parsed.and_then(|matches| {
+        Ok((runner::Options::from_arg_matches(&matches)?, Extra::from_arg_matches(&matches)?))
+    });
+    let (mut options, extra) = parsed.unwrap_or_else(|error| exit_with(&error));
+    if let Err(error) = cts::apply(&mut options, |name| env::var(name).ok()) {
+        exit_with(&clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{error:#}\n")));
+    }
+    (runner::Options { given: args[1..].into(), ..options }, extra)
+}
+
+/// Prints help or a mistake in the arguments, and exits with 0 or 1.
+pub fn exit_with(error: &clap::Error) -> ! {
+    let _ = error.print();
+    std::process::exit(error.use_stderr().into())
+}
+
+/// The exit status of a command that says whether it succeeded, or has an error to print.
+pub fn exit_code(result: Result<bool>) -> ExitCode {
+    match result {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+#[derive(Args)]
+struct NoExtra {}
+
+/// The `main` of an area's binary.
+pub fn main(area: &'static str, register: fn(&mut Suite)) -> ExitCode {
+    main_with(area, register, |_, _: NoExtra| None)
+}
+
+/// The `main` of an area with options of its own. If `tool` returns a result, it takes the place of the run.
+pub fn main_with<Extra: Args + FromArgMatches>(
+    area: &'static str,
+    register: fn(&mut Suite),
+    tool: impl FnOnce(&runner::Options, Extra) -> Option<Result<bool>>,
+) -> ExitCode {
+    runner::serve_if_asked(area, register);
+    let command = clap::Command::new(format!("test_{area}")).about(format!("The {area} tests of clverdict"));
+    let (options, extra) = parse(command, env::args_os().collect());
+    exit_code(tool(&options, extra).unwrap_or_else(|| {
+        runner::run(&options, &[Area { program: env::current_exe()?, linked: Some((area, register)) }])
+    }))
+}

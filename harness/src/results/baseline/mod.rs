@@ -1,0 +1,170 @@
+//! What is known of a driver, and how a result is judged against it. `docs/formats.md` has the rules.
+
+mod compress;
+pub mod lines;
+mod list;
+mod observed;
+mod revisions;
+mod sheet;
+mod sources;
+mod update;
+mod verdict;
+mod wildcards;
+
+pub use compress::{Role, compress};
+pub use observed::Observed;
+pub use revisions::revision;
+pub use sources::Sources;
+pub use update::{Rewritten, update};
+pub use verdict::{Judgement, Verdict};
+
+use crate::base::{CaseName, Outcome, Status, test_of};
+use anyhow::Result;
+use lines::Reason;
+use list::List;
+use sheet::{Expected, Line, Sheet};
+use std::{
+    collections::{HashMap, HashSet},
+    path::PathBuf,
+    sync::Arc,
+};
+use wildcards::Wildcards;
+
+/// How the message of a case on the skip list starts.
+const LISTED_SKIP: &str = "on the skip list";
+
+/// What one line says.
+struct Rule {
+    expected: Expected,
+    reason: Arc<str>,
+    /// The index of its file, and of the line in that.
+    at: (usize, usize),
+}
+
+/// Everything that [`Sources`] name. The default expects nothing.
+#[derive(Default)]
+pub struct Baseline {
+    /// The files that the rules come from.
+    paths: Vec<PathBuf>,
+    exact: HashMap<String, Rule>,
+    wildcards: Wildcards<Rule>,
+    /// Per area whose features are recorded, those that the device is known not to claim.
+    unclaimed: HashMap<String, HashSet<String>>,
+    skips: List,
+    flakes: List,
+}
+
+impl Baseline {
+    pub fn load(sources: &Sources) -> Result<Self> {
+        let files = sources.files()?;
+        let sheets = files.baseline.iter().map(|path| Sheet::read(path)).collect::<Result<Vec<_>>>()?;
+        Ok(Self { skips: List::read(&files.skips)?, flakes: List::read(&files.flakes)?, ..Self::of(&sheets) })
+    }
+
+    fn of(sheets: &[Sheet]) -> Self {
+        let mut baseline = Self::default();
+        for (file, sheet) in sheets.iter().enumerate() {
+            baseline.paths.push(sheet.path.clone());
+            let mut reason = Reason::default();
+            for (index, line) in sheet.lines.iter().enumerate() {
+                match line {
+                    Line::Comment(text) => reason.comment(text),
+                    Line::Blank | Line::Unclaimed { .. } => reason = Reason::default(),
+                    Line::Entry { name, expected, .. } => {
+                        let rule = Rule { expected: *expected, reason: reason.take(), at: (file, index) };
+                        if name.contains('*') {
+                            baseline.wildcards.push(name, rule);
+                        } else {
+                            baseline.exact.insert(name.clone(), rule);
+                        }
+                    }
+                }
+                if let Some((area, feature)) = line.unclaimed_in() {
+                    baseline.unclaimed.entry(area.into()).or_default().insert(feature.into());
+                }
+            }
+        }
+        baseline
+    }
+
+    /// Whether there are known results to differ from.
+    pub fn is_given(&self) -> bool {
+        !self.paths.is_empty()
+    }
+
+    /// The outcome of a case that the skip list keeps from running.
+    pub fn skip(&self, name: &str) -> Option<Outcome> {
+        let reason = self.skips.reason(name)?;
+        let colon = if reason.is_empty() { "" } else { ": " };
+        Some(Outcome::new(Status::Skip, format!("{LISTED_SKIP}{colon}{reason}")))
+    }
+
+    /// The line that speaks for a case with this status.
+    fn rule(&self, name: &str, status: Status) -> Option<&Rule> {
+        self.exact.get(name).or_else(|| {
+            let rule = self.wildcards.last_match(name)?;
+            (status != Status::Skip || rule.expected.agrees_with(status)).then_some(rule)
+        })
+    }
+
+    pub fn judge(&self, name: &str, outcome: &Outcome) -> Judgement {
+        let status = outcome.status;
+        if !says_something(outcome) {
+            return Judgement::new(status, "");
+        }
+        let judgement = match self.rule(name, status) {
+            Some(rule) => self.judge_by(rule, status),
+            None => self.judge_unlisted(name, outcome),
+        };
+        let may_flake = judgement.verdict.is_failure() && status != Status::Skip;
+        match may_flake.then(|| self.flakes.reason(name)).flatten() {
+            Some(reason) => Judgement::new(Verdict::KnownFlake, reason),
+            None => judgement,
+        }
+    }
+
+    fn judge_by(&self, rule: &Rule, status: Status) -> Judgement {
+        let verdict = match (rule.expected.agrees_with(status), status.is_failure()) {
+            (true, true) => return Judgement::new(Verdict::KnownFault, &*rule.reason),
+            (true, false) => return Judgement::new(status, ""),
+            (false, true) => status.into(),
+            (false, false) if status == Status::Skip => Verdict::LostFeature,
+            (false, false) if rule.expected.is_failure() => Verdict::UnexpectedPass,
+            // A feature that the device has gained.
+            (false, false) => return Judgement::new(status, ""),
+        };
+        let (path, colon) = (self.paths[rule.at.0].display(), if rule.reason.is_empty() { "" } else { ": " });
+        Judgement::new(verdict, format!("{path} expects {}{colon}{}", rule.expected, rule.reason))
+    }
+
+    fn judge_unlisted(&self, name: &str, outcome: &Outcome) -> Judgement {
+        let known = self.unclaimed.get(CaseName::parse(name).area);
+        let known = known.filter(|known| {
+            outcome.status == Status::Skip
+                && revisions::marker(test_of(name)).is_none_or(|it| known.contains(&it))
+        });
+        let is_lost = |feature: &&str| known.is_some_and(|known| !known.contains(*feature));
+        match Vec::from_iter(unclaimed(outcome).filter(is_lost))[..] {
+            [] => Judgement::new(outcome.status, ""),
+            ref lost => {
+                Judgement::new(Verdict::LostFeature, format!("no longer claimed: {}", lost.join(", ")))
+            }
+        }
+    }
+}
+
+/// Whether an outcome tells anything about the driver.
+fn says_something(outcome: &Outcome) -> bool {
+    match outcome.status {
+        Status::Missing => false,
+        Status::Skip => !outcome.message.starts_with(LISTED_SKIP),
+        _ => true,
+    }
+}
+
+/// The features for want of which a case was not started. One that started and then met a limit has none.
+fn unclaimed(outcome: &Outcome) -> impl Iterator<Item = &str> {
+    let unstarted = outcome.status == Status::Skip && outcome.seconds == 0.0;
+    let features = unstarted.then(|| outcome.summary().strip_prefix("needs ")).flatten();
+    features.into_iter().flat_map(|features| features.split(", ")).map(str::trim)
+}

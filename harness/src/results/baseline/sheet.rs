@@ -1,0 +1,169 @@
+//! One baseline file, line by line, so that it can be written back with its comments.
+
+use super::lines;
+use crate::base::{CaseName, Status, name::is_word};
+use anyhow::{Context, Result, bail, ensure};
+use std::{
+    collections::HashMap,
+    fmt,
+    path::{Path, PathBuf},
+};
+
+/// Starts a line `#unclaimed: FEATURE (CASE)`. To deqp-runner it is a comment.
+const UNCLAIMED: &str = "unclaimed:";
+
+/// The most wildcard lines of a file.
+const WILDCARD_LIMIT: usize = 10_000;
+
+/// The status column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expected {
+    Is(Status),
+    /// deqp-runner's `ExpectedFail`.
+    AnyFailure,
+}
+
+impl Expected {
+    pub fn parse(word: &str) -> Option<Self> {
+        let all = Status::ALL.into_iter().map(Self::Is).chain([Self::AnyFailure]);
+        all.into_iter().find(|expected| expected.to_string().eq_ignore_ascii_case(word))
+    }
+
+    /// Whether `status` is no change. Pass and Warn are alike.
+    pub fn agrees_with(self, status: Status) -> bool {
+        match self {
+            Self::AnyFailure => status.is_failure(),
+            Self::Is(Status::Pass | Status::Warn) => matches!(status, Status::Pass | Status::Warn),
+            Self::Is(expected) => expected == status,
+        }
+    }
+
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Is(status) if !status.is_failure())
+    }
+}
+
+impl fmt::Display for Expected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Is(status) => status.fmt(f),
+            Self::AnyFailure => f.pad("ExpectedFail"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Line {
+    Blank,
+    Comment(String),
+    /// A feature that the device does not claim, and a case that is Skip for it.
+    Unclaimed {
+        feature: String,
+        witness: String,
+    },
+    /// `rest` is the columns after the status, which mean nothing here.
+    Entry {
+        name: String,
+        expected: Expected,
+        rest: String,
+    },
+}
+
+impl Line {
+    pub fn entry(name: impl Into<String>, status: Status) -> Self {
+        Self::Entry { name: name.into(), expected: Expected::Is(status), rest: String::new() }
+    }
+
+    fn parse(line: &str) -> Result<Self> {
+        // A spreadsheet pads rows with commas and puts quotes around cells.
+        let padding = |c: char| c.is_whitespace() || c == ',' || c == '"';
+        let bare = line.trim_matches(padding);
+        if bare.is_empty() {
+            return Ok(Self::Blank);
+        }
+        if let Some(comment) = bare.strip_prefix('#').map(str::trim_start) {
+            if !comment.get(..UNCLAIMED.len()).is_some_and(|start| start.eq_ignore_ascii_case(UNCLAIMED)) {
+                return Ok(Self::Comment(if line.starts_with('#') { line } else { bare }.into()));
+            }
+            let parts = comment[UNCLAIMED.len()..].strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+            let (feature, witness) = parts.context("write `#unclaimed: FEATURE (CASE)`")?;
+            return Ok(Self::Unclaimed { feature: feature.trim().into(), witness: witness.trim().into() });
+        }
+        let (name, rest) = bare.split_once(',').context("write `NAME,Status`, with a comma")?;
+        let (word, rest) = rest.split_at(rest.find([',', '#']).unwrap_or(rest.len()));
+        let (name, word) = (name.trim_matches(padding), word.trim_matches(padding));
+        let Some(expected) = Expected::parse(word) else {
+            bail!("{:?} is no status; write Pass, Skip, Warn, Fail, Crash or Timeout", format!("{word:.40}"));
+        };
+        ensure!(name.len() <= 1000, "a name has at most 1000 characters");
+        // Lines for other suites are let through, but not a name that only looks like one of ours.
+        let area = name.split_once('.').map_or("", |(area, _)| area);
+        ensure!(
+            name.bytes().all(|byte| (b' '..=b'~').contains(&byte))
+                && (!is_word(area) || area == area.to_lowercase()),
+            "{name:?} can match no case; write names as --list-cases prints them"
+        );
+        Ok(Self::Entry { name: name.into(), expected, rest: rest.into() })
+    }
+
+    /// The area that a directive speaks for.
+    pub fn unclaimed_in(&self) -> Option<(&str, &str)> {
+        let Self::Unclaimed { feature, witness } = self else { return None };
+        Some((CaseName::parse(witness).area, feature))
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Blank => Ok(()),
+            Self::Comment(text) => f.write_str(text),
+            Self::Unclaimed { feature, witness } => write!(f, "#{UNCLAIMED} {feature} ({witness})"),
+            Self::Entry { name, expected, rest } => {
+                write!(f, "{name},{expected}{}{rest}", if rest.starts_with('#') { "," } else { "" })
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sheet {
+    pub path: PathBuf,
+    pub lines: Vec<Line>,
+}
+
+impl Sheet {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(path, &lines::read(path)?)
+    }
+
+    pub fn parse(path: &Path, texts: &[String]) -> Result<Self> {
+        let (mut exact, mut wildcards) = (HashMap::new(), 0);
+        let mut parse = |number: usize, text: &str| {
+            let line = Line::parse(text)?;
+            if let Line::Entry { name, expected, .. } = &line
+                && !name.contains('*')
+                && let Some((earlier, other)) = exact.insert(name.clone(), (number, *expected))
+            {
+                ensure!(
+                    other == *expected,
+                    "line {earlier} says that {name} is {other}; keep one of the two"
+                );
+            }
+            wildcards += usize::from(matches!(&line, Line::Entry { name, .. } if name.contains('*')));
+            ensure!(
+                wildcards <= WILDCARD_LIMIT,
+                "more than {WILDCARD_LIMIT} wildcard lines; use exact names"
+            );
+            Ok(line)
+        };
+        let lines = (1..).zip(texts).map(|(number, text)| {
+            parse(number, text).with_context(|| format!("{}:{number}", path.display()))
+        });
+        Ok(Self { path: path.into(), lines: lines.collect::<Result<_>>()? })
+    }
+
+    pub fn text(&self) -> String {
+        self.lines.iter().map(|line| format!("{line}\n")).collect()
+    }
+}

@@ -1,0 +1,239 @@
+//! Brings a baseline into line with results, changing as little as it can.
+
+use super::{
+    Baseline, Observed, Sources, Verdict,
+    list::List,
+    revisions,
+    sheet::{Expected, Line, Sheet},
+    unclaimed,
+};
+use crate::base::{CaseName, Outcome, Status};
+use anyhow::Result;
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    mem,
+    path::{Path, PathBuf},
+};
+
+/// What an area's directive says if the device claims all that its cases need.
+const NOTHING: &str = "nothing";
+
+/// The most causes that get a block of their own.
+const BLOCKS_PER_TEST: usize = 10;
+
+/// A file that has to change.
+#[derive(Debug)]
+pub struct Rewritten {
+    pub path: PathBuf,
+    pub text: String,
+    pub added: Vec<String>,
+    pub removed: Vec<String>,
+}
+
+/// The files of `target` that must change for `observed` to be no change. A `target` that is no file and does
+/// not end in `.csv` or `.txt` is a folder with a file per area. With `exact` no wildcard is written.
+pub fn update(target: &Path, flakes: &[PathBuf], observed: &Observed, exact: bool) -> Result<Vec<Rewritten>> {
+    let named_as_file =
+        target.extension().is_some_and(|end| ["csv", "txt"].iter().any(|e| end.eq_ignore_ascii_case(e)));
+    let is_folder = target.is_dir() || !target.exists() && !named_as_file;
+    let mut files = Sources { flakes: flakes.into(), ..Sources::default() };
+    if target.is_dir() {
+        files.add_folder(target)?;
+    } else if target.exists() {
+        files.baseline.push(target.into());
+    }
+    let before = files.baseline.iter().map(|path| Sheet::read(path)).collect::<Result<Vec<_>>>()?;
+    let flakes = List::read(&files.flakes)?;
+    let mut draft = Draft { sheets: before.clone(), target, is_folder, flakes, observed };
+    draft.correct_exact_lines();
+    draft.correct_wildcards(exact);
+    draft.record_features();
+    draft.append(exact);
+    // A wildcard in a later file may have overruled a new one.
+    draft.append(true);
+    let changed = |sheet: Sheet| {
+        let old = before.iter().find(|old| old.path == sheet.path).map_or(&[][..], |old| &old.lines);
+        let only_in = |these: &[Line], those: &[Line]| {
+            let those = BTreeSet::from_iter(those.iter().map(Line::to_string).chain([String::new()]));
+            these.iter().map(Line::to_string).filter(|line| !those.contains(line)).collect()
+        };
+        let (added, removed) = (only_in(&sheet.lines, old), only_in(old, &sheet.lines));
+        (old != sheet.lines).then(|| Rewritten { text: sheet.text(), path: sheet.path, added, removed })
+    };
+    Ok(draft.sheets.into_iter().filter_map(changed).collect())
+}
+
+struct Draft<'a> {
+    /// In the order in which a run reads them.
+    sheets: Vec<Sheet>,
+    target: &'a Path,
+    is_folder: bool,
+    flakes: List,
+    observed: &'a Observed,
+}
+
+impl Draft<'_> {
+    fn baseline(&self) -> Baseline {
+        Baseline { flakes: self.flakes.clone(), ..Baseline::of(&self.sheets) }
+    }
+
+    /// The lines of the file that takes an area's new lines.
+    fn lines_of(&mut self, area: &str) -> &mut Vec<Line> {
+        let path = if self.is_folder { self.target.join(format!("{area}.csv")) } else { self.target.into() };
+        let index = self.sheets.binary_search_by(|sheet| sheet.path.cmp(&path)).unwrap_or_else(|index| {
+            self.sheets.insert(index, Sheet { path, lines: Vec::new() });
+            index
+        });
+        &mut self.sheets[index].lines
+    }
+
+    /// Replaces each line with those that `edit` gives for it and its place.
+    fn edit(&mut self, mut edit: impl FnMut((usize, usize), Line) -> Vec<Line>) {
+        for (file, sheet) in self.sheets.iter_mut().enumerate() {
+            let mut after_removal = false;
+            for (index, line) in mem::take(&mut sheet.lines).into_iter().enumerate() {
+                let lines = edit((file, index), line);
+                // A comment that has lost its lines must not join the next reason.
+                if after_removal
+                    && matches!(
+                        (sheet.lines.last(), lines.first()),
+                        (Some(Line::Comment(_)), Some(Line::Comment(_)))
+                    )
+                {
+                    sheet.lines.push(Line::Blank);
+                }
+                after_removal = lines.is_empty();
+                sheet.lines.extend(lines);
+            }
+        }
+    }
+
+    fn correct_exact_lines(&mut self) {
+        let (observed, flakes) = (self.observed, self.flakes.clone());
+        self.edit(|_, line| {
+            let Line::Entry { name, expected, rest } = &line else { return vec![line] };
+            match observed.get(name).map(|outcome| outcome.status) {
+                Some(status) if expected.agrees_with(status) => vec![line],
+                Some(Status::Skip) => Vec::new(),
+                Some(status) if flakes.reason(name).is_none() => {
+                    // A reason still holds for another kind of failure, but not for a first one.
+                    let changed = Line::Entry {
+                        name: name.clone(),
+                        expected: Expected::Is(status),
+                        rest: rest.clone(),
+                    };
+                    Vec::from_iter((status.is_failure() && expected.is_failure()).then_some(changed))
+                }
+                _ => vec![line],
+            }
+        });
+    }
+
+    /// Narrows each wildcard that is no longer true. One that also speaks for cases with no result stays, and
+    /// gets exceptions later.
+    fn correct_wildcards(&mut self, exact: bool) {
+        let (baseline, observed) = (self.baseline(), self.observed);
+        let mut decided = HashMap::<_, (Vec<&str>, bool)>::new();
+        for (name, outcome) in observed.cases().filter(|(_, outcome)| outcome.status != Status::Skip) {
+            let Some(rule) = baseline.rule(name, outcome.status) else { continue };
+            let (still_true, has_exception) = decided.entry(rule.at).or_default();
+            if baseline.judge(name, outcome).verdict.is_failure() {
+                *has_exception = true;
+            } else {
+                still_true.push(name);
+            }
+        }
+        self.edit(|at, line| {
+            let Line::Entry { name, expected, .. } = &line else { return vec![line] };
+            let (still_true, has_exception) = decided.remove(&at).unwrap_or_default();
+            if !name.contains('*') || !(exact || has_exception && observed.has_all_of(name)) {
+                return vec![line];
+            }
+            let narrowed = observed.names_for(&still_true, exact).into_iter();
+            let narrowed =
+                narrowed.map(|name| Line::Entry { name, expected: *expected, rest: String::new() });
+            (!observed.has_all_of(name)).then(|| line.clone()).into_iter().chain(narrowed).collect()
+        });
+    }
+
+    /// A feature stays recorded until the case that showed its lack no longer does.
+    fn record_features(&mut self) {
+        let observed = self.observed;
+        let mut lacking = BTreeMap::<&str, BTreeMap<&str, &str>>::new();
+        for (name, outcome) in observed.cases() {
+            let features = lacking.entry(CaseName::parse(name).area).or_default();
+            unclaimed(outcome).for_each(|feature| _ = features.entry(feature).or_insert(name));
+        }
+        self.edit(|_, line| {
+            let is_stale = matches!(&line, Line::Unclaimed { feature, witness } if match observed.get(witness) {
+                Some(outcome) => !unclaimed(outcome).any(|other| other == feature),
+                None => feature == NOTHING && lacking.get(&**witness).is_some_and(|features| !features.is_empty()),
+            });
+            Vec::from_iter((!is_stale).then_some(line))
+        });
+        let recorded = self.baseline().unclaimed;
+        for (area, mut features) in lacking {
+            match recorded.get(area) {
+                Some(recorded) => features.retain(|feature, _| !recorded.contains(*feature)),
+                // The tests that did not run may lack features too, and would then count as having lost them.
+                None if !observed.has_each_test_of(area) => features.clear(),
+                None if features.is_empty() => features = [(NOTHING, area)].into(),
+                None => {}
+            }
+            let tests = observed.tests.keys().filter(|test| CaseName::parse(test).area == area);
+            let mut markers = BTreeSet::from_iter(tests.filter_map(|test| revisions::marker(test)));
+            markers.retain(|marker| {
+                observed.has_each_test_of(area)
+                    && recorded.get(area).is_none_or(|known| !known.contains(marker))
+            });
+            features.extend(markers.iter().map(|marker| (&**marker, area)));
+            if features.is_empty() {
+                continue;
+            }
+            let lines = self.lines_of(area);
+            let after = lines.iter().rposition(|line| line.unclaimed_in().is_some()).map(|index| index + 1);
+            let gap = (after.is_none() && lines.first().is_some_and(|line| *line != Line::Blank))
+                .then_some(Line::Blank);
+            let new = features.into_iter().map(|(feature, witness)| Line::Unclaimed {
+                feature: feature.into(),
+                witness: witness.into(),
+            });
+            lines.splice(after.unwrap_or(0)..after.unwrap_or(0), new.chain(gap));
+        }
+    }
+
+    /// Adds a block for each test, status and cause that the baseline does not yet expect.
+    fn append(&mut self, exact: bool) {
+        let (baseline, observed) = (self.baseline(), self.observed);
+        for (test, cases) in &observed.tests {
+            let mut blocks = BTreeMap::<(Status, String), (&Outcome, Vec<&str>)>::new();
+            for (name, outcome) in cases {
+                let status = match baseline.judge(name, outcome).verdict {
+                    Verdict::UnexpectedPass => Status::Pass,
+                    verdict if verdict.is_failure() => outcome.status,
+                    _ => continue,
+                };
+                let cause = (status, if status == Status::Pass { String::new() } else { outcome.cause() });
+                let cause = if blocks.len() < BLOCKS_PER_TEST || blocks.contains_key(&cause) {
+                    cause
+                } else {
+                    (status, String::new())
+                };
+                blocks.entry(cause).or_insert((outcome, Vec::new())).1.push(name);
+            }
+            for ((status, _), (example, cases)) in blocks {
+                let lines = self.lines_of(CaseName::parse(test).area);
+                if lines.last().is_some_and(|line| *line != Line::Blank) {
+                    lines.push(Line::Blank);
+                }
+                lines.push(Line::Comment(match status {
+                    Status::Pass => "# Exceptions to a wildcard line.".into(),
+                    // The quotes keep a driver's words from ending in `.txt`, which deqp-runner would include.
+                    _ => format!("# Not yet explained: \"{}\"", example.cause().escape_default()),
+                }));
+                let names = observed.names_for(&cases, exact || status == Status::Skip);
+                lines.extend(names.into_iter().map(|name| Line::entry(name, status)));
+            }
+        }
+    }
+}

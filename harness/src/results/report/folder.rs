@@ -1,0 +1,91 @@
+//! What an earlier run left in the folder of `--out`: it is put aside, or carried on from.
+
+use crate::{
+    base::Status,
+    results::{FILE_NAME, Header, Reader, send},
+};
+use anyhow::{Context, Result, bail};
+use std::{
+    collections::HashSet,
+    fs::{self, File},
+    io::{self, BufWriter, ErrorKind},
+    path::Path,
+};
+
+pub(super) const CSV: &str = "results.csv";
+pub(super) const JUNIT: &str = "junit.xml";
+pub(super) const HTML: &str = "report.html";
+pub(super) const EVIDENCE: &str = "evidence";
+pub(super) const EVIDENCE_FILES: [&str; 5] =
+    ["failure.txt", "kernel.cl", "build-options.txt", "build.log", "output.log"];
+const PREVIOUS: &str = "previous.jsonl";
+
+/// Writes a file under another name first, so that nobody finds half of it.
+pub fn replace(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> Result<()>) -> Result<()> {
+    let mut partial = path.as_os_str().to_owned();
+    partial.push(".partial");
+    let written = (|| -> Result<()> {
+        let mut file = BufWriter::new(File::create(&partial)?);
+        write(&mut file)?;
+        file.into_inner()?;
+        Ok(fs::rename(&partial, path)?)
+    })();
+    let _ = fs::remove_file(&partial);
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn unless_absent(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
+
+pub(super) fn unwritable(folder: &Path) -> String {
+    format!("cannot write to --out {}; name a writable folder", folder.display())
+}
+
+/// Removes all that can be made again from `results.jsonl`, and nothing of the user's.
+fn remove_derived(folder: &Path) -> io::Result<()> {
+    [CSV, JUNIT, HTML].iter().try_for_each(|name| unless_absent(fs::remove_file(folder.join(name))))?;
+    let cases = fs::read_dir(folder.join(EVIDENCE)).into_iter().flatten().flatten().map(|entry| entry.path());
+    for case in cases.filter(|case| case.join(EVIDENCE_FILES[0]).is_file()) {
+        EVIDENCE_FILES.iter().try_for_each(|name| unless_absent(fs::remove_file(case.join(name))))?;
+        // This fails, rightly, if the user has put something there.
+        let _ = fs::remove_dir(case);
+    }
+    let _ = fs::remove_dir(folder.join(EVIDENCE));
+    Ok(())
+}
+
+/// Leaves nothing that could pass for the coming run's. The old results stay, as `previous.jsonl`.
+pub fn clear(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)
+        .and_then(|()| unless_absent(fs::rename(folder.join(FILE_NAME), folder.join(PREVIOUS))))
+        .and_then(|()| remove_derived(folder))
+        .with_context(|| unwritable(folder))
+}
+
+/// Cuts the folder's results down to those that a resumed run keeps, and gives their names.
+pub fn resume(folder: &Path, header: &Header) -> Result<HashSet<String>> {
+    let path = folder.join(FILE_NAME);
+    let Some(reader) = path.exists().then(|| Reader::open_if_begun(&path)).transpose()?.flatten() else {
+        return clear(folder).map(|()| HashSet::new());
+    };
+    let shard = (reader.header.shard != header.shard).then(|| "another --shard".into());
+    if let Some(difference) = reader.header.difference(header).or(shard) {
+        bail!("{} is of a run with {difference}; repeat its options, or drop --resume", path.display());
+    }
+    let mut kept = HashSet::new();
+    replace(&path, |out| {
+        send(&mut *out, header)?;
+        for record in reader {
+            let record = record?;
+            // Skips cost nothing to decide again, and the skip list may have changed.
+            if !matches!(record.outcome.status, Status::Missing | Status::Skip) {
+                send(&mut *out, &record)?;
+                kept.insert(record.name);
+            }
+        }
+        Ok(())
+    })?;
+    remove_derived(folder).with_context(|| unwritable(folder))?;
+    Ok(kept)
+}

@@ -1,0 +1,139 @@
+//! `report.html`: one page with its style, its script and its data. The script draws everything, and puts a
+//! driver's words into text nodes only.
+
+use super::groups;
+use crate::{
+    base::spec_url,
+    results::{
+        Reader, Record,
+        baseline::{Baseline, Verdict},
+    },
+};
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::{json, ser::Formatter};
+use std::{
+    collections::{HashMap, HashSet},
+    io::{self, Write},
+};
+
+const PAGE: &str = include_str!("page.html");
+const STYLE: &str = include_str!("page.css");
+const SCRIPTS: [&str; 5] = [
+    include_str!("data.js"),
+    include_str!("cases.js"),
+    include_str!("groups.js"),
+    include_str!("heat_map.js"),
+    include_str!("page.js"),
+];
+
+/// The most causes that are told apart.
+const CAUSE_LIMIT: usize = 10_000;
+
+/// Why the page holds a case's details. Each purpose has room of its own, so that none crowds out another.
+#[derive(Clone, Copy)]
+enum Purpose {
+    Example,
+    KnownExample,
+    Histogram,
+    Other,
+}
+
+/// The bytes of details per [`Purpose`].
+const ROOM: [usize; 4] = [12 << 20, 3 << 20, 3 << 20, 4 << 20];
+
+/// Numbers for strings that many cases share.
+#[derive(Default)]
+struct Table(HashMap<String, usize>);
+
+impl Table {
+    fn number(&mut self, text: &str) -> usize {
+        let next = self.0.len();
+        self.0.get(text).copied().unwrap_or_else(|| *self.0.entry(text.into()).or_insert(next))
+    }
+
+    fn into_list(self) -> Vec<String> {
+        let mut entries = Vec::from_iter(self.0);
+        entries.sort_unstable_by_key(|&(_, number)| number);
+        entries.into_iter().map(|(text, _)| text).collect()
+    }
+}
+
+/// JSON with no `<`, which therefore cannot end the element that holds it.
+struct InScript;
+
+impl Formatter for InScript {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        out.write_all(fragment.replace('<', "\\u003c").as_bytes())
+    }
+}
+
+fn to_json(value: impl Serialize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, InScript))?;
+    Ok(bytes)
+}
+
+/// What is kept between records.
+#[derive(Default)]
+struct Rows {
+    /// The parts of names.
+    words: Table,
+    causes: Table,
+    /// The verdicts, causes and tests that have an example.
+    shown: HashSet<(Verdict, usize, usize)>,
+    spent: [usize; 4],
+}
+
+impl Rows {
+    /// A `Row` of `data.js`.
+    fn row(&mut self, record: &Record, baseline: &Baseline) -> Result<Vec<u8>> {
+        let (outcome, judgement) = (&record.outcome, baseline.judge(&record.name, &record.outcome));
+        let verdict = judgement.verdict;
+        let words = Vec::from_iter(record.name.split('.').map(|word| self.words.number(word)));
+        let cause = match verdict {
+            Verdict::Skip => format!("{:.300}", outcome.summary()),
+            _ => groups::cause(record, &judgement),
+        };
+        let fits = self.causes.0.len() < CAUSE_LIMIT || self.causes.0.contains_key(&cause);
+        let cause = self.causes.number(if fits { &cause } else { "other causes" });
+        let is_first = verdict > Verdict::Pass && self.shown.insert((verdict, cause, words[1]));
+        let purpose = match verdict {
+            _ if is_first && verdict.is_failure() => Some(Purpose::Example),
+            _ if is_first => Some(Purpose::KnownExample),
+            _ if !outcome.histograms.is_empty() => Some(Purpose::Histogram),
+            Verdict::Skip | Verdict::Missing => None,
+            Verdict::Pass if outcome.notes.is_empty() => None,
+            _ => Some(Purpose::Other),
+        };
+        let brief = (words, verdict as usize, cause, (outcome.seconds * 1000.0).round() as u64);
+        match purpose.map(|purpose| purpose as usize).filter(|&purpose| self.spent[purpose] < ROOM[purpose]) {
+            None => to_json([brief]),
+            Some(purpose) => {
+                let row = to_json((brief, outcome, &judgement.remark))?;
+                self.spent[purpose] += row.len();
+                Ok(row)
+            }
+        }
+    }
+}
+
+pub fn write(mut results: Reader, baseline: &Baseline, mut out: impl Write) -> Result<()> {
+    write!(out, "{PAGE}<style>\n{STYLE}</style>\n<script id=\"data\" type=\"application/json\">[[")?;
+    let mut rows = Rows::default();
+    for (index, record) in results.by_ref().enumerate() {
+        out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
+        out.write_all(&rows.row(&record?, baseline)?)?;
+    }
+    let run = json!({
+        "header": results.header,
+        "clauses": Vec::from_iter(results.header.tests.iter().map(|test| spec_url(&test.spec))),
+        "judged": baseline.is_given(),
+        "verdicts": Verdict::ALL.map(|verdict| verdict.to_string()),
+        "words": rows.words.into_list(),
+        "causes": rows.causes.into_list(),
+    });
+    out.write_all(b"],\n")?;
+    out.write_all(&to_json(run)?)?;
+    Ok(write!(out, "]</script>\n<script>\n\"use strict\";\n{}</script>\n", SCRIPTS.concat())?)
+}

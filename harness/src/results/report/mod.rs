@@ -1,0 +1,42 @@
+//! Reporters: each reads the same stream of results.
+
+pub(crate) mod cts_json;
+mod files;
+pub mod folder;
+pub mod groups;
+mod html;
+mod junit;
+mod plain;
+mod stream;
+mod summary;
+mod terminal;
+pub mod text;
+
+pub use cts_json::CtsJson;
+pub use files::{Files, write_reports};
+pub use plain::Plain;
+pub use stream::Stream;
+pub use summary::{Summary, Tally};
+pub use terminal::Terminal;
+
+use crate::results::{Header, Record};
+use anyhow::Result;
+use std::io::{self, IsTerminal};
+
+/// The reporter of standard output.
+pub fn console() -> Box<dyn Reporter> {
+    if io::stdout().is_terminal() { Box::<Terminal>::default() } else { Box::new(Plain) }
+}
+
+/// A consumer of a run's events.
+pub trait Reporter {
+    /// `cost` is the sum of the estimates of all cases that will run.
+    fn start(&mut self, header: &Header, cost: u64) -> Result<()>;
+    /// `cost` is this case's part of that sum.
+    fn case(&mut self, record: &Record, cost: u32, summary: &Summary) -> Result<()>;
+    /// The last case of a test has its result.
+    fn test_done(&mut self, _test: &str, _summary: &Summary) -> Result<()> {
+        Ok(())
+    }
+    fn finish(&mut self, summary: &Summary) -> Result<()>;
+}

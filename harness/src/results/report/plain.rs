@@ -1,0 +1,56 @@
+//! Standard output when it is not a terminal: the lines of the Khronos CTS, and its results file.
+
+use super::{Reporter, Summary, Tally, text};
+use crate::{
+    base::{CaseName, Status},
+    results::{Header, Record},
+};
+use anyhow::Result;
+use std::io::{self, Write};
+
+/// The most groups of failures that are printed per test.
+const GROUPS_PER_TEST: usize = 10;
+
+pub struct Plain;
+
+/// Prints text that may hold a driver's words. The CTS's scripts fail a run for one of them, wherever it stands.
+fn say(indent: &str, line: &str) -> io::Result<()> {
+    writeln!(io::stdout(), "{indent}{}", text::printable(line).replace("FAILED", "Failed"))
+}
+
+impl Reporter for Plain {
+    fn start(&mut self, header: &Header, _: u64) -> Result<()> {
+        Ok(text::heading(header).iter().try_for_each(|line| say("", line))?)
+    }
+
+    fn case(&mut self, _: &Record, _: u32, _: &Summary) -> Result<()> {
+        Ok(())
+    }
+
+    fn test_done(&mut self, test: &str, summary: &Summary) -> Result<()> {
+        let tally = &summary.tests[test];
+        say("", &format!("{test}..."))?;
+        say("  ", &tally.to_string())?;
+        let groups = summary.groups.iter().filter(|group| CaseName::parse(&group.example).test == test);
+        for group in groups.take(GROUPS_PER_TEST) {
+            say("  ", &format!("{}: {}", group.verdict, group.title()))?;
+            group.details.iter().try_for_each(|line| say("    ", line))?;
+        }
+        let verdict = match tally.worst() {
+            Some(Status::Skip) | None => "test not supported",
+            Some(Status::Pass | Status::Warn) => "passed",
+            Some(_) => "FAILED",
+        };
+        Ok(writeln!(io::stdout(), "{test} {verdict}")?)
+    }
+
+    fn finish(&mut self, summary: &Summary) -> Result<()> {
+        text::known_faults(summary).iter().try_for_each(|line| say("", line))?;
+        text::totals(summary).iter().try_for_each(|line| say("", line))?;
+        let count = |test: fn(&Tally) -> bool| summary.tests.values().filter(|tally| test(tally)).count();
+        let (ran, failed) = (count(|tally| tally.worst() > Some(Status::Skip)), count(Tally::has_failure));
+        let (word, number) = if failed > 0 { ("FAILED", failed) } else { ("PASSED", ran) };
+        let tests = if ran > 1 { format!("{number} of {ran} tests") } else { "test".into() };
+        Ok(writeln!(io::stdout(), "PASSED sub-test.\n{word} {tests}.")?)
+    }
+}

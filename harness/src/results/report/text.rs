@@ -1,0 +1,117 @@
+//! The wording that the reporters share.
+
+use super::Summary;
+use crate::{
+    base::{Outcome, spec_url},
+    results::{
+        Header,
+        baseline::{Judgement, Verdict},
+    },
+};
+
+/// The lines that head every run.
+pub fn heading(header: &Header) -> Vec<String> {
+    let device = &header.device;
+    let mode = if header.wimpy { "wimpy" } else { "full" };
+    let shard = header.shard.map(|s| format!(", shard {}/{}", s.index, s.count)).unwrap_or_default();
+    vec![
+        format!(
+            "clverdict {}: {} cases, {mode} mode, seed {}{shard}",
+            header.suite, header.planned, header.seed
+        ),
+        format!("Device: {} ({})", device.name, device.version),
+        format!("Driver: {}", device.driver()),
+    ]
+}
+
+/// What a person needs to act on a case, without the long texts.
+pub fn details(outcome: &Outcome) -> Vec<String> {
+    let mut lines = Vec::from_iter(outcome.message.lines().map(String::from));
+    lines.extend(outcome.notes.iter().map(|(key, value)| format!("{key}: {value}")));
+    let Some(evidence) = &outcome.evidence else { return lines };
+    lines.extend(
+        evidence.mismatches.iter().map(|m| format!("[{}] expected {}, got {}", m.index, m.expected, m.got)),
+    );
+    lines.extend(evidence.output.trim_end().lines().last().map(|last| format!("last output: {last}")));
+    lines.extend(evidence.needs_batch.map(|needs| {
+        if needs { "did not recur when built and run alone" } else { "recurs when built and run alone" }
+            .into()
+    }));
+    if !evidence.replay.is_empty() {
+        lines.extend([
+            format!("clause: {}", spec_url(&evidence.spec)),
+            format!("replay: {}", evidence.replay),
+        ]);
+    }
+    lines
+}
+
+/// [`details`], after what the baseline has to say.
+pub fn judged_details(outcome: &Outcome, judgement: &Judgement) -> Vec<String> {
+    let remark = Some(judgement.remark.clone()).filter(|remark| !remark.is_empty());
+    remark.into_iter().chain(details(outcome)).collect()
+}
+
+/// Such as `1 case` or `2 cases`.
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with('s') => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
+}
+
+/// The reason of each known fault and flake that the run met.
+pub fn known_faults(summary: &Summary) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (kind, what) in [(Verdict::KnownFault, "faults"), (Verdict::KnownFlake, "flakes")] {
+        let mut known = summary.known.iter().filter(|((verdict, _), _)| *verdict == kind).peekable();
+        lines.extend(known.peek().map(|_| format!("Known {what} of this driver:")));
+        lines.extend(known.map(|((_, reason), &count)| format!("  {reason} ({})", counted(count, "case"))));
+    }
+    lines
+}
+
+/// How the run differs from its baseline, if it has one.
+fn changes(summary: &Summary) -> Option<String> {
+    let count = |wanted| summary.all.count(|verdict| verdict == wanted);
+    let kinds = [
+        (summary.all.count(Verdict::is_new_failure), "new failure"),
+        (count(Verdict::UnexpectedPass), "unexpected pass"),
+        (count(Verdict::LostFeature), "newly skipped case"),
+        (count(Verdict::Missing), "missing case"),
+    ];
+    let changes = Vec::from_iter(kinds.iter().filter(|kind| kind.0 > 0).map(|&(n, noun)| counted(n, noun)));
+    let changes = match count(Verdict::KnownFault) {
+        _ if !changes.is_empty() => changes.join(", "),
+        0 => "no change".into(),
+        _ => "no change, only known faults of this driver".into(),
+    };
+    summary.baseline.is_given().then(|| format!("Against the baseline: {changes}"))
+}
+
+/// A line per area if there are several, and the total.
+pub fn totals(summary: &Summary) -> Vec<String> {
+    let areas = summary.areas.iter().filter(|_| summary.areas.len() > 1);
+    let total =
+        format!("{} cases in {:.1} s: {}", summary.all.total(), summary.elapsed.as_secs_f32(), summary.all);
+    areas.map(|(area, tally)| format!("{area:<16} {tally}")).chain([total]).chain(changes(summary)).collect()
+}
+
+/// What to say of results that end early.
+pub fn unfinished(lacking: usize) -> String {
+    format!("the run ended with no result for {}; finish it with --resume", counted(lacking, "case"))
+}
+
+/// Lines of a driver's text as one [`printable`] text.
+pub fn printable_lines(lines: &[String]) -> String {
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}
+
+/// A driver's text with everything but printable ASCII escaped, so that it cannot steer a terminal or a parser.
+pub fn printable(text: &str) -> String {
+    let escaped =
+        |c: char| if c == ' ' || c.is_ascii_graphic() { c.into() } else { c.escape_default().to_string() };
+    text.chars().map(escaped).collect()
+}

@@ -1,0 +1,217 @@
+//! The supervisor's end of one worker. Nothing that a worker does can block it past a deadline.
+
+use crate::{
+    base::{
+        Outcome, Settings, Status,
+        outcome::LOG_LIMIT,
+        sys::{self, Channel},
+    },
+    results::send,
+    runner::{
+        protocol::{DeviceRef, LINE_LIMIT, Reply, Request, WORKER_FLAG},
+        worker,
+    },
+    suite::Declaration,
+};
+use anyhow::{Context, Result, bail};
+use std::{
+    fmt,
+    fs::File,
+    io::{self, BufRead, BufReader, ErrorKind},
+    path::PathBuf,
+    process::{Child, Command},
+    thread,
+    time::{Duration, Instant},
+};
+
+/// How often a waiting supervisor looks at the clock, the worker's life and Ctrl-C.
+const TICK: Duration = Duration::from_millis(50);
+/// The deadline of a request that builds and runs nothing. Some drivers take seconds to start.
+const SET_UP: Duration = Duration::from_secs(120);
+
+/// How to start a worker.
+#[derive(Clone)]
+pub struct Launcher {
+    pub program: PathBuf,
+    /// Serve on a thread of this process instead, with no deadlines.
+    pub in_process: Option<Declaration>,
+    pub settings: Settings,
+    /// The folder of `.icd` files for the worker's loader, if not the system's.
+    pub vendors: Option<PathBuf>,
+    /// The device to open at once.
+    pub device: Option<DeviceRef>,
+    /// Let the driver print to standard error, instead of keeping its output as evidence.
+    pub verbose: bool,
+}
+
+/// Why a worker gave no reply.
+#[derive(Debug)]
+pub enum Fault {
+    Died(String),
+    Hung(Duration),
+    Interrupted,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Died(how) => write!(f, "the worker {how}"),
+            Self::Hung(deadline) => write!(f, "no answer within {} s", deadline.as_secs_f32()),
+            Self::Interrupted => f.write_str("interrupted"),
+        }
+    }
+}
+
+impl std::error::Error for Fault {}
+
+impl Fault {
+    /// The outcome of the case that met this fault; none for an interrupt.
+    pub fn outcome(&self) -> Option<Outcome> {
+        match self {
+            Self::Died(_) => Some(Outcome::new(Status::Crash, self.to_string())),
+            Self::Hung(_) => Some(Outcome::new(Status::Timeout, self.to_string())),
+            Self::Interrupted => None,
+        }
+    }
+
+    pub(crate) fn out_of_turn() -> Self {
+        Self::Died("wrote a message out of turn".into())
+    }
+}
+
+/// A running worker. Dropping this kills it.
+pub struct Link {
+    channel: BufReader<Channel>,
+    child: Option<Child>,
+    /// What the worker printed, and how much of it has been taken.
+    output: Option<(File, u64)>,
+}
+
+impl Launcher {
+    /// Starts `program` with no device, on the system's drivers.
+    pub fn new(program: PathBuf, settings: Settings) -> Self {
+        Self { program, in_process: None, settings, vendors: None, device: None, verbose: false }
+    }
+
+    pub fn start(&self) -> Result<Link> {
+        let (ours, theirs) = Channel::pair()?;
+        ours.set_read_timeout(Some(TICK))?;
+        ours.set_write_timeout(Some(SET_UP))?;
+        let mut link = Link { channel: BufReader::new(ours), child: None, output: None };
+        if let Some((area, register)) = self.in_process {
+            self.vendors.as_deref().map(sys::set_own_vendors);
+            let thread = thread::Builder::new().name("worker".into()).stack_size(8 << 20);
+            thread.spawn(move || worker::serve(area, register, theirs, || {}))?;
+        } else {
+            let mut command = Command::new(&self.program);
+            command.arg(WORKER_FLAG).envs(self.vendors.iter().map(|vendors| ("OCL_ICD_VENDORS", vendors)));
+            if self.verbose {
+                command.stdout(io::stderr());
+            } else {
+                let output = tempfile::tempfile().context("cannot make a temporary file; check TMPDIR")?;
+                command.stdout(output.try_clone()?).stderr(output.try_clone()?);
+                link.output = Some((output, 0));
+            }
+            let started = sys::spawn_worker(command, theirs);
+            link.child = Some(started.with_context(|| format!("cannot start {}", self.program.display()))?);
+        }
+        link.send(&Request::Start(self.settings.clone()));
+        if let Some(device) = self.device {
+            link.ask(&Request::Open(device)).context("cannot open the device")?;
+        }
+        Ok(link)
+    }
+}
+
+impl Link {
+    /// A failed write needs no handling: the next read finds the worker dead or silent.
+    pub fn send(&mut self, request: &Request) {
+        let _ = send(self.channel.get_ref(), request);
+    }
+
+    /// A request that only a broken installation can fail.
+    pub fn ask(&mut self, request: &Request) -> Result<Reply> {
+        self.send(request);
+        match self.receive(SET_UP) {
+            Ok(Reply::Error(message)) => bail!("{message}"),
+            Ok(reply) => Ok(reply),
+            Err(fault) => bail!("{}", format!("{fault}\n{}", self.take_output()).trim_end()),
+        }
+    }
+
+    /// The next reply. Each sign of life restarts the deadline.
+    pub fn receive(&mut self, deadline: Duration) -> Result<Reply, Fault> {
+        loop {
+            match serde_json::from_slice(&self.read_line(deadline)?) {
+                Ok(Reply::Alive) => {}
+                Ok(reply) => return Ok(reply),
+                Err(_) => return Err(Fault::Died("wrote garbage".into())),
+            }
+        }
+    }
+
+    fn read_line(&mut self, deadline: Duration) -> Result<Vec<u8>, Fault> {
+        let (start, mut line) = (Instant::now(), Vec::new());
+        loop {
+            match self.channel.fill_buf() {
+                Ok([]) => return Err(self.death()),
+                Ok(bytes) => {
+                    let end = bytes.iter().position(|&byte| byte == b'\n');
+                    let taken = end.map_or(bytes.len(), |end| end + 1);
+                    line.extend(&bytes[..taken]);
+                    self.channel.consume(taken);
+                    if end.is_some() || line.len() > LINE_LIMIT {
+                        return Ok(line);
+                    }
+                }
+                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
+                    if sys::interrupted() {
+                        return Err(Fault::Interrupted);
+                    }
+                    // A child of the driver may keep the channel open after the worker's death.
+                    if self.exit_status().is_some() && self.channel.fill_buf().is_err() {
+                        return Err(self.death());
+                    }
+                }
+                Err(_) => return Err(self.death()),
+            }
+            if self.child.is_some() && start.elapsed() > deadline {
+                return Err(Fault::Hung(deadline));
+            }
+        }
+    }
+
+    fn exit_status(&mut self) -> Option<std::process::ExitStatus> {
+        self.child.as_mut()?.try_wait().ok()?
+    }
+
+    fn death(&mut self) -> Fault {
+        // The channel closes a moment before the status can be had.
+        let status = (0..1000).find_map(|_| {
+            self.exit_status().or_else(|| {
+                thread::sleep(Duration::from_millis(2));
+                None
+            })
+        });
+        Fault::Died(status.map_or("closed its channel".into(), |status| format!("died ({status})")))
+    }
+
+    /// The end of what the worker printed since the last call.
+    pub fn take_output(&mut self) -> String {
+        let Some((file, taken)) = &mut self.output else { return String::new() };
+        let end = file.metadata().map_or(*taken, |metadata| metadata.len()).max(*taken);
+        let start = std::mem::replace(taken, end).max(end.saturating_sub(LOG_LIMIT as u64));
+        let mut bytes = vec![0; (end - start) as usize];
+        let _ = sys::read_at(file, &mut bytes, start);
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        let Some(mut child) = self.child.take() else { return };
+        sys::kill_group(child.id());
+        // A process stuck in a kernel driver survives even that, so nobody waits for it here.
+        thread::spawn(move || child.wait());
+    }
+}

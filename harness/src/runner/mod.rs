@@ -1,0 +1,21 @@
+//! A run: its options, the selection, the plan, the workers and their supervisor.
+
+pub mod devices;
+mod jobs;
+mod launch;
+pub(crate) mod link;
+pub(crate) mod options;
+pub(crate) mod plan;
+pub mod protocol;
+pub(crate) mod run;
+pub(crate) mod sandbox;
+pub(crate) mod select;
+pub(crate) mod supervisor;
+pub(crate) mod worker;
+
+pub use link::{Launcher, Link};
+pub use options::Options;
+pub use run::{Area, list, run};
+pub use sandbox::Sandbox;
+pub use select::select;
+pub use worker::serve_if_asked;

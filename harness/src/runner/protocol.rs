@@ -1,0 +1,120 @@
+//! What a supervisor and a worker say to each other: one JSON value a line, over their own channel.
+
+use crate::{
+    base::{Outcome, Settings},
+    cl::Source,
+    device::DeviceId,
+    results::TestInfo,
+    source::Recipe,
+    suite::Company,
+};
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeSet, time::Duration};
+
+/// The argument that makes a binary a worker.
+pub const WORKER_FLAG: &str = "--internal-worker";
+
+/// The longest line that a supervisor accepts.
+pub const LINE_LIMIT: usize = 256 << 20;
+
+/// A case within its area: the test's index, and the case's in the test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct CaseRef(pub u32, pub u32);
+
+/// A device as one process's loader numbers it: the platform's index, and the device's in the platform.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DeviceRef(pub usize, pub usize);
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Always first; has no reply.
+    Start(Settings),
+    /// Gives `Tests`, and loads no driver.
+    List { wimpy: bool },
+    /// Gives `Devices`.
+    Devices,
+    /// Gives `Ready`. Without it, cases run on the host alone.
+    Open(DeviceRef),
+    /// Like `Open`, but enough only for `Describe`: it makes no context, which takes some drivers seconds.
+    Inspect(DeviceRef),
+    /// Gives `Shapes`.
+    Describe(Vec<CaseRef>),
+    /// Builds one program for these cases. Gives `Ready`, or `Done` with the failure.
+    Build(Vec<CaseRef>),
+    /// Runs cases of the last build. Gives `Done` for each in turn.
+    Run(Vec<CaseRef>),
+    /// Like `Run`, with a `Launching` before each launch that has known results.
+    Capture(CaseRef),
+    /// Gives `Source`.
+    Source(CaseRef),
+    /// Gives `Done`.
+    Follow(Recipe),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    Tests(Vec<ListedTest>),
+    Devices(Vec<FoundDevice>),
+    Ready,
+    /// Per case, how to run it or why to skip it.
+    Shapes(Vec<Result<Shape, String>>),
+    /// Restarts the deadline.
+    Alive,
+    Launching(Recipe),
+    /// If `spent`, the worker runs nothing more, because its context is no longer fit.
+    Done {
+        outcome: Outcome,
+        spent: bool,
+    },
+    Source(Option<Source>),
+    /// The request could not be served.
+    Error(String),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ListedTest {
+    pub info: TestInfo,
+    pub timeout: Option<Duration>,
+    pub cases: Vec<ListedCase>,
+    /// The clauses beside that of `info`.
+    #[serde(default)]
+    pub also_checks: Vec<String>,
+}
+
+impl ListedTest {
+    /// Every clause that the test checks, once. The first is the one that failures cite.
+    pub fn clauses(&self) -> impl Iterator<Item = &str> {
+        let others = BTreeSet::from_iter(self.also_checks.iter().filter(|clause| **clause != self.info.spec));
+        [&self.info.spec].into_iter().chain(others).map(String::as_str)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ListedCase {
+    /// The part of the name after the test's.
+    pub suffix: String,
+    pub cost: u32,
+    /// False for the cases that wimpy mode leaves out, if it was asked for.
+    pub in_mode: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FoundDevice {
+    pub at: DeviceRef,
+    /// `CL_DEVICE_TYPE`.
+    pub kind: u64,
+    pub id: DeviceId,
+    pub highlights: Vec<String>,
+}
+
+/// What batching needs to know of a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shape {
+    /// Cases with one key can share a program.
+    pub key: u64,
+    /// Equal for cases with the same unit, or with none.
+    pub unit: u64,
+    /// The test's choice of units per program.
+    pub batch: usize,
+    pub company: Company,
+}

@@ -1,0 +1,74 @@
+//! A run's record: its header, its reporters, and what `--resume` keeps of an earlier one.
+
+use super::{Run, Selection};
+use crate::{
+    base::digest,
+    device::DeviceId,
+    results::{
+        FORMAT, Header, Reader,
+        baseline::Baseline,
+        report::{self, Files, Reporter, Stream, folder},
+    },
+    runner::{Options, protocol::ListedTest, select::Case},
+};
+use anyhow::{Result, ensure};
+use std::path::Path;
+
+pub(super) fn fingerprint(options: &Options, cases: &[Case]) -> String {
+    let names = cases.iter().map(|case| case.name.clone()).chain(options.settings.to_flags());
+    format!("{:016x}", names.fold(0_u64, |sum, name| sum.wrapping_add(digest(name))))
+}
+
+pub(super) fn header(options: &Options, device: DeviceId, selection: &Selection) -> Header {
+    let size = |test: &ListedTest| (format!("{}.{}", test.info.area, test.info.name), test.cases.len());
+    Header {
+        format: FORMAT,
+        suite: env!("CARGO_PKG_VERSION").into(),
+        device,
+        seed: options.settings.seed,
+        wimpy: options.wimpy,
+        selection: selection.fingerprint.clone(),
+        shard: options.shard,
+        planned: selection.cases.len(),
+        tests: selection.used_tests().map(|test| test.info.clone()).collect(),
+        sizes: selection.tests.iter().flatten().map(size).collect(),
+    }
+}
+
+impl Run<'_> {
+    /// The folder of the run that this one finishes.
+    fn resumed(&self) -> Option<&Path> {
+        self.options.out.as_deref().filter(|_| self.options.resume)
+    }
+
+    /// Makes the reporters, and takes out of `cases` those that the resumed run has done.
+    pub(super) fn open_stream(&self, cases: &mut Vec<Case>, baseline: Baseline) -> Result<Stream> {
+        let kept =
+            self.resumed().map(|out| folder::resume(out, &self.header)).transpose()?.unwrap_or_default();
+        let reporters = reporters(self.options, kept.len())?;
+        let stream = Stream::new(reporters, baseline, cases.iter().map(|case| &*case.name));
+        cases.retain(|case| !kept.contains(&case.name));
+        let is_whole = cases.len() + kept.len() == self.header.planned;
+        ensure!(is_whole, "--out has results of other cases; drop --resume");
+        Ok(stream)
+    }
+
+    /// Reports the results of the resumed run.
+    pub(super) fn report_kept(&self, stream: &mut Stream) -> Result<()> {
+        for record in self.resumed().map(Reader::open).transpose()?.into_iter().flatten() {
+            let record = record?;
+            stream.case(record.name, record.outcome, 0)?;
+        }
+        Ok(())
+    }
+}
+
+fn reporters(options: &Options, kept: usize) -> Result<Vec<Box<dyn Reporter>>> {
+    let mut reporters: Vec<Box<dyn Reporter>> = Vec::new();
+    if let Some(folder) = &options.out {
+        reporters.push(Box::new(Files::create(folder, kept)?));
+    }
+    reporters.push(report::console());
+    reporters.extend(report::CtsJson::from_env(&options.given).map(|json| Box::new(json) as _));
+    Ok(reporters)
+}

@@ -1,0 +1,69 @@
+//! The part of a run that workers do.
+
+use super::Run;
+use crate::{
+    base::{CaseName, Outcome, Status, sys},
+    results::report::Stream,
+    runner::{
+        Options,
+        plan::{self, Planned},
+        supervisor::{HeadStart, Supervisor},
+    },
+};
+use anyhow::Result;
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+impl Run<'_> {
+    /// Runs and reports the cases. Those that an early end leaves over are Missing.
+    pub(super) fn supervise(
+        &self,
+        planned: Vec<Planned>,
+        jobs: usize,
+        head_start: HeadStart,
+        stream: &mut Stream,
+    ) -> Result<()> {
+        let Self { options, launchers, tests, .. } = self;
+        let mut unrun =
+            BTreeMap::from_iter(planned.iter().map(|p| ((p.case.area, p.case.at), p.case.name.clone())));
+        let replay = |names: &[&str]| replay_command(options, self.program_of(names[0]), names);
+        let supervisor =
+            Supervisor { launchers, tests, jobs, head_start, timeout: options.timeout, replay: &replay };
+        let mut written = Ok(());
+        let ran = supervisor.run(plan::batches(planned, options.batch.map(usize::from)), |case, outcome| {
+            unrun.remove(&(case.area, case.at));
+            if written.is_ok() {
+                written = stream.case(case.name, outcome, case.cost);
+            }
+            written.is_ok() && !(options.fail_fast && stream.summary.all.has_failure())
+        });
+        written?;
+        let why = match ran {
+            Err(error) if !sys::interrupted() => format!("{error:#}"),
+            _ if options.fail_fast && stream.summary.all.has_failure() => "--fail-fast ended the run".into(),
+            _ => "the run was interrupted".into(),
+        };
+        unrun.into_values().try_for_each(|name| stream.case(name, Outcome::new(Status::Missing, &why), 0))
+    }
+
+    fn program_of(&self, case: &str) -> &Path {
+        let area = self.tests.iter().position(|tests| tests[0].info.area == CaseName::parse(case).area);
+        &self.launchers[area.unwrap_or_default()].program
+    }
+}
+
+fn replay_command(options: &Options, program: &Path, names: &[&str]) -> String {
+    let here = std::env::current_dir()
+        .ok()
+        .and_then(|here| Some(PathBuf::from(".").join(program.strip_prefix(here).ok()?)));
+    let mut words = vec![here.as_deref().unwrap_or(program).to_string_lossy().into_owned()];
+    words.extend(options.replay_flags());
+    if names.len() > 1 {
+        words.extend(["--batch".into(), names.len().to_string()]);
+    }
+    let quoted = shlex::try_join(words.iter().map(String::as_str)).expect("arguments hold no NUL");
+    // Names need no quotes: they hold only letters, digits, `_`, `.` and `=`.
+    format!("{quoted} {}", names.join(" "))
+}

@@ -1,0 +1,104 @@
+use super::*;
+use crate::{
+    base::Rng,
+    runner::{
+        protocol::{CaseRef, Shape},
+        select::Case,
+    },
+    suite::Company,
+};
+
+/// What one case does to the driver.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Act {
+    Pass,
+    Fail,
+    Hang,
+    BreakBuild,
+    /// Kills the worker at the first launch of any case in its program.
+    BreakFirstLaunch,
+    SpendWorker,
+    FailInCompany,
+    CrashInCompany,
+    BreakBuildInCompany,
+}
+
+struct Mock(Vec<Act>);
+
+impl Runner for Mock {
+    fn attempt(&mut self, cases: &[Planned], emit: Emit) -> Result<Attempt> {
+        let acts = Vec::from_iter(cases.iter().map(|planned| self.0[planned.case.at.1 as usize]));
+        let (outcome, company) = (|status| Outcome::new(status, ""), cases.len() > 1);
+        if acts.contains(&Act::BreakBuild) || company && acts.contains(&Act::BreakBuildInCompany) {
+            return Ok(Attempt::Unbuilt(outcome(Status::Fail)));
+        }
+        if acts.contains(&Act::BreakFirstLaunch) {
+            return Ok(Attempt::Lost(0, outcome(Status::Crash)));
+        }
+        for (index, (planned, act)) in cases.iter().zip(acts).enumerate() {
+            match act {
+                Act::Hang => return Ok(Attempt::Lost(index, outcome(Status::Timeout))),
+                Act::CrashInCompany if company => return Ok(Attempt::Lost(index, outcome(Status::Crash))),
+                Act::FailInCompany if company => emit(planned, outcome(Status::Fail)),
+                Act::Fail | Act::SpendWorker => emit(planned, outcome(Status::Fail)),
+                _ => emit(planned, outcome(Status::Pass)),
+            }
+            if act == Act::SpendWorker {
+                return Ok(Attempt::Ran(index + 1));
+            }
+        }
+        Ok(Attempt::Ran(cases.len()))
+    }
+
+    fn add_evidence(&mut self, _: &Planned, company: &[Planned], outcome: &mut Outcome) {
+        outcome.evidence_mut().replay = company.len().to_string();
+    }
+}
+
+fn outcomes(acts: &[Act]) -> Vec<Outcome> {
+    let batch = Vec::from_iter((0..acts.len() as u32).map(|index| Planned {
+        case: Case { name: String::new(), area: 0, at: CaseRef(0, index), cost: 1 },
+        shape: Shape { key: 0, unit: index.into(), batch: 64, company: Company::Any },
+    }));
+    let mut results = Vec::new();
+    run(&mut Mock(acts.into()), &batch, &mut |planned, outcome| results.push((planned.case.at, outcome)))
+        .unwrap();
+    results.sort_by_key(|&(at, _)| at);
+    results.into_iter().map(|(_, outcome)| outcome).collect()
+}
+
+#[test]
+fn every_case_gets_the_verdict_that_it_would_get_alone() {
+    let culprits = [
+        (Act::Fail, Status::Fail),
+        (Act::Hang, Status::Timeout),
+        (Act::BreakBuild, Status::Fail),
+        (Act::BreakFirstLaunch, Status::Crash),
+        (Act::SpendWorker, Status::Fail),
+    ];
+    let mut rng = Rng::for_case(0, "blame");
+    for _ in 0..500 {
+        let len = rng.range(1..=24);
+        let case = |_| if rng.chance(0.3) { rng.pick(&culprits) } else { (Act::Pass, Status::Pass) };
+        let (acts, expected): (Vec<_>, Vec<_>) = (0..len).map(case).unzip();
+        assert_eq!(
+            Vec::from_iter(outcomes(&acts).iter().map(|outcome| outcome.status)),
+            expected,
+            "{acts:?}"
+        );
+    }
+}
+
+#[test]
+fn a_fault_that_needs_the_batch_is_kept_and_replayed_with_it() {
+    for (acts, status) in [
+        ([Act::FailInCompany, Act::Pass], Status::Fail),
+        ([Act::CrashInCompany, Act::Pass], Status::Crash),
+        ([Act::BreakBuildInCompany, Act::Pass], Status::Warn),
+    ] {
+        let mut results = outcomes(&acts);
+        assert_eq!([results[0].status, results[1].status], [status, Status::Pass]);
+        let evidence = results[0].evidence_mut();
+        assert_eq!((evidence.needs_batch, &*evidence.replay), (Some(true), "2"));
+    }
+}

@@ -1,0 +1,169 @@
+//! One of the `--jobs` places for a worker: it keeps one alive, and puts a batch through it.
+
+use super::{Supervisor, TIMEOUT};
+use crate::{
+    base::{Outcome, Status, sys},
+    runner::{
+        Link,
+        link::Fault,
+        plan::Planned,
+        protocol::{Reply, Request},
+        sandbox::PROGRAMS_PER_WORKER,
+    },
+    suite::Company,
+};
+use anyhow::{Result, ensure};
+use std::{
+    sync::RwLock,
+    time::{Duration, Instant},
+};
+
+/// A case that takes longer costs more than starting a worker and building again.
+const SLOW_SECONDS: f32 = 3.0;
+
+/// Takes a finished case.
+pub(super) type Emit<'e> = &'e mut dyn FnMut(&Planned, Outcome);
+
+/// How far one attempt at a batch came.
+pub(super) enum Attempt {
+    /// This many cases have results. If that is not all, the worker was spent.
+    Ran(usize),
+    /// The build failed, crashed or hung.
+    Unbuilt(Outcome),
+    /// The worker died or hung in this case; those before it have results.
+    Lost(usize, Outcome),
+}
+
+/// What `blame` needs of a seat, so that it can be tested without processes.
+pub(super) trait Runner {
+    /// Builds `cases` as one program and runs them. An error means no device, or Ctrl-C.
+    fn attempt(&mut self, cases: &[Planned], emit: Emit) -> Result<Attempt>;
+    /// Adds the clause, the source, and a command that replays the case with `company`.
+    fn add_evidence(&mut self, case: &Planned, company: &[Planned], outcome: &mut Outcome);
+}
+
+struct Occupant {
+    link: Link,
+    area: usize,
+    programs: usize,
+}
+
+pub(super) struct Seat<'a> {
+    supervisor: &'a Supervisor<'a>,
+    /// Held for writing while an exclusive batch runs, and for reading during all other work.
+    machine: &'a RwLock<()>,
+    occupant: Option<Occupant>,
+}
+
+impl<'a> Seat<'a> {
+    pub fn new(supervisor: &'a Supervisor<'a>, machine: &'a RwLock<()>) -> Self {
+        Self { supervisor, machine, occupant: None }
+    }
+
+    pub fn vacate(&mut self) {
+        self.occupant = None;
+    }
+
+    /// Takes the seat's worker if it will do for `case`, or starts one.
+    fn take_worker(&mut self, case: &Planned) -> Result<Occupant> {
+        // Each failure of a batch asks for a worker, for its rerun and its source.
+        ensure!(!sys::interrupted(), "interrupted");
+        let area = case.case.area;
+        let fits = |worker: &Occupant| {
+            worker.area == area
+                && worker.programs < PROGRAMS_PER_WORKER
+                && case.shape.company != Company::Isolated
+        };
+        if let Some(worker) = self.occupant.take().filter(fits) {
+            return Ok(worker);
+        }
+        if let Some(link) = self.supervisor.head_start.take(area) {
+            return Ok(Occupant { link, area, programs: 0 });
+        }
+        // A device may be briefly away while it recovers from the last worker's crash.
+        let launcher = &self.supervisor.launchers[area];
+        let link = launcher.start().or_else(|_| {
+            std::thread::sleep(Duration::from_secs(1));
+            launcher.start()
+        })?;
+        Ok(Occupant { link, area, programs: 0 })
+    }
+}
+
+/// The next outcome and whether the worker is spent; a fault is an outcome too. `None` is `Ready`.
+fn next_outcome(link: &mut Link, deadline: Duration) -> Result<Option<(Outcome, bool)>> {
+    let start = Instant::now();
+    let lost = |fault: Fault| match fault.outcome() {
+        Some(outcome) => Ok((Outcome { seconds: start.elapsed().as_secs_f32(), ..outcome }, true)),
+        None => Err(fault),
+    };
+    let (mut outcome, spent) = match link.receive(deadline) {
+        Ok(Reply::Ready) => return Ok(None),
+        Ok(Reply::Done { outcome, spent }) => (outcome, spent),
+        Ok(_) => lost(Fault::out_of_turn())?,
+        Err(fault) => lost(fault)?,
+    };
+    if outcome.status.is_failure() {
+        outcome.evidence_mut().output = link.take_output();
+    }
+    Ok(Some((outcome, spent)))
+}
+
+impl Runner for Seat<'_> {
+    fn attempt(&mut self, cases: &[Planned], emit: Emit) -> Result<Attempt> {
+        let (machine, supervisor, company) = (self.machine, self.supervisor, cases[0].shape.company);
+        let refs = Vec::from_iter(cases.iter().map(|planned| planned.case.at));
+        let shared = machine.read();
+        let mut worker = self.take_worker(&cases[0])?;
+        let start = Instant::now();
+        worker.programs += 1;
+        worker.link.take_output();
+        worker.link.send(&Request::Build(refs.clone()));
+        if let Some((mut outcome, spent)) =
+            next_outcome(&mut worker.link, supervisor.timeout.unwrap_or(TIMEOUT))?
+        {
+            if outcome.status != Status::Fail {
+                outcome.message.insert_str(0, "while building: ");
+            }
+            outcome.seconds = start.elapsed().as_secs_f32() / cases.len() as f32;
+            self.occupant = (!spent).then_some(worker);
+            return Ok(Attempt::Unbuilt(outcome));
+        }
+        let build_share = start.elapsed().as_secs_f32() / cases.len() as f32;
+        let _shared = (company != Company::Exclusive).then_some(shared);
+        let _exclusive = (company == Company::Exclusive).then(|| machine.write());
+        worker.link.send(&Request::Run(refs));
+        for (index, planned) in cases.iter().enumerate() {
+            let deadline = supervisor.timeout.or(supervisor.test(&planned.case).timeout).unwrap_or(TIMEOUT);
+            let (mut outcome, spent) = next_outcome(&mut worker.link, deadline)?
+                .unwrap_or_else(|| (Outcome::new(Status::Crash, Fault::out_of_turn().to_string()), true));
+            outcome.seconds += build_share;
+            if outcome.status > Status::Fail {
+                return Ok(Attempt::Lost(index, outcome));
+            }
+            // Failures are reported once the attempt is over, which a row of slow ones would put off for minutes.
+            let slow_failure = outcome.status == Status::Fail && outcome.seconds > SLOW_SECONDS;
+            emit(planned, outcome);
+            if spent || slow_failure {
+                return Ok(Attempt::Ran(index + 1));
+            }
+        }
+        self.occupant = (company != Company::Isolated).then_some(worker);
+        Ok(Attempt::Ran(cases.len()))
+    }
+
+    fn add_evidence(&mut self, case: &Planned, company: &[Planned], outcome: &mut Outcome) {
+        let evidence = outcome.evidence_mut();
+        evidence.spec = self.supervisor.test(&case.case).info.spec.clone();
+        evidence.replay = (self.supervisor.replay)(&Vec::from_iter(company.iter().map(|p| &*p.case.name)));
+        let _shared = self.machine.read();
+        if evidence.source.is_empty()
+            && case.shape.unit != 0
+            && let Ok(mut worker) = self.take_worker(case)
+            && let Ok(Reply::Source(Some(source))) = worker.link.ask(&Request::Source(case.case.at))
+        {
+            (evidence.source, evidence.build_options) = (source.text, source.options);
+            self.occupant = Some(worker);
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! The worker: the only process that loads a driver. It does what its supervisor asks, and decides nothing.
+
+mod enumerate;
+mod shape;
+
+use crate::{
+    base::{
+        Outcome, Status,
+        sys::{self, Channel},
+    },
+    cl::Source,
+    device::Caps,
+    results::send,
+    runner::protocol::{CaseRef, Reply, Request, WORKER_FLAG},
+    source::{Recipe, Unit},
+    suite::{
+        Company, Ctx, Suite,
+        ctx::{self, Built, Observer, Session},
+        registry::Family,
+    },
+};
+use anyhow::{Result, bail};
+use enumerate::{device_at, find_devices, list};
+use std::{
+    io::{BufRead, BufReader},
+    sync::{Mutex, mpsc},
+    thread,
+};
+
+/// If this process was started as a worker, serves its supervisor and never returns.
+pub fn serve_if_asked(area: &'static str, register: fn(&mut Suite)) {
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == WORKER_FLAG) {
+        let channel = sys::take_worker_channel().expect("a worker's standard input is its channel");
+        serve(area, register, channel, || sys::end_worker());
+        sys::end_worker();
+    }
+}
+
+/// Serves requests until the channel closes. `on_close` runs at once then, even if a case is hanging.
+pub(crate) fn serve(area: &'static str, register: fn(&mut Suite), channel: Channel, on_close: fn()) {
+    let (sender, requests) = mpsc::channel();
+    let reader = BufReader::new(channel.try_clone().expect("a descriptor is free"));
+    thread::spawn(move || {
+        let requests = reader.lines().map_while(|line| serde_json::from_str::<Request>(&line.ok()?).ok());
+        requests.for_each(|request| drop(sender.send(request)));
+        on_close();
+    });
+    let Ok(Request::Start(settings)) = requests.recv() else { return };
+    let line = Line { channel: Mutex::new(channel), capturing: false };
+    let mut worker =
+        Worker { suite: Suite::new(area, settings, register), caps: None, built: None, session: None, line };
+    for request in requests {
+        if let Err(error) = worker.answer(request) {
+            worker.line.send(&Reply::Error(format!("{error:#}")));
+        }
+    }
+}
+
+struct Line {
+    channel: Mutex<Channel>,
+    capturing: bool,
+}
+
+impl Line {
+    /// A failed write means that the supervisor is gone, which the reading thread acts on.
+    fn send(&self, reply: &Reply) {
+        let _ = self.channel.lock().map(|channel| send(&*channel, reply));
+    }
+}
+
+impl Observer for Line {
+    fn alive(&self) {
+        self.send(&Reply::Alive);
+    }
+
+    fn launching(&self, recipe: &dyn Fn() -> Recipe) {
+        if self.capturing {
+            self.send(&Reply::Launching(recipe()));
+        }
+    }
+}
+
+struct Worker {
+    suite: Suite,
+    caps: Option<Caps>,
+    built: Option<Built>,
+    session: Option<Session>,
+    line: Line,
+}
+
+impl Worker {
+    fn answer(&mut self, request: Request) -> Result<()> {
+        self.line.capturing = matches!(request, Request::Capture(_));
+        let reply = match request {
+            Request::Start(_) => bail!("the worker has started already"),
+            Request::List { wimpy } => Reply::Tests(
+                self.suite.tests.iter().map(|test| list(self.suite.area, &**test, wimpy)).collect(),
+            ),
+            Request::Devices => Reply::Devices(find_devices()?),
+            Request::Open(at) => {
+                let session = self.session.insert(Session::open(device_at(at)?)?);
+                self.caps = Some(session.caps.clone());
+                Reply::Ready
+            }
+            Request::Inspect(at) => {
+                self.caps = Some(device_at(at)?.caps()?);
+                Reply::Ready
+            }
+            Request::Describe(cases) => {
+                Reply::Shapes(cases.into_iter().map(|case| self.shape(case)).collect())
+            }
+            Request::Build(cases) => self.build(&cases),
+            Request::Run(cases) => return self.run_all(&cases),
+            Request::Capture(case) => return self.run_all(&[case]),
+            Request::Source(case) => Reply::Source(self.source(case)),
+            Request::Follow(recipe) => {
+                let outcome = self.ctx("", None).judge(|t| t.follow(&recipe));
+                Reply::Done { spent: self.is_spent(&outcome), outcome }
+            }
+        };
+        self.line.send(&reply);
+        Ok(())
+    }
+
+    fn test(&self, CaseRef(test, case): CaseRef) -> (&dyn Family, usize) {
+        (&*self.suite.tests[test as usize], case as usize)
+    }
+
+    /// The case's unit; none without a device.
+    fn unit(&self, case: CaseRef) -> Option<Unit> {
+        let (test, case) = self.test(case);
+        self.caps.as_ref().and_then(|_| test.unit(case))
+    }
+
+    fn source(&self, case: CaseRef) -> Option<Source> {
+        Some(self.unit(case)?.source(self.caps.as_ref()?))
+    }
+
+    fn build(&mut self, cases: &[CaseRef]) -> Reply {
+        self.built = None;
+        let mut units = Vec::from_iter(cases.iter().filter_map(|&case| self.unit(case)));
+        units.dedup();
+        let Some(session) = self.session.as_ref().filter(|_| !units.is_empty()) else { return Reply::Ready };
+        match session.build(units, self.suite.settings()) {
+            Ok(built) => {
+                self.built = Some(built);
+                Reply::Ready
+            }
+            Err(error) => {
+                let mut outcome = Outcome::new(Status::Fail, "");
+                ctx::blame(&mut outcome, &error);
+                Reply::Done { spent: self.is_spent(&outcome), outcome }
+            }
+        }
+    }
+
+    fn ctx<'a>(&'a self, name: &'a str, unit: Option<(&'a Built, usize)>) -> Ctx<'a> {
+        Ctx::new(name, self.suite.settings(), self.session.as_ref(), unit, &self.line)
+    }
+
+    fn is_spent(&self, outcome: &Outcome) -> bool {
+        outcome.status == Status::Fail && self.session.as_ref().is_some_and(|session| !session.is_healthy())
+    }
+
+    fn run_all(&self, cases: &[CaseRef]) -> Result<()> {
+        for &case in cases {
+            let mut outcome = self.run(case);
+            for _ in 1..self.suite.settings().repeat {
+                if outcome.status.is_failure() {
+                    break;
+                }
+                self.line.alive();
+                let next = self.run(case);
+                let seconds = outcome.seconds + next.seconds;
+                outcome = Outcome { seconds, ..if next.status > outcome.status { next } else { outcome } };
+            }
+            let spent = self.is_spent(&outcome);
+            self.line.send(&Reply::Done { outcome, spent });
+            if spent {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn run(&self, at: CaseRef) -> Outcome {
+        let (test, case) = self.test(at);
+        let name = format!("{}.{}{}", self.suite.area, test.meta().name, test.suffix(case));
+        let unit = self.built.as_ref().zip(self.unit(at));
+        let unit = unit.and_then(|(built, unit)| Some((built, built.units.iter().position(|u| *u == unit)?)));
+        let mut outcome = self.ctx(&name, unit).judge(|t| test.run(case, t));
+        // After an isolated case the state of the context is the implementation's business.
+        if let Some(session) = self.session.as_ref().filter(|_| test.company(case) != Company::Isolated)
+            && let Err(error) = session.queue.context().settle()
+            && !outcome.status.is_failure()
+        {
+            ctx::blame(&mut outcome, &anyhow::Error::new(error).context("while cleaning up"));
+        }
+        outcome
+    }
+}

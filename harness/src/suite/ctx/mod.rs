@@ -1,0 +1,245 @@
+//! What a test's body receives.
+
+mod checks;
+mod guarded;
+mod session;
+mod verify;
+
+pub use guarded::Guarded;
+pub(crate) use session::{Built, Session};
+
+use crate::{
+    base::{Bar, Outcome, Rng, Settings, Status, threads::panic_text},
+    cl::{Arg, BuildError, ClResult, Context, Device, Info, Kernel, Program, Queue, SubDevice, consts::*},
+    device::Caps,
+    source::{Recipe, Unit, unit},
+    types::{Range, compare::Wrong},
+};
+use anyhow::{Context as _, Result};
+use std::{
+    fmt::{self, Display},
+    panic::{self, AssertUnwindSafe},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU32, Ordering},
+    },
+    time::Instant,
+};
+
+/// Ends a case early as Skip or Warn.
+#[derive(Debug)]
+struct Stop(Status, String);
+
+impl Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.1)
+    }
+}
+
+impl std::error::Error for Stop {}
+
+/// What a running case can tell its worker.
+pub(crate) trait Observer: Sync {
+    /// The case has made progress, so its deadline starts again.
+    fn alive(&self);
+    /// The case is about to make a launch with known results.
+    fn launching(&self, recipe: &dyn Fn() -> Recipe);
+}
+
+/// A case's view of the device, and the judge of what it observes.
+pub struct Ctx<'a> {
+    name: &'a str,
+    settings: &'a Settings,
+    session: Option<&'a Session>,
+    /// The batch's program, and this case's unit in it.
+    unit: Option<(&'a Built, usize)>,
+    observer: &'a dyn Observer,
+    streams: AtomicU32,
+    checks: AtomicU32,
+    outcome: Mutex<Outcome>,
+}
+
+impl<'a> Ctx<'a> {
+    pub(crate) fn new(
+        name: &'a str,
+        settings: &'a Settings,
+        session: Option<&'a Session>,
+        unit: Option<(&'a Built, usize)>,
+        observer: &'a dyn Observer,
+    ) -> Self {
+        let outcome = Mutex::new(Outcome::new(Status::Pass, ""));
+        Self { name, settings, session, unit, observer, streams: 0.into(), checks: 0.into(), outcome }
+    }
+
+    /// Runs a body and turns what it did into an outcome.
+    pub(crate) fn judge(self, body: impl FnOnce(&Self) -> Result<()>) -> Outcome {
+        let start = Instant::now();
+        let result = panic::catch_unwind(AssertUnwindSafe(|| body(&self))).unwrap_or_else(|panic| {
+            Err(anyhow::anyhow!("error of the suite: the test panicked: {}", panic_text(&*panic)))
+        });
+        let mut outcome = self.outcome.into_inner().unwrap_or_else(PoisonError::into_inner);
+        match result {
+            Ok(()) if self.checks.into_inner() == 0 && outcome.status == Status::Pass => {
+                (outcome.status, outcome.message) =
+                    (Status::Fail, "error of the suite: nothing was checked".into());
+            }
+            Ok(()) => {}
+            Err(error) => blame(&mut outcome, &error),
+        }
+        outcome.seconds = start.elapsed().as_secs_f32();
+        outcome
+    }
+
+    fn session(&self) -> &'a Session {
+        self.session.expect("with --host there is no device")
+    }
+
+    fn outcome(&self) -> MutexGuard<'_, Outcome> {
+        self.outcome.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn settings(&self) -> &'a Settings {
+        self.settings
+    }
+
+    pub fn caps(&self) -> &'a Caps {
+        &self.session().caps
+    }
+
+    pub fn device(&self) -> Device {
+        self.context().devices()[0]
+    }
+
+    /// The worker's context, which holds the tested device alone.
+    pub fn context(&self) -> &'a Context {
+        self.queue().context()
+    }
+
+    /// Another context of the tested device.
+    #[track_caller]
+    pub fn new_context(&self) -> ClResult<Context> {
+        Context::new(&[self.device()])
+    }
+
+    /// Two equal sub-devices of the tested device. If it has none, the case ends as Skip.
+    pub fn halves(&self) -> Result<[SubDevice; 2]> {
+        let ways = self.device().info_vec::<cl_device_partition_property>(CL_DEVICE_PARTITION_PROPERTIES)?;
+        let (all, units) = (self.caps().compute_units, self.caps().compute_units / 2);
+        // Three compute units make three parts.
+        let fits = units > 0 && all / units <= self.caps().max_sub_devices;
+        if !fits || !ways.contains(&CL_DEVICE_PARTITION_EQUALLY) {
+            return Err(self.skip("needs two equal sub-devices"));
+        }
+        let mut parts = self.device().partition(&[CL_DEVICE_PARTITION_EQUALLY, units as _])?;
+        parts.truncate(2);
+        parts.try_into().ok().context("halving the device gave fewer than two sub-devices")
+    }
+
+    /// The worker's in-order queue.
+    pub fn queue(&self) -> &'a Queue {
+        &self.session().queue
+    }
+
+    /// A further queue, which nobody else holds. Out-of-order ones are kept for later cases: a driver that
+    /// mishandles their release can hang long afterwards, in an innocent case.
+    #[track_caller]
+    pub fn idle_queue(&self, out_of_order: bool) -> ClResult<Arc<Queue>> {
+        self.session().idle_queue(out_of_order)
+    }
+
+    /// A new random stream. The nth stream of a case depends on the seed and the case's name only.
+    pub fn rng(&self) -> Rng {
+        let stream = self.streams.fetch_add(1, Ordering::Relaxed);
+        Rng::for_case(self.settings.seed, &format!("{}#{stream}", self.name))
+    }
+
+    /// A new object of the case's kernel `test`.
+    #[track_caller]
+    pub fn kernel(&self) -> ClResult<Kernel> {
+        self.kernel_named("test")
+    }
+
+    /// A new object of the kernel that the case's unit calls `SYM(name)`, or that its frame calls `name`.
+    #[track_caller]
+    pub fn kernel_named(&self, name: &str) -> ClResult<Kernel> {
+        let (built, index) = self.unit.expect("the test declares a kernel");
+        if !built.units[index].is_arm() {
+            return built.program.kernel(&unit::symbol(name, index, built.units.len()));
+        }
+        let mut kernel = built.program.kernel(name)?;
+        kernel.arm = Some(index as u32);
+        Ok(kernel)
+    }
+
+    /// Builds a program of its own, for source that depends on the device. `SYM(name)` is plain `name` there.
+    pub fn build(&self, unit: &Unit) -> Result<Program> {
+        self.build_in(self.context(), unit)
+    }
+
+    /// Like [`Self::build`], in another context.
+    pub fn build_in(&self, context: &Context, unit: &Unit) -> Result<Program> {
+        let program = session::build(context, &unit.source(self.caps()), self.caps(), self.settings);
+        self.still_alive();
+        program
+    }
+
+    /// Sets the arguments and enqueues the kernel on [`Self::queue`], without waiting.
+    #[track_caller]
+    pub fn launch(&self, kernel: &Kernel, range: &Range, args: &[&dyn Arg]) -> Result<()> {
+        kernel.set_args(args)?;
+        self.queue().enqueue().with_event(false).kernel(kernel, range).with_context(|| range.to_string())?;
+        Ok(())
+    }
+
+    /// The most work-items that a one-dimensional group of `kernel` may have.
+    #[track_caller]
+    pub fn max_group_size(&self, kernel: &Kernel) -> ClResult<usize> {
+        Ok(kernel.max_group_size()?.min(self.caps().max_item_sizes[0]))
+    }
+
+    /// Restarts the case's deadline. For a long case, between its bounded steps.
+    pub fn still_alive(&self) {
+        self.observer.alive();
+    }
+
+    /// An error that ends the case as Skip: for a limit that only the running case can learn.
+    pub fn skip(&self, reason: impl Display) -> anyhow::Error {
+        Stop(Status::Skip, reason.to_string()).into()
+    }
+
+    /// Makes the case Warn, unless it goes on to fail.
+    pub fn warn(&self, reason: impl Display) {
+        let mut outcome = self.outcome();
+        if outcome.status == Status::Pass {
+            (outcome.status, outcome.message) = (Status::Warn, reason.to_string());
+        }
+    }
+
+    /// An error that ends the case as Warn.
+    pub fn inconclusive(&self, reason: impl Display) -> anyhow::Error {
+        Stop(Status::Warn, reason.to_string()).into()
+    }
+
+    /// Records an observation for the reports.
+    pub fn note(&self, key: &str, value: impl Display) {
+        self.outcome().notes.insert(key.into(), value.to_string());
+    }
+
+    pub fn histogram(&self, title: &str, bars: Vec<Bar>) {
+        self.outcome().histograms.insert(title.into(), bars);
+    }
+}
+
+/// Puts the error that ended a case into its outcome.
+pub(crate) fn blame(outcome: &mut Outcome, error: &anyhow::Error) {
+    outcome.status = error.downcast_ref::<Stop>().map_or(Status::Fail, |stop| stop.0);
+    outcome.message = format!("{error:#}");
+    if let Some(wrong) = error.downcast_ref::<Wrong>() {
+        outcome.evidence_mut().mismatches = wrong.first.clone();
+    }
+    if let Some(build) = error.downcast_ref::<Box<BuildError>>() {
+        let evidence = outcome.evidence_mut();
+        evidence.build_log = crate::base::outcome::bounded(&build.log);
+        (evidence.source, evidence.build_options) = (build.source.text.clone(), build.source.options.clone());
+    }
+}
