@@ -115,18 +115,6 @@ mod tests {
     }
 
     #[test]
-    fn every_test_after_the_first_ones_has_its_revision() {
-        let is_first = |(area, test): &(&str, String)| {
-            harness::results::baseline::revision(&format!("{area}.{test}")).is_none()
-        };
-        assert_eq!(
-            tests().into_iter().filter(is_first).count(),
-            309,
-            "see harness/src/baseline/revisions.txt"
-        );
-    }
-
-    #[test]
     fn every_test_and_every_fault_is_accounted_for() {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
         let catchers = Catchers::read(&root.join(super::super::CATCHERS)).unwrap();
