@@ -208,3 +208,14 @@ fn the_fixed_programs_do_not_change() {
     };
     assert_eq!(digest((0..FIXED_PROGRAMS).map(describe).collect::<String>()), 13_244_055_499_763_127_792);
 }
+
+/// The same for what a case compiles, and for the bytes that it passes and expects.
+#[test]
+fn the_fixed_programs_keep_their_inputs_and_results() {
+    let describe = |number: u32| {
+        let program = generate(number.into());
+        let slots = launch::slots(&program, &interpret(&program).unwrap());
+        digest(format!("{}{slots:?}", print::unit_source(&program))).to_le_bytes()
+    };
+    assert_eq!(digest(Vec::from_iter((0..FIXED_PROGRAMS).flat_map(describe))), 18_105_059_972_690_130_174);
+}
