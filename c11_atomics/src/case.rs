@@ -1,7 +1,11 @@
 //! One point of the matrix: what it calls, where its objects live, and what it needs of a device.
 
 use crate::{op::Op, types::Ty};
-use harness::{base::AtomicSwitches, device::Caps, prelude::*};
+use harness::{
+    base::AtomicSwitches,
+    device::{Caps, INT64_ATOMICS},
+    prelude::*,
+};
 
 axis! {
     /// Where the atomic objects are.
@@ -71,7 +75,7 @@ pub struct Case {
 impl Case {
     /// The function without `_explicit`, on a `uint` in a buffer.
     pub fn of(op: Op) -> Self {
-        let (ty, place, via) = (Ty::Uint, Place::Global, Via::Inline);
+        let (ty, place, via) = (Ty::UINT, Place::Global, Via::Inline);
         Self {
             op,
             ty,
@@ -89,7 +93,7 @@ impl Case {
     /// Whether OpenCL C has this call.
     pub fn exists(self) -> bool {
         let has_type = match self.op {
-            Op::Init => self.ty != Ty::Half,
+            Op::Init => self.ty != Ty::HALF,
             Op::Load | Op::Store | Op::Exchange | Op::Add | Op::Sub | Op::Min | Op::Max => true,
             _ => !self.ty.is_float(),
         };
@@ -106,9 +110,9 @@ impl Case {
     /// Whether OpenCL 1.x has a function that promises as much.
     pub fn exists_in_1x(self, prefix: Prefix) -> bool {
         let has_type = match self.ty {
-            Ty::Int | Ty::Uint => true,
-            Ty::Long | Ty::Ulong => prefix == Prefix::Atom,
-            Ty::Float => prefix == Prefix::Atomic && self.op == Op::Exchange,
+            Ty::INT | Ty::UINT => true,
+            Ty::LONG | Ty::ULONG => prefix == Prefix::Atom,
+            Ty::FLOAT => prefix == Prefix::Atomic && self.op == Op::Exchange,
             _ => false,
         };
         has_type
@@ -154,7 +158,7 @@ impl Case {
     }
 
     pub fn needs(self, switches: &AtomicSwitches) -> Need {
-        let refused = |what, switch| Need::that(what, |_| false).when(switch);
+        let refused = |what, switch| Need::that(what, |_| false).condition().when(switch);
         let functions = match self.legacy {
             Some(prefix) if self.exists_in_1x(prefix) => self.legacy_needs(prefix),
             Some(_) => refused("functions that --old-api turns off", true),
@@ -174,7 +178,10 @@ impl Case {
         };
         let generic = Need::generic_address_space()
             & refused("what --no-generic-address-space turns off", switches.no_generic_address_space);
-        functions & place & generic.when(self.via == Via::Generic)
+        // Only single precision may lack them, and only in the embedded profile.
+        let special = Need::device_bits("infinities and NaNs", CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_INF_NAN)
+            .when(self.special && self.ty == Ty::FLOAT);
+        functions & place & generic.when(self.via == Via::Generic) & special
     }
 
     /// The bits of `cl_ext_float_atomics`. A generic pointer needs those of both address spaces.
@@ -182,7 +189,7 @@ impl Case {
         let bit: u64 = match self.op {
             Op::Add | Op::Sub => 2,
             Op::Min | Op::Max => 4,
-            _ => (self.ty == Ty::Half).into(),
+            _ => (self.ty == Ty::HALF).into(),
         };
         let mask = match (self.via, self.place.is_local()) {
             (Via::Generic, _) => bit | bit << 16,
@@ -190,8 +197,8 @@ impl Case {
             (_, false) => bit,
         };
         let query: fn(&Caps) -> u64 = match self.ty {
-            Ty::Half => |caps| caps.half_atomics,
-            Ty::Float => |caps| caps.float_atomics,
+            Ty::HALF => |caps| caps.half_atomics,
+            Ty::FLOAT => |caps| caps.float_atomics,
             _ => |caps| caps.double_atomics,
         };
         Need::bits("this operation of cl_ext_float_atomics", query, mask).when(self.ty.is_float() && bit != 0)
@@ -211,8 +218,8 @@ pub const LEGACY_EXTENSIONS: [&str; 6] = [
     "cl_khr_global_int32_extended_atomics",
     "cl_khr_local_int32_base_atomics",
     "cl_khr_local_int32_extended_atomics",
-    "cl_khr_int64_base_atomics",
-    "cl_khr_int64_extended_atomics",
+    INT64_ATOMICS[0],
+    INT64_ATOMICS[1],
 ];
 
 /// Work-items alone can use atomics on any kind of SVM; host threads need SVM atomics.
@@ -246,8 +253,8 @@ mod tests {
         let case = Case { order, scope, place: Place::Svm, ..Case::of(Op::Add) };
         let unmet = |case: Case| case.needs(&AtomicSwitches::default()).unmet(&caps);
         assert_eq!(unmet(case), None);
-        assert!(unmet(Case { ty: Ty::Float, ..case }).unwrap().contains("cl_ext_float_atomics"));
-        assert_eq!(unmet(Case { ty: Ty::Float, op: Op::Exchange, ..case }), None);
+        assert!(unmet(Case { ty: Ty::FLOAT, ..case }).unwrap().contains("cl_ext_float_atomics"));
+        assert_eq!(unmet(Case { ty: Ty::FLOAT, op: Op::Exchange, ..case }), None);
         assert!(unmet(Case { scope: Some(Scope::AllDevices), ..case }).unwrap().contains("SVM atomics"));
     }
 }

@@ -11,7 +11,7 @@ use harness::prelude::*;
 params! {
     struct P {
         op: Op = [Op::Strong, Op::Weak],
-        ty: Ty = [Ty::Uint, Ty::Ulong],
+        ty: Ty = [Ty::UINT, Ty::ULONG],
         place: Place = [Place::Global, Place::Local],
         expected: &'static str = ["private", "local", "global"],
     }
@@ -60,23 +60,23 @@ fn unit(p: P) -> Unit {
 }
 
 fn count(t: &Ctx, p: P) -> Result<()> {
-    let (kernel, number) = (t.kernel()?, p.ty.number(t.caps().address_bits));
+    let (kernel, scalar) = (t.kernel()?, p.ty.scalar(t.caps().address_bits));
     let size = t.max_group_size(&kernel)?.min(MOST_ITEMS);
     let (stride, per_group) = (t.rng().u64() | 1, size * ROUNDS * TURNS);
-    let output = |len: usize| t.poisoned_buffer::<u8>(GROUPS * len * number.bytes());
+    let output = |len: usize| t.poisoned_buffer::<u8>(GROUPS * len * scalar.size());
     let (counters, seen, tickets, totals) = (output(1)?, output(size)?, output(per_group)?, output(1)?);
     let gave_up = t.buffer(&vec![0_u32; GROUPS * size])?;
-    let args: [&dyn Arg; 6] = [&counters, &seen, &tickets, &totals, &gave_up, &number.pack(&[stride])];
+    let args: [&dyn Arg; 6] = [&counters, &seen, &tickets, &totals, &gave_up, &scalar.pack(&[stride])];
     t.launch(&kernel, &Range::groups(GROUPS, size), &args)?;
     if t.read(&gave_up)?.contains(&1) {
         let problem = "a loop of 100000 compare-exchanges never succeeded";
         // A strong one fails only when another call has succeeded, and there are far fewer of those.
         return Err(if p.op == Op::Weak { t.inconclusive(problem) } else { anyhow::anyhow!(problem) });
     }
-    let ticket = |index: usize| stride.wrapping_mul(index as u64) & number.mask();
+    let ticket = |index: usize| stride.wrapping_mul(index as u64) & scalar.mask();
     let all = Vec::from_iter((0..per_group).map(ticket));
-    for group in number.unpack(&t.read(&tickets)?).chunks(per_group) {
+    for group in scalar.unpack(&t.read(&tickets)?).chunks(per_group) {
         t.expect_permutation("a group's tickets", group, &all)?;
     }
-    t.expect_slice("the totals", &number.unpack(&t.read(&totals)?), &[ticket(per_group); GROUPS])
+    t.expect_slice("the totals", &scalar.unpack(&t.read(&totals)?), &[ticket(per_group); GROUPS])
 }

@@ -12,7 +12,7 @@ use harness::{
     suite::{Params, Test},
 };
 
-const TYPES: [Ty; 7] = [Ty::Int, Ty::Uint, Ty::Long, Ty::Ulong, Ty::Float, Ty::Double, Ty::Half];
+const TYPES: [Ty; 7] = [Ty::INT, Ty::UINT, Ty::LONG, Ty::ULONG, Ty::FLOAT, Ty::DOUBLE, Ty::HALF];
 
 params! {
     struct Long {
@@ -25,7 +25,7 @@ params! {
 params! {
     struct Forms {
         op: Op = [Load, Store, Exchange, Strong, Weak, Add, Sub, Or, Xor, And, Min, Max, TestAndSet],
-        ty: Ty = [Ty::Uint, Ty::Ulong],
+        ty: Ty = [Ty::UINT, Ty::ULONG],
         order: Option<Order>,
         scope: Option<Scope> = [None, Some(Scope::Device), Some(Scope::AllSvmDevices)],
         via: Via = [Via::Inline, Via::Generic],
@@ -97,7 +97,7 @@ fn long<'s, P: Params>(
     let case = move |p| with_failure(case(p));
     scripted(suite, name, description, case)
         .spec("OpenCL_API#memory-ordering-rules")
-        .keep(move |p| case(p).exists() && (case(p).op != TestAndSet || case(p).ty == Ty::Uint))
+        .keep(move |p| case(p).exists() && (case(p).op != TestAndSet || case(p).ty == Ty::UINT))
         .exclusive()
         .cost(|_| 30)
 }

@@ -4,7 +4,6 @@ use crate::{
     kernel::HEAD,
     op::Op,
     script::{DONE, ELEMENTS, IDLE, LOCK, SECOND, SWAPPED, Script, Step},
-    types::Number,
 };
 use anyhow::Result;
 use harness::prelude::*;
@@ -22,7 +21,7 @@ pub const THREADS: usize = 2;
 #[derive(Clone, Copy)]
 pub struct Request {
     pub op: Op,
-    pub number: Number,
+    pub scalar: ScalarTy,
     pub operand: u64,
     pub expected: u64,
     pub order: Ordering,
@@ -47,25 +46,25 @@ macro_rules! objects {
                 self.load(Ordering::Relaxed).into()
             }
 
-            fn call(&self, Request { op, number, operand, expected, order, failure }: Request) -> (u64, bool) {
+            fn call(&self, Request { op, scalar, operand, expected, order, failure }: Request) -> (u64, bool) {
                 let (value, expected) = (operand as $int, expected as $int);
                 let result = match op {
                     Op::Load => Err(self.load(order)),
                     Op::Init | Op::Store | Op::Clear => {
-                        self.store(op.apply(number, 0, operand) as $int, order);
+                        self.store(op.apply(scalar, 0, operand) as $int, order);
                         Err(0)
                     }
                     Op::Strong => self.compare_exchange(expected, value, order, failure),
                     Op::Weak => self.compare_exchange_weak(expected, value, order, failure),
                     Op::Exchange => Err(self.swap(value, order)),
                     Op::TestAndSet => Err((self.swap(1, order) != 0).into()),
-                    Op::Add if !number.is_float() => Err(self.fetch_add(value, order)),
-                    Op::Sub if !number.is_float() => Err(self.fetch_sub(value, order)),
+                    Op::Add if !scalar.is_float() => Err(self.fetch_add(value, order)),
+                    Op::Sub if !scalar.is_float() => Err(self.fetch_sub(value, order)),
                     Op::Or => Err(self.fetch_or(value, order)),
                     Op::Xor => Err(self.fetch_xor(value, order)),
                     Op::And => Err(self.fetch_and(value, order)),
                     _ => {
-                        let update = |old: $int| Some(op.apply(number, old.into(), operand) as $int);
+                        let update = |old: $int| Some(op.apply(scalar, old.into(), operand) as $int);
                         self.fetch_update(order, Ordering::Relaxed, update).and_then(Err)
                     }
                 };
@@ -78,7 +77,7 @@ objects!(AtomicU16: u16, AtomicU32: u32, AtomicU64: u64);
 
 /// Makes the calls of `rows`, as `frame.cl` does, and gives their log.
 pub fn follow(script: &Script, rows: Range<usize>, memory: &[impl Object]) -> Vec<Step> {
-    let (case, number) = (script.case, script.number);
+    let (case, scalar) = (script.case, script.scalar);
     let host = |order: Option<Order>| order.map_or(Ordering::SeqCst, Order::host);
     let mut log = script.steps[rows.start * script.len..rows.end * script.len].to_vec();
     for (row, steps) in rows.zip(log.chunks_mut(script.len)) {
@@ -88,11 +87,11 @@ pub fn follow(script: &Script, rows: Range<usize>, memory: &[impl Object]) -> Ve
             if step.has(IDLE) {
                 continue;
             }
-            let (operand, expected) = step.arguments(number, last);
+            let (operand, expected) = step.arguments(scalar, last);
             let order = host(if step.has(SECOND) { case.second_order() } else { case.order });
             let request = Request {
                 op: step.op(case.op),
-                number,
+                scalar,
                 operand,
                 expected,
                 order,
@@ -122,7 +121,7 @@ pub fn share(rows: Range<usize>, thread: usize) -> Range<usize> {
 /// Follows `rows` on memory that a kernel shares.
 pub fn follow_shared(script: &Script, rows: Range<usize>, memory: &Memory<u8>) -> Vec<Step> {
     let objects = memory.slice(HEAD..memory.len());
-    match script.number.bits {
+    match script.scalar.bits() {
         16 => follow(script, rows, objects.atomics_u16()),
         32 => follow(script, rows, objects.atomics_u32()),
         _ => follow(script, rows, objects.atomics_u64()),
@@ -137,7 +136,7 @@ pub fn alone(script: &Arc<Script>) -> Result<(Vec<Step>, Vec<u64>)> {
         let work = move |thread| follow(&script, share(0..script.crowd.rows(), thread), &shared);
         Ok((HostThreads::start(THREADS, work).join()?.concat(), memory.iter().map(O::get).collect()))
     }
-    match script.number.bits {
+    match script.scalar.bits() {
         16 => on::<AtomicU16>(script.clone()),
         32 => on::<AtomicU32>(script.clone()),
         _ => on::<AtomicU64>(script.clone()),

@@ -6,7 +6,6 @@ use crate::{
     kernel::HEAD,
     oracle,
     script::{Crowd, ELEMENTS, MOST_REGIONS, Script, Step},
-    types::Ty,
 };
 use harness::{kits::rendezvous, prelude::*};
 use std::{
@@ -42,18 +41,12 @@ impl Effort {
 pub fn run(t: &Ctx, case: Case, effort: Effort) -> Result<bool> {
     let (switches, mut rng) = (&t.settings().atomics, t.rng());
     let kernel = if switches.host { None } else { Some(t.kernel()?) };
-    let number = case.ty.number(if switches.host { usize::BITS } else { t.caps().address_bits });
+    let scalar = case.ty.scalar(if switches.host { usize::BITS } else { t.caps().address_bits });
     let threads = switches.max_device_threads.unwrap_or(THREADS) as usize;
     let crowd = match &kernel {
         Some(kernel) => crowd(case, threads, t.max_group_size(kernel)?),
         None => Crowd { groups: 0, group_size: 0, host_rows: threads, regions: 1 },
     };
-    if case.special && case.ty == Ty::Float && kernel.is_some() {
-        // Only single precision may lack them, and only in the embedded profile.
-        if t.device().info::<u64>(CL_DEVICE_SINGLE_FP_CONFIG)? & CL_FP_INF_NAN == 0 {
-            return Err(t.skip("needs infinities and NaNs"));
-        }
-    }
     let can_meet = kernel.is_some()
         && case.team() == Team::Device
         && !case.special
@@ -62,7 +55,7 @@ pub fn run(t: &Ctx, case: Case, effort: Effort) -> Result<bool> {
     let (mut calls, mut spare) = (switches.iterations.unwrap_or(effort.calls), effort.spare_launches);
     let (mut launches, mut meetings) = (0, 0);
     while calls > 0 {
-        let script = Arc::new(Script::new(case, number, crowd, calls.min(MOST_CALLS) as usize, &mut rng));
+        let script = Arc::new(Script::new(case, scalar, crowd, calls.min(MOST_CALLS) as usize, &mut rng));
         let ((log, memory), met) = match &kernel {
             Some(kernel) => launch(t, kernel, &script, patience)?,
             None => (host::alone(&script)?, true),
@@ -104,9 +97,9 @@ fn crowd(case: Case, threads: usize, most_per_group: usize) -> Crowd {
 type Ran = ((Vec<Step>, Vec<u64>), bool);
 
 fn launch(t: &Ctx, kernel: &Kernel, script: &Arc<Script>, patience: u32) -> Result<Ran> {
-    let Script { case, number, crowd, len, .. } = **script;
+    let Script { case, scalar, crowd, len, .. } = **script;
     let storage = if case.place == Place::Svm { svm_storage(t) } else { Storage::Buffer };
-    let objects = number.pack(&script.memory);
+    let objects = scalar.pack(&script.memory);
     let memory = t.store(storage, &[&[0; HEAD], &objects[..]].concat())?;
     let steps = Buffer::from_slice(t.context(), CL_MEM_READ_WRITE, &script.steps[..crowd.items() * len])?;
     let copier = if case.place == Place::ProgramScope { Some(t.kernel_named("copy")?) } else { None };
@@ -121,8 +114,8 @@ fn launch(t: &Ctx, kernel: &Kernel, script: &Arc<Script>, patience: u32) -> Resu
     let hosts = case.has_host().then(|| start_hosts(script, memory.memory(), patience > 0));
     // An OpenCL 1.x kernel has no atomic load, and looks with a much slower read-modify-write.
     let patience = if case.legacy.is_some() { patience / 8 } else { patience };
-    let local = Local(ELEMENTS * number.bytes());
-    let args: [&dyn Arg; 6] = [&memory, &steps, &(len as u32), &(number.bytes() as u32), &patience, &local];
+    let local = Local(ELEMENTS * scalar.size());
+    let args: [&dyn Arg; 6] = [&memory, &steps, &(len as u32), &(scalar.size() as u32), &patience, &local];
     let range = Range::groups(crowd.groups, crowd.group_size);
     t.launch(kernel, &range, &args[..if case.place == Place::Local { 6 } else { 5 }])?;
     copy(0)?;
@@ -136,7 +129,7 @@ fn launch(t: &Ctx, kernel: &Kernel, script: &Arc<Script>, patience: u32) -> Resu
     let met =
         hosts.as_ref().map_or((2..=crowd.groups).contains(&ticks), |hosts| hosts.iter().any(|host| host.1));
     log.extend(hosts.into_iter().flatten().flat_map(|host| host.0));
-    Ok(((log, number.unpack(&bytes[HEAD..])), met))
+    Ok(((log, scalar.unpack(&bytes[HEAD..])), met))
 }
 
 /// Each thread gives its log, and whether groups started or ended while it ran.

@@ -1,6 +1,6 @@
 //! The atomic operations, and what each must leave in its object.
 
-use crate::types::Number;
+use harness::types::ScalarTy;
 
 harness::axis! {
     /// Labelled as the function is named in OpenCL C, after `atomic_`.
@@ -49,12 +49,12 @@ impl Op {
     }
 
     /// The value that replaces `old`; for a compare-exchange, when it succeeds.
-    pub fn apply(self, number: Number, old: u64, operand: u64) -> u64 {
+    pub fn apply(self, scalar: ScalarTy, old: u64, operand: u64) -> u64 {
         let new = match self {
             Self::Load => old,
             Self::Init | Self::Store | Self::Exchange | Self::Strong | Self::Weak => operand,
-            Self::Add if number.is_float() => number.nearest(number.real(old) + number.real(operand)),
-            Self::Sub if number.is_float() => number.nearest(number.real(old) - number.real(operand)),
+            Self::Add if scalar.is_float() => scalar.nearest(scalar.real(old) + scalar.real(operand)),
+            Self::Sub if scalar.is_float() => scalar.nearest(scalar.real(old) - scalar.real(operand)),
             Self::Add => old.wrapping_add(operand),
             Self::Sub => old.wrapping_sub(operand),
             Self::Inc => old.wrapping_add(1),
@@ -62,38 +62,37 @@ impl Op {
             Self::Or | Self::OrAnd => old | operand,
             Self::Xor | Self::Xor2 => old ^ operand,
             Self::And => old & operand,
-            Self::Min if number.less(operand, old) || number.is_nan(old) => operand,
-            Self::Max if number.less(old, operand) || number.is_nan(old) => operand,
+            Self::Min if scalar.less(operand, old) || scalar.is_nan(old) => operand,
+            Self::Max if scalar.less(old, operand) || scalar.is_nan(old) => operand,
             Self::Min | Self::Max => old,
             Self::TestAndSet => 1,
             Self::Clear => 0,
         };
-        new & number.mask()
+        new & scalar.mask()
     }
 
     /// Whether the specification lets `new` replace `old`. It leaves a choice of NaNs and of zeros.
-    pub fn allows(self, number: Number, old: u64, operand: u64, new: u64) -> bool {
-        let usual = self.apply(number, old, operand);
-        if new == usual || number.is_nan(new) && number.is_nan(usual) {
+    pub fn allows(self, scalar: ScalarTy, old: u64, operand: u64, new: u64) -> bool {
+        let usual = self.apply(scalar, old, operand);
+        if new == usual || scalar.is_nan(new) && scalar.is_nan(usual) {
             return true;
         }
-        let is_zero = |value: u64| value & !number.sign() == 0;
-        let signals = |value: u64| number.is_nan(value) && value & number.quiet_bit() == 0;
-        number.is_float()
+        let is_zero = |value: u64| value & !scalar.sign() == 0;
+        let signals = |value: u64| scalar.is_nan(value) && value & scalar.quiet_bit() == 0;
+        scalar.is_float()
             && matches!(self, Self::Min | Self::Max)
             && (is_zero(old) && is_zero(operand) && new == operand
-                || number.is_nan(new) && (signals(old) || signals(operand)))
+                || scalar.is_nan(new) && (signals(old) || signals(operand)))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::types::Ty;
 
     #[test]
     fn float_minimum_has_only_the_freedom_of_the_extension() {
-        let allows = |old, operand, new| Op::Min.allows(Ty::Half.number(64), old, operand, new);
+        let allows = |old, operand, new| Op::Min.allows(ScalarTy::Half, old, operand, new);
         let (one, minus_zero, quiet, signalling) = (0x3c00, 0x8000, 0x7e00, 0x7d00);
         assert!(allows(0, minus_zero, 0) && allows(0, minus_zero, minus_zero) && !allows(0, 0, minus_zero));
         assert!(allows(quiet, one, one) && !allows(quiet, one, quiet) && !allows(one, quiet, quiet));
@@ -104,7 +103,7 @@ mod tests {
 
     #[test]
     fn a_sum_keeps_the_sign_of_zero_and_integers_wrap() {
-        assert!(!Op::Add.allows(Ty::Half.number(64), 0x8000, 0x8000, 0));
-        assert_eq!(Op::Sub.apply(Ty::Int.number(64), 0, 1), 0xffff_ffff);
+        assert!(!Op::Add.allows(ScalarTy::Half, 0x8000, 0x8000, 0));
+        assert_eq!(Op::Sub.apply(ScalarTy::Int, 0, 1), 0xffff_ffff);
     }
 }

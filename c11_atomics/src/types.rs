@@ -1,171 +1,108 @@
-//! The atomic types, and their arithmetic on raw bits.
+//! The types that have an atomic counterpart, and what that needs of a device.
 
-use half::f16;
-use harness::{device::Caps, prelude::*};
+use harness::{
+    base::{Axis, Label},
+    device::{Caps, INT64_ATOMICS},
+    prelude::*,
+    types::AddressTy,
+};
+use std::{borrow::Cow, fmt};
 
-axis! {
-    pub enum Ty {
-        Int = "int", Uint = "uint", Long = "long", Ulong = "ulong",
-        Intptr = "intptr_t", Uintptr = "uintptr_t", Size = "size_t", Ptrdiff = "ptrdiff_t",
-        Float = "float", Double = "double", Half = "half",
-    }
+/// The `TYPE` of `atomic_TYPE`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ty {
+    Fixed(ScalarTy),
+    Address(AddressTy),
 }
 
 impl Ty {
+    pub const INT: Self = Self::Fixed(ScalarTy::Int);
+    pub const UINT: Self = Self::Fixed(ScalarTy::Uint);
+    pub const LONG: Self = Self::Fixed(ScalarTy::Long);
+    pub const ULONG: Self = Self::Fixed(ScalarTy::Ulong);
+    pub const FLOAT: Self = Self::Fixed(ScalarTy::Float);
+    pub const DOUBLE: Self = Self::Fixed(ScalarTy::Double);
+    pub const HALF: Self = Self::Fixed(ScalarTy::Half);
+
     pub fn is_float(self) -> bool {
-        self >= Self::Float
+        matches!(self, Self::Fixed(ty) if ty.is_float())
     }
 
+    /// Whether it has 64 bits on every device.
     pub fn is_wide(self) -> bool {
-        matches!(self, Self::Long | Self::Ulong | Self::Double)
+        matches!(self, Self::Fixed(ty) if ty.bits() == 64)
     }
 
     /// The type on a device whose addresses have this many bits.
-    pub fn number(self, address_bits: u32) -> Number {
-        let (bits, kind) = match self {
-            Self::Int => (32, Kind::Signed),
-            Self::Uint => (32, Kind::Unsigned),
-            Self::Long => (64, Kind::Signed),
-            Self::Ulong => (64, Kind::Unsigned),
-            Self::Intptr | Self::Ptrdiff => (address_bits, Kind::Signed),
-            Self::Uintptr | Self::Size => (address_bits, Kind::Unsigned),
-            Self::Float => (32, Kind::Float),
-            Self::Double => (64, Kind::Float),
-            Self::Half => (16, Kind::Float),
-        };
-        Number { bits, kind }
+    pub fn scalar(self, address_bits: u32) -> ScalarTy {
+        match self {
+            Self::Fixed(ty) => ty,
+            Self::Address(ty) => ty.scalar(address_bits),
+        }
+    }
+
+    /// The type of what `atomic_fetch_add` and `atomic_fetch_sub` take.
+    pub fn difference(self) -> Self {
+        match self {
+            Self::Address(AddressTy::Intptr | AddressTy::Uintptr) => Self::Address(AddressTy::Ptrdiff),
+            _ => self,
+        }
     }
 
     /// What a device must claim for `atomic_TYPE` to exist.
     pub fn needs(self) -> Need {
         const WIDE: &str = "64-bit atomics";
         fn has_wide(caps: &Caps) -> bool {
-            caps.has_extension("cl_khr_int64_base_atomics")
-                && caps.has_extension("cl_khr_int64_extended_atomics")
+            INT64_ATOMICS.iter().all(|name| caps.has_extension(name))
         }
         match self {
-            Self::Int | Self::Uint | Self::Float => Need::nothing(),
-            Self::Long | Self::Ulong => Need::that(WIDE, has_wide),
-            Self::Double => Need::that(WIDE, has_wide) & Need::fp64(),
-            Self::Half => Need::extension("cl_khr_fp16"),
-            _ => Need::that(WIDE, |caps| caps.address_bits == 32 || has_wide(caps)),
+            // For an integer, the extensions of its atomics are claim enough.
+            Self::Fixed(ty) => {
+                Need::that(WIDE, has_wide).when(self.is_wide()) & Need::scalar(ty).when(ty.is_float())
+            }
+            Self::Address(_) => Need::that(WIDE, |caps| caps.address_bits == 32 || has_wide(caps)),
         }
     }
 
     /// OpenCL C for the value whose bits are the integer `bits`.
     pub fn cl_value(self, bits: &str) -> String {
-        self.same_size().map_or(format!("({self}){bits}"), |int| format!("as_{self}(({int}){bits})"))
+        self.float_bits().map_or(format!("({self}){bits}"), |int| format!("as_{self}(({int}){bits})"))
     }
 
     /// OpenCL C for the bits of `value`, as an integer.
     pub fn cl_bits(self, value: &str) -> String {
-        self.same_size().map_or(value.into(), |int| format!("as_{int}({value})"))
+        self.float_bits().map_or(value.into(), |int| format!("as_{int}({value})"))
     }
 
-    fn same_size(self) -> Option<&'static str> {
+    /// The integer that holds the bits of a floating-point type.
+    fn float_bits(self) -> Option<ScalarTy> {
         match self {
-            Self::Half => Some("ushort"),
-            Self::Float => Some("uint"),
-            Self::Double => Some("ulong"),
+            Self::Fixed(ty) if ty.is_float() => Some(ty.unsigned()),
             _ => None,
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Signed,
-    Unsigned,
-    Float,
+impl Label for Ty {
+    fn label(&self) -> Cow<'static, str> {
+        match self {
+            Self::Fixed(ty) => ty.label(),
+            Self::Address(ty) => ty.label(),
+        }
+    }
 }
 
-/// A type of known width. Its values are the low bits of a `u64`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Number {
-    pub bits: u32,
-    pub kind: Kind,
+impl Axis for Ty {
+    fn values() -> Vec<Self> {
+        let integers = [Self::INT, Self::UINT, Self::LONG, Self::ULONG].into_iter();
+        let addresses = AddressTy::ALL.iter().copied().map(Self::Address);
+        integers.chain(addresses).chain([Self::FLOAT, Self::DOUBLE, Self::HALF]).collect()
+    }
 }
 
-impl Number {
-    pub fn bytes(self) -> usize {
-        self.bits as usize / 8
-    }
-
-    pub fn mask(self) -> u64 {
-        u64::MAX >> (64 - self.bits)
-    }
-
-    pub fn sign(self) -> u64 {
-        1 << (self.bits - 1)
-    }
-
-    pub fn is_float(self) -> bool {
-        self.kind == Kind::Float
-    }
-
-    /// The stored bits of a float's significand.
-    pub fn fraction_bits(self) -> u32 {
-        match self.bits {
-            16 => 10,
-            32 => 23,
-            _ => 52,
-        }
-    }
-
-    pub fn real(self, value: u64) -> f64 {
-        match self.bits {
-            16 => f16::from_bits(value as u16).into(),
-            32 => f32::from_bits(value as u32).into(),
-            _ => f64::from_bits(value),
-        }
-    }
-
-    /// The float nearest to `real`.
-    pub fn nearest(self, real: f64) -> u64 {
-        match self.bits {
-            16 => f16::from_f64(real).to_bits().into(),
-            32 => (real as f32).to_bits().into(),
-            _ => real.to_bits(),
-        }
-    }
-
-    pub fn is_nan(self, value: u64) -> bool {
-        self.is_float() && self.real(value).is_nan()
-    }
-
-    /// The bit that makes a NaN quiet.
-    pub fn quiet_bit(self) -> u64 {
-        1 << (self.fraction_bits() - 1)
-    }
-
-    pub fn less(self, a: u64, b: u64) -> bool {
-        match self.kind {
-            Kind::Signed => a ^ self.sign() < b ^ self.sign(),
-            Kind::Unsigned => a < b,
-            Kind::Float => self.real(a) < self.real(b),
-        }
-    }
-
-    pub fn show(self, value: u64) -> String {
-        let hex = format!("{value:#0width$x}", width = 2 + 2 * self.bytes());
-        if self.is_float() { format!("{hex} ({:?})", self.real(value)) } else { hex }
-    }
-
-    /// Elements as a device stores them.
-    pub fn pack(self, values: &[u64]) -> Vec<u8> {
-        match self.bits {
-            16 => bytemuck::pod_collect_to_vec(&Vec::from_iter(values.iter().map(|&value| value as u16))),
-            32 => bytemuck::pod_collect_to_vec(&Vec::from_iter(values.iter().map(|&value| value as u32))),
-            _ => bytemuck::pod_collect_to_vec(values),
-        }
-    }
-
-    pub fn unpack(self, bytes: &[u8]) -> Vec<u64> {
-        match self.bits {
-            16 => bytemuck::pod_collect_to_vec::<u8, u16>(bytes).into_iter().map(u64::from).collect(),
-            32 => bytemuck::pod_collect_to_vec::<u8, u32>(bytes).into_iter().map(u64::from).collect(),
-            _ => bytemuck::pod_collect_to_vec(bytes),
-        }
+impl fmt::Display for Ty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.label())
     }
 }
 
@@ -174,10 +111,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn order_follows_the_kind_and_the_width() {
-        let below_one = |ty: Ty, value| ty.number(64).less(value, 1);
-        assert!(below_one(Ty::Int, 0x8000_0000) && below_one(Ty::Float, 0xbf80_0000));
-        assert!(!below_one(Ty::Uint, 0x8000_0000) && !below_one(Ty::Ptrdiff, 0x8000_0000));
-        assert!(Ty::Ptrdiff.number(32).less(0x8000_0000, 1));
+    fn types_of_an_address_s_size_need_64_bit_atomics_only_where_addresses_are_wide() {
+        let present = |address_bits| {
+            let caps = Caps { address_bits, ..Caps::default() };
+            let types = Ty::values().into_iter().filter(|ty| ty.needs().unmet(&caps).is_none());
+            Vec::from_iter(types.map(|ty| ty.to_string())).join(" ")
+        };
+        assert_eq!(present(32), "int uint intptr_t uintptr_t size_t ptrdiff_t float");
+        assert_eq!(present(64), "int uint float");
+    }
+
+    #[test]
+    fn a_float_is_reinterpreted_and_an_integer_converted() {
+        assert_eq!([Ty::HALF.cl_value("x"), Ty::DOUBLE.cl_bits("x")], ["as_half((ushort)x)", "as_ulong(x)"]);
+        assert_eq!([Ty::LONG.cl_value("x"), Ty::LONG.cl_bits("x")], ["(long)x", "x"]);
     }
 }

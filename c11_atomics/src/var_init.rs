@@ -4,7 +4,7 @@ use crate::{
     case::{Case, Place},
     kernel::with_extensions,
     op::Op,
-    types::{Kind, Ty},
+    types::Ty,
 };
 use harness::prelude::*;
 
@@ -18,23 +18,23 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<P>("atomic_var_init", "ATOMIC_VAR_INIT and ATOMIC_FLAG_INIT give objects their first values.")
         .spec("OpenCL_C#the-atomic_var_init-macro")
-        .keep(|p| p.ty != Some(Ty::Half))
+        .keep(|p| p.ty != Some(Ty::HALF))
         .needs(move |p| {
-            let (ty, place) = (p.ty.unwrap_or(Ty::Uint), Place::ProgramScope);
+            let (ty, place) = (p.ty.unwrap_or(Ty::UINT), Place::ProgramScope);
             Case { ty, place, ..Case::of(Op::Init) }.switched(&switches).needs(&switches)
         })
         .kernel(|p| with_extensions(unit(p.ty)))
         .run(|t, p| {
-            let number = p.ty.unwrap_or(Ty::Uint).number(t.caps().address_bits);
-            let initial = |index: u64| match number.kind {
-                Kind::Float => number.nearest(index as f64 - 1.5),
-                _ => (index.wrapping_sub(2) << (number.bits - 3) | index) & number.mask(),
+            let scalar = p.ty.unwrap_or(Ty::UINT).scalar(t.caps().address_bits);
+            let initial = |index: u64| match scalar.is_float() {
+                true => scalar.nearest(index as f64 - 1.5),
+                false => (index.wrapping_sub(2) << (scalar.bits() - 3) | index) & scalar.mask(),
             };
             let (first, second) = match p.ty {
                 Some(_) => ([0, 1, 2, 3].map(initial), [3, 2, 1, 0].map(initial)),
                 None => ([0; 4], [1; 4]),
             };
-            let (first, second) = (number.pack(&first), number.pack(&second));
+            let (first, second) = (scalar.pack(&first), scalar.pack(&second));
             let slots = [Slot::output("the first values", &first), Slot::output("the next values", &second)];
             t.verify(&t.kernel()?, &Range::groups(1, 1), &slots)
         });

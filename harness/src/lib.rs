@@ -36,7 +36,7 @@ pub mod prelude {
         params,
         source::{Slot, Unit},
         suite::{Company, Ctx, Guarded, Sample, Suite},
-        types::{Range, Scalar, ScalarTy, compare},
+        types::{Range, Scalar, ScalarTy, VectorTy, compare},
     };
     pub use anyhow::{Context as _, Result};
 }

@@ -14,7 +14,7 @@ pub fn any_svm() -> Need {
 
 /// The largest type is `long16`, or `int16` on a device without 64-bit integers.
 pub fn type_of_size(bytes: usize) -> Need {
-    Need::int64().when(bytes == 128)
+    Need::int64().when(bytes == ScalarTy::Long.vector(16).size())
 }
 
 axis! {

@@ -6,7 +6,6 @@ use crate::{
     case::{Case, LEGACY_EXTENSIONS, Team, Uniform, Via},
     op::Op,
     script::{ELEMENTS, MOST_REGIONS, SUB_GROUP_ELEMENTS},
-    types::Ty,
 };
 use harness::prelude::*;
 
@@ -15,7 +14,7 @@ pub const HEAD: usize = 128;
 
 /// Enables whichever optional atomic types and functions the device has.
 pub fn with_extensions(unit: Unit) -> Unit {
-    LEGACY_EXTENSIONS.into_iter().chain(["cl_khr_fp64", "cl_khr_fp16"]).fold(unit, Unit::extension)
+    LEGACY_EXTENSIONS.into_iter().fold(unit, Unit::extension).with_all_types()
 }
 
 pub fn unit(case: Case) -> Unit {
@@ -55,8 +54,8 @@ fn object_type(case: Case) -> String {
 
 /// An expression that calls `op`, and has the bits of its result.
 fn call(case: Case, op: Op, order: Option<Order>) -> String {
-    let is_offset = matches!(op, Op::Add | Op::Sub) && matches!(case.ty, Ty::Intptr | Ty::Uintptr);
-    let operand = if is_offset { Ty::Ptrdiff } else { case.ty }.cl_value("operand");
+    let operand =
+        if matches!(op, Op::Add | Op::Sub) { case.ty.difference() } else { case.ty }.cl_value("operand");
     let mut arguments = match op {
         Op::Load | Op::TestAndSet | Op::Clear | Op::Inc | Op::Dec => "object".into(),
         Op::Strong | Op::Weak if case.legacy.is_some() => format!("object, seen, {operand}"),

@@ -9,10 +9,9 @@ use crate::{
     case::{Team, Uniform},
     op::Op,
     script::{DONE, ELEMENTS, IDLE, LOCK, SHARED, SWAPPED, Script, Step},
-    types::Number,
 };
 use anyhow::{Context, Result, bail, ensure};
-use harness::types::compare;
+use harness::types::{ScalarTy, compare};
 use std::{
     collections::HashMap,
     hash::{BuildHasherDefault, Hasher},
@@ -31,7 +30,7 @@ struct Call {
 
 /// All that happened to one object. The calls of a row are adjacent and in program order.
 struct History<'a> {
-    number: Number,
+    scalar: ScalarTy,
     start: u64,
     calls: &'a [Call],
     end: u64,
@@ -39,18 +38,18 @@ struct History<'a> {
 
 /// `log` is the script's steps after the launch, and `memory` its elements.
 pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<()> {
-    let (number, objects) = (script.number, calls_by_element(script, log)?);
+    let (scalar, objects) = (script.scalar, calls_by_element(script, log)?);
     let mut untouched = script.memory.clone();
     for (index, calls) in objects.iter().enumerate().filter(|(_, calls)| !calls.is_empty()) {
         let is_flag = script.case.op == Op::TestAndSet;
         let end = if is_flag { (memory[index] != 0).into() } else { memory[index] };
-        let history = History { number, start: script.memory[index], calls, end };
+        let history = History { scalar, start: script.memory[index], calls, end };
         let is_shared = calls[0].flags & SHARED != 0;
         let verdict = match script.case.op {
             _ if !is_shared => history.replay(),
             _ if script.case.uniform == Some(Uniform::Unused) => history.total(),
             _ if calls[0].flags & LOCK != 0 => {
-                let counted = memory[index + 1].wrapping_sub(script.memory[index + 1]) & number.mask();
+                let counted = memory[index + 1].wrapping_sub(script.memory[index + 1]) & scalar.mask();
                 if script.case.locks() {
                     untouched[index + 1] = memory[index + 1];
                 }
@@ -61,7 +60,7 @@ pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<()> {
         };
         verdict.with_context(|| {
             let (kind, start) =
-                (if is_shared { "shared" } else { "uncontended" }, number.show(history.start));
+                (if is_shared { "shared" } else { "uncontended" }, scalar.show_bits(history.start));
             format!("the {kind} object at element {index}, which began as {start}")
         })?;
         untouched[index] = memory[index];
@@ -75,7 +74,7 @@ pub fn never_swapped(script: &Script, log: &[Step]) -> bool {
 }
 
 fn calls_by_element(script: &Script, log: &[Step]) -> Result<Vec<Vec<Call>>> {
-    let (number, team) = (script.number, script.case.team());
+    let (scalar, team) = (script.scalar, script.case.team());
     let mut objects = vec![Vec::new(); script.memory.len()];
     for (row, (steps, log)) in script.steps.chunks(script.len).zip(log.chunks(script.len)).enumerate() {
         let (mut last, region) = (0, script.crowd.region(row) * ELEMENTS);
@@ -84,15 +83,15 @@ fn calls_by_element(script: &Script, log: &[Step]) -> Result<Vec<Vec<Call>>> {
             if step.has(IDLE) {
                 continue;
             }
-            let (operand, expected) = step.arguments(number, last);
-            let (mut op, returned) = (step.op(script.case.op), done.value & number.mask());
+            let (operand, expected) = step.arguments(scalar, last);
+            let (mut op, returned) = (step.op(script.case.op), done.value & scalar.mask());
             last = returned;
             if op.compares() {
                 op = compared(op, done.has(SWAPPED), returned == expected).with_context(|| {
                     format!(
                         "thread {row} expected {} and got {}",
-                        number.show(expected),
-                        number.show(returned)
+                        scalar.show_bits(expected),
+                        scalar.show_bits(returned)
                     )
                 })?;
             }
@@ -129,14 +128,14 @@ fn compared(op: Op, swapped: bool, saw_expected: bool) -> Result<Op> {
 impl History<'_> {
     /// One thread made every call, so each has one right answer.
     fn replay(&self) -> Result<()> {
-        let (number, mut value) = (self.number, self.start);
-        let show = |value| number.show(value);
+        let (scalar, mut value) = (self.scalar, self.start);
+        let show = |value| scalar.show_bits(value);
         for (index, &Call { row, op, operand, returned, .. }) in self.calls.iter().enumerate() {
             let call = || format!("thread {row}'s {op} with {} on {}", show(operand), show(value));
-            let is_old = Op::Load.allows(number, value, 0, returned);
+            let is_old = Op::Load.allows(scalar, value, 0, returned);
             ensure!(is_old || !op.returns_old(), "{} returned {}", call(), show(returned));
-            let new = op.apply(number, value, operand);
-            let is_right = index + 1 < self.calls.len() || op.allows(number, value, operand, self.end);
+            let new = op.apply(scalar, value, operand);
+            let is_right = index + 1 < self.calls.len() || op.allows(scalar, value, operand, self.end);
             ensure!(is_right, "{} left {} instead of {}", call(), show(self.end), show(new));
             value = new;
         }
@@ -145,10 +144,15 @@ impl History<'_> {
 
     /// The calls commute, so they leave the same value in any order.
     fn total(&self) -> Result<()> {
-        let number = self.number;
+        let scalar = self.scalar;
         let total =
-            self.calls.iter().fold(self.start, |value, call| call.op.apply(number, value, call.operand));
-        ensure!(self.end == total, "it ended as {} instead of {}", number.show(self.end), number.show(total));
+            self.calls.iter().fold(self.start, |value, call| call.op.apply(scalar, value, call.operand));
+        ensure!(
+            self.end == total,
+            "it ended as {} instead of {}",
+            scalar.show_bits(self.end),
+            scalar.show_bits(total)
+        );
         Ok(())
     }
 

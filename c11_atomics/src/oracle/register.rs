@@ -8,7 +8,7 @@ use crate::op::Op;
 use anyhow::{Result, bail, ensure};
 
 pub fn judge(history: &History) -> Result<()> {
-    let History { number, calls, .. } = *history;
+    let History { scalar, calls, .. } = *history;
     // A store is known by the index of its call. A value that was written twice tells nothing.
     let start = calls.len();
     let mut stores = ByValue::default();
@@ -22,7 +22,7 @@ pub fn judge(history: &History) -> Result<()> {
         if index > 0 && calls[index - 1].row != call.row {
             before = start;
         }
-        let loaded = || format!("thread {} loaded {}", call.row, number.show(call.returned));
+        let loaded = || format!("thread {} loaded {}", call.row, scalar.show_bits(call.returned));
         let met = match stores.get(&call.returned) {
             _ if call.op == Op::Store => index,
             None => bail!("{}, which nothing stored", loaded()),
@@ -41,7 +41,7 @@ pub fn judge(history: &History) -> Result<()> {
         None => false,
         Some(store) => edges.iter().all(|&(from, _)| Some(from) != *store),
     };
-    ensure!(is_last, "it ended as {}, which cannot be the last store", number.show(history.end));
+    ensure!(is_last, "it ended as {}, which cannot be the last store", scalar.show_bits(history.end));
     let cycles = in_cycles(edges, start);
     ensure!(cycles == 0, "its threads disagree about the order of {cycles} stores");
     Ok(())

@@ -49,14 +49,14 @@ impl Graph {
 }
 
 pub fn judge(history: &History) -> Result<()> {
-    let History { number, calls, .. } = *history;
+    let History { scalar, calls, .. } = *history;
     let room = calls.len() + 2;
     let mut graph = Graph { nodes: Vec::with_capacity(room), ids: ByValue::default() };
     graph.ids.reserve(room);
     let (start, end) = (graph.node(history.start), graph.node(history.end));
     let edges = Vec::from_iter(calls.iter().map(|call| {
         let from = graph.node(call.returned);
-        let to = graph.node(call.op.apply(number, call.returned, call.operand));
+        let to = graph.node(call.op.apply(scalar, call.returned, call.operand));
         if from != to {
             graph.join(from, to);
         }
@@ -70,7 +70,7 @@ pub fn judge(history: &History) -> Result<()> {
             "no serial order explains its {} calls: {} was replaced or left at the end {} time(s), but written \
              {} time(s); {} more values are like it",
             calls.len(),
-            number.show(node.value),
+            scalar.show_bits(node.value),
             node.left,
             node.entered,
             uneven.count()
@@ -78,7 +78,7 @@ pub fn judge(history: &History) -> Result<()> {
     }
     for (call, &(from, _)) in calls.iter().zip(&edges) {
         let was_held = graph.root(from) == start;
-        ensure!(was_held, "thread {} got {}, which it never held", call.row, number.show(call.returned));
+        ensure!(was_held, "thread {} got {}, which it never held", call.row, scalar.show_bits(call.returned));
     }
     if graph.nodes.iter().any(|node| node.left > 1) {
         return Ok(());
@@ -95,7 +95,7 @@ pub fn judge(history: &History) -> Result<()> {
             calls[0].row != calls[1].row || position[edges[0].1] <= position[edges[1].0],
             "thread {} got {}, which its own call before had seen replaced",
             calls[1].row,
-            number.show(calls[1].returned)
+            scalar.show_bits(calls[1].returned)
         );
     }
     Ok(())

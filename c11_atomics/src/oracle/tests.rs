@@ -5,9 +5,9 @@ use crate::{
     case::Case,
     host::{self, Object, Request},
     script::Crowd,
-    types::{Kind, Ty},
+    types::Ty,
 };
-use harness::base::Rng;
+use harness::base::{Axis, Rng};
 use std::sync::{Arc, Mutex};
 
 const CROWD: Crowd = Crowd { groups: 0, group_size: 0, host_rows: 512, regions: 1 };
@@ -37,7 +37,7 @@ impl Object for Faulty {
         self.fault.inspect(|fault| fault(*nth, &mut request, value, *earlier));
         let (old, swapped) = (*value, request.op.compares() && *value == request.expected);
         if swapped || !request.op.compares() {
-            *value = request.op.apply(request.number, old, request.operand);
+            *value = request.op.apply(request.scalar, old, request.operand);
         }
         if *value != old {
             *earlier = old;
@@ -47,7 +47,7 @@ impl Object for Faulty {
 }
 
 fn script(case: Case) -> Script {
-    Script::new(case, case.ty.number(64), CROWD, 4, &mut Rng::for_case(0, &format!("{case:?}")))
+    Script::new(case, case.ty.scalar(64), CROWD, 4, &mut Rng::for_case(0, &format!("{case:?}")))
 }
 
 fn run(script: &Script, fault: Fault) -> (Vec<Step>, Vec<u64>) {
@@ -63,13 +63,13 @@ fn is_caught(case: Case, fault: Fault) -> bool {
 }
 
 fn cases(ops: &[Op]) -> Vec<Case> {
-    let typed = |&op: &Op| Ty::ALL.iter().map(move |&ty| Case { ty, ..Case::of(op) });
+    let typed = |&op: &Op| Ty::values().into_iter().map(move |ty| Case { ty, ..Case::of(op) });
     ops.iter().flat_map(typed).filter(|case| case.exists()).collect()
 }
 
 fn every_case() -> Vec<Case> {
     let mut cases = cases(Op::ALL);
-    cases.retain(|case| case.op != Op::Clear && (case.op != Op::TestAndSet || case.ty == Ty::Uint));
+    cases.retain(|case| case.op != Op::Clear && (case.op != Op::TestAndSet || case.ty == Ty::UINT));
     cases
 }
 
@@ -117,14 +117,14 @@ fn another_operation_is_caught() {
 #[test]
 fn another_signedness_or_width_is_caught() {
     for case in cases(&[Op::Min, Op::Max]) {
-        let flip: Fault = |_, Request { number, .. }, _, _| {
-            number.kind = if number.kind == Kind::Signed { Kind::Unsigned } else { Kind::Signed };
+        let flip: Fault = |_, Request { scalar, .. }, _, _| {
+            *scalar = if *scalar == scalar.signed() { scalar.unsigned() } else { scalar.signed() };
         };
         assert!(is_caught(case, flip), "{case:?}");
     }
     for case in cases(&[Op::Init, Op::Store, Op::Strong, Op::Add, Op::Or, Op::And, Op::Min]) {
         assert!(
-            is_caught(case, |_, r, _, _| r.operand &= r.number.mask() >> (r.number.bits / 2)),
+            is_caught(case, |_, r, _, _| r.operand &= r.scalar.mask() >> (r.scalar.bits() / 2)),
             "{case:?}"
         );
     }
@@ -174,7 +174,7 @@ fn a_serial_order_is_connected_and_keeps_program_order() {
     let verdict = |calls: &[(u32, u64, u64)], end| {
         let call = |&(row, returned, operand)| Call { row, op: Op::Exchange, flags: 0, operand, returned };
         let calls = Vec::from_iter(calls.iter().map(call));
-        serial::judge(&History { number: Ty::Uint.number(64), start: 0, calls: &calls, end }).is_ok()
+        serial::judge(&History { scalar: ScalarTy::Uint, start: 0, calls: &calls, end }).is_ok()
     };
     assert!(verdict(&[(0, 1, 2), (1, 0, 1)], 2));
     assert!(!verdict(&[(0, 1, 2), (0, 0, 1)], 2));

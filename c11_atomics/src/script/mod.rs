@@ -9,10 +9,9 @@ mod races;
 use crate::{
     case::{Case, Team, Uniform},
     op::Op,
-    types::Number,
 };
 use bytemuck::{Pod, Zeroable};
-use harness::base::Rng;
+use harness::{base::Rng, types::ScalarTy};
 
 /// The elements of one region. Groups have a region each unless they share their objects.
 pub const ELEMENTS: usize = 512;
@@ -58,11 +57,11 @@ impl Step {
     }
 
     /// The operand and the expected value, for a thread whose last call returned `last`.
-    pub fn arguments(self, number: Number, last: u64) -> (u64, u64) {
+    pub fn arguments(self, scalar: ScalarTy, last: u64) -> (u64, u64) {
         let last_if = |flag| if self.has(flag) { last } else { 0 };
         (
-            self.operand.wrapping_add(last_if(CHASE)) & number.mask(),
-            (self.value ^ last_if(RETRY)) & number.mask(),
+            self.operand.wrapping_add(last_if(CHASE)) & scalar.mask(),
+            (self.value ^ last_if(RETRY)) & scalar.mask(),
         )
     }
 }
@@ -92,7 +91,7 @@ impl Crowd {
 
 pub struct Script {
     pub case: Case,
-    pub number: Number,
+    pub scalar: ScalarTy,
     pub crowd: Crowd,
     /// The steps of a row.
     pub len: usize,
@@ -103,14 +102,14 @@ pub struct Script {
 
 impl Script {
     /// A script in which a thread makes `calls` calls, or more where its errands need them.
-    pub fn new(case: Case, number: Number, crowd: Crowd, calls: usize, rng: &mut Rng) -> Self {
+    pub fn new(case: Case, scalar: ScalarTy, crowd: Crowd, calls: usize, rng: &mut Rng) -> Self {
         let mut memory = rng.vec::<u64>(crowd.regions * ELEMENTS);
-        memory.iter_mut().for_each(|element| *element &= number.mask());
+        memory.iter_mut().for_each(|element| *element &= scalar.mask());
         let has_races = !case.special && case.op != Op::Init;
         // Objects are at the odd or the even elements, so that some are aligned to no more than their size.
         let parity = rng.below(2);
         let first_errand = if has_races { ELEMENTS / 2 } else { 0 } + parity;
-        let errands = if case.uniform.is_some() { Vec::new() } else { errands::list(case, number, rng) };
+        let errands = if case.uniform.is_some() { Vec::new() } else { errands::list(case, scalar, rng) };
         assert!(first_errand + 2 * errands.len() <= ELEMENTS + 1, "the errands fit in a region");
 
         let mut own = Vec::new();
@@ -133,7 +132,7 @@ impl Script {
         };
 
         let mut script =
-            Self { case, number, crowd, len, steps: Vec::with_capacity(crowd.rows() * len), memory };
+            Self { case, scalar, crowd, len, steps: Vec::with_capacity(crowd.rows() * len), memory };
         let race = races::Race::new(&script, parity);
         if has_races {
             for (index, element) in script.memory.iter_mut().enumerate() {
@@ -184,6 +183,6 @@ impl Script {
 }
 
 /// Random bits as a value. A float is finite, so that copying it cannot change it.
-fn finite(number: Number, random: u64) -> u64 {
-    random & number.mask() & !if number.is_float() { number.sign() >> 1 } else { 0 }
+fn finite(scalar: ScalarTy, random: u64) -> u64 {
+    random & scalar.mask() & !if scalar.is_float() { scalar.sign() >> 1 } else { 0 }
 }

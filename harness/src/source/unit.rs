@@ -3,6 +3,7 @@
 use crate::{
     cl::Source,
     device::{Caps, Version},
+    types::ScalarTy,
 };
 use std::{
     borrow::Cow,
@@ -81,6 +82,11 @@ impl Unit {
     pub fn extension(mut self, name: &'static str) -> Self {
         self.shared.extensions.push(name);
         self
+    }
+
+    /// Enables every optional scalar type that the device has, so that units of all types can share a program.
+    pub fn with_all_types(self) -> Self {
+        ScalarTy::ALL.iter().filter_map(|ty| ty.extension()).fold(self, Self::extension)
     }
 
     /// A build option.
@@ -184,6 +190,13 @@ mod tests {
         assert!(source.text.contains("#undef N\n#undef TWICE\n#undef SYM\n#define SYM(name) name##_u1\n"));
         assert_eq!(source.options, "-cl-std=CL3.0");
         assert_eq!(unit(1).opencl_c_1_2().option("-w").source(&caps).options, "-cl-std=CL1.2 -w");
+    }
+
+    #[test]
+    fn only_the_types_that_the_device_lists_are_enabled() {
+        let caps = Caps { extensions: ["cl_khr_fp64".into()].into(), ..Caps::default() };
+        let text = Unit::new("").with_all_types().source(&caps).text;
+        assert_eq!(text.trim(), "#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
     }
 
     #[test]

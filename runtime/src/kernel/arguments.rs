@@ -23,17 +23,14 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<Value>("kernel_argument_values", "A scalar or vector argument arrives whole.")
         .spec(SPEC)
-        .needs(|p| Need::int64().when(p.ty == ScalarTy::Ulong))
-        .kernel(|p| {
-            let ty = if p.width == 1 { p.ty.to_string() } else { format!("{}{}", p.ty, p.width) };
-            Unit::new(include_str!("arguments.cl")).define("T", ty)
-        })
+        .needs(|p| Need::scalar(p.ty))
+        .kernel(|p| Unit::new(include_str!("arguments.cl")).define("T", p.ty.vector(p.width)))
         .batch(20)
         .cost(|_| 15)
         .wimpy_pairs()
         .run(|t, p| {
             let (bytes, [before, after]) =
-                (t.rng().vec::<u8>(p.ty.size() * p.width), t.rng().vec::<[u8; 2]>(1)[0]);
+                (t.rng().vec::<u8>(p.ty.vector(p.width).size()), t.rng().vec::<[u8; 2]>(1)[0]);
             let (out, value) = (Slot::output("the value's bytes", &bytes), Slot::Value { ty: p.ty, bytes });
             let slots = [
                 out,

@@ -48,7 +48,7 @@ pub fn register(suite: &mut Suite) {
 
 fn neighbours(t: &Ctx, p: Shape) -> Result<()> {
     let (probe, mut rng) = (Probe::new(t)?, t.rng());
-    let largest_type = if t.caps().int64 { 128 } else { 64 };
+    let largest_type = t.caps().largest_type().alignment() as u32;
     let allocate = |_| Memory::<u8>::svm(t.context(), p.access.svm_flags(p.memory), p.size, p.align);
     let all = match (0..NEIGHBOURS).map(allocate).collect::<Result<Vec<_>, _>>() {
         Err(error) if error.code == NULL_HANDLE && p.align > largest_type => {

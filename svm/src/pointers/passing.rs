@@ -6,27 +6,13 @@ use harness::prelude::*;
 
 const LEN: usize = 67;
 
-axis! {
-    enum Element {
-        Uchar = "uchar", Ushort = "ushort", Uint = "uint", Uint2 = "uint2", Uint4 = "uint4", Ulong16 = "ulong16",
-    }
-}
-
-impl Element {
-    fn size(self) -> usize {
-        match self {
-            Self::Uchar => 1,
-            Self::Ushort => 2,
-            Self::Uint => 4,
-            Self::Uint2 => 8,
-            Self::Uint4 => 16,
-            Self::Ulong16 => 128,
-        }
-    }
+fn elements() -> [VectorTy; 6] {
+    use ScalarTy::*;
+    [Uchar.vector(1), Ushort.vector(1), Uint.vector(1), Uint.vector(2), Uint.vector(4), Ulong.vector(16)]
 }
 
 axis! { enum Space { Global = "global", Constant = "constant" } }
-params! { struct P { memory: Storage = SHARED, ty: Element, space: Space } }
+params! { struct P { memory: Storage = SHARED, ty: VectorTy = elements(), space: Space } }
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -35,7 +21,7 @@ pub fn register(suite: &mut Suite) {
             "A pointer to any element of an allocation arrives as that pointer.",
         )
         .spec("OpenCL_API#clSetKernelArgSVMPointer")
-        .needs(|p| p.memory.needs() & stored_pointers() & Need::int64().when(p.ty == Element::Ulong16))
+        .needs(|p| p.memory.needs() & stored_pointers() & Need::scalar(p.ty.element()))
         .kernel(|p| {
             Unit::new(include_str!("passing.cl"))
                 .define("T", p.ty)

@@ -4,7 +4,6 @@ use crate::barrier::{
     HANG_SECONDS,
     forms::Forms,
     geometry::{DIMS, ITEMS, Limits, Size},
-    numbers,
 };
 use harness::prelude::*;
 
@@ -20,7 +19,7 @@ params! {
         to: To,
         strided: bool,
         ty: ScalarTy,
-        width: usize = [1, 2, 3, 4, 8, 16],
+        width: usize = VectorTy::WIDTHS,
         dims: usize = DIMS,
         size: Size = [Size::One, Size::Odd, Size::PowerOfTwo, Size::NonUniform],
     }
@@ -39,9 +38,10 @@ impl P {
     fn unit(self) -> Unit {
         let sides = if self.to == To::Local { "near, far" } else { "far, near" };
         let (kind, stride) = if self.strided { ("strided_copy", ", stride") } else { ("copy", "") };
-        let width = if self.width == 1 { String::new() } else { self.width.to_string() };
-        numbers::with_all_types(Unit::new(include_str!("copy.cl")).header(ITEMS))
-            .define("T", format!("{}{width}", self.ty))
+        Unit::new(include_str!("copy.cl"))
+            .header(ITEMS)
+            .with_all_types()
+            .define("T", self.ty.vector(self.width))
             .define("COPY", format!("async_work_group_{kind}({sides}, count{stride}, 0)"))
     }
 }
@@ -77,7 +77,7 @@ pub fn register(suite: &mut Suite) {
         .test::<P>("async_copy", "After the wait for a copy, exactly the copied elements have changed.")
         .spec(CLAUSE)
         .keep(|p| p.has_plain_type() || p.has_plain_launch())
-        .needs(|p| numbers::needs(p.ty) & p.size.needs() & room())
+        .needs(|p| Need::scalar(p.ty) & p.size.needs() & room())
         .kernel(P::unit)
         .cost(|_| 20)
         .also_wimpy(|p| p.has_plain_type() && p.has_plain_launch())
@@ -116,7 +116,7 @@ fn copy(t: &Ctx, p: P) -> Result<()> {
     let (kernel, mut rng) = (t.kernel()?, t.rng());
     let range = p.size.range(p.dims, Limits::of(t, &kernel, 0)?);
     // A vector of three is copied as one of four.
-    let (groups, element_bytes) = (range.members().len(), p.ty.size() * p.width.next_power_of_two());
+    let (groups, element_bytes) = (range.members().len(), p.ty.vector(p.width).size());
     let most = (ROOM / element_bytes - 2).min(301);
     for (count, &stride) in [most, 7, 9, 2, 1, 0].into_iter().zip(strides.iter().cycle()) {
         let transfer = Transfer { to_local: p.to == To::Local, element_bytes, count, stride };

@@ -18,10 +18,6 @@ axis! {
     enum Truth { One = "one", NonZero = "non_zero" }
 }
 
-fn is_narrow(ty: ScalarTy) -> bool {
-    ty.size() < 4 && !numbers::is_float(ty)
-}
-
 fn narrow_types() -> Need {
     Need::that("cl_khr_subgroup_extended_types", |caps| {
         caps.opencl_c >= Version(3, 1) || caps.has_extension("cl_khr_subgroup_extended_types")
@@ -40,8 +36,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn unit(level: Level, ty: ScalarTy, call: &str) -> Unit {
-    let unit = numbers::with_all_types(level.unit(include_str!("functions.cl")));
-    unit.define("T", ty).define("CALL(x, id)", call)
+    level.unit(include_str!("functions.cl")).with_all_types().define("T", ty).define("CALL(x, id)", call)
 }
 
 fn declare_vote(suite: &mut Suite, level: Level, function: Function) {
@@ -77,9 +72,9 @@ fn declare(suite: &mut Suite, level: Level, function: Function) {
             format!("`{name}` gives every item its exact result."),
         )
         .spec(level.clause())
-        .keep(move |p| level == Level::SubGroup || !is_narrow(p.ty))
+        .keep(move |p| level == Level::SubGroup || !p.ty.is_narrow())
         .keep(move |p| only_dims.is_none_or(|dims| dims == p.dims))
-        .needs(|p| numbers::needs(p.ty) & narrow_types().when(is_narrow(p.ty)))
+        .needs(|p| Need::scalar(p.ty) & narrow_types().when(p.ty.is_narrow()))
         .needs(move |p| level.needs() & p.size.needs())
         .kernel(move |p| unit(level, p.ty, &call))
         .family("collectives")

@@ -1,6 +1,6 @@
 //! What each collective function returns, and the inputs that tell a wrong one apart.
 
-use crate::barrier::numbers::{self, INFINITY, NEG_INFINITY, draw, exact_range};
+use crate::barrier::numbers::{INFINITY, NEG_INFINITY, draw};
 use harness::prelude::*;
 
 axis! { pub enum Op { Add = "add", Min = "min", Max = "max" } }
@@ -15,7 +15,8 @@ impl Op {
     }
 
     pub fn identity(self, ty: ScalarTy) -> i128 {
-        let (least, most) = if numbers::is_float(ty) { (NEG_INFINITY, INFINITY) } else { exact_range(ty) };
+        let (least, most) =
+            if ty.is_float() { (NEG_INFINITY, INFINITY) } else { ty.exact_range().into_inner() };
         match self {
             Self::Add => 0,
             Self::Min => most,
@@ -72,7 +73,7 @@ impl Function {
     /// Values for a team of `len`. In patterns 0 to 2 one item decides the result: the first, the last, or any.
     pub fn inputs(self, rng: &mut Rng, ty: ScalarTy, len: usize, pattern: usize) -> Vec<i128> {
         let decider = [0, len - 1, rng.below(len)].get(pattern).copied();
-        let (low, high) = exact_range(ty);
+        let (low, high) = ty.exact_range().into_inner();
         let op = match self {
             Self::All | Self::Any => return votes(rng, self == Self::All, len, decider, pattern == 5),
             Self::Broadcast(_) => return (0..len).map(|_| draw(rng, low, high)).collect(),
@@ -94,8 +95,8 @@ impl Function {
             values.iter_mut().filter(|value| **value == extreme).for_each(|value| *value = next);
             values[decider] = extreme;
         }
-        if bounded && len as i128 > exact_range(ty).1 {
-            values.iter_mut().skip(exact_range(ty).1 as usize).for_each(|value| *value = 0);
+        if bounded && len as i128 > ty.exact_max() {
+            values.iter_mut().skip(ty.exact_max() as usize).for_each(|value| *value = 0);
             rng.shuffle(&mut values);
         }
         values
@@ -133,7 +134,7 @@ mod tests {
                 [1, 67, 8192].into_iter().flat_map(|len| (0..PATTERNS).map(move |p| (len, p)))
             {
                 let values = Function::Reduce(Op::Add).inputs(&mut rng, ty, len, pattern);
-                assert!(values.iter().map(|value| value.abs()).sum::<i128>() <= exact_range(ty).1);
+                assert!(values.iter().map(|value| value.abs()).sum::<i128>() <= ty.exact_max());
             }
         }
     }

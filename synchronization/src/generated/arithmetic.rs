@@ -6,12 +6,12 @@ use super::program::Atomic;
 
 /// An exact result as a value of `ty`: unsigned types wrap, and the others must hold it.
 fn result(ty: Ty, exact: i128) -> Result<i128, Illegal> {
-    let value = if ty.is_unsigned() { exact & ty.max() } else { exact };
-    require(ty.range().contains(&value), Illegal::Arithmetic).map(|()| value)
+    let value = if ty.is_unsigned() { ty.wrap(exact) } else { exact };
+    require(ty.exact_range().contains(&value), Illegal::Arithmetic).map(|()| value)
 }
 
 pub fn convert(from: Ty, to: Ty, value: i128) -> Result<i128, Illegal> {
-    require(!from.is_float() || to.range().contains(&value), Illegal::Arithmetic)?;
+    require(!from.is_float() || to.exact_range().contains(&value), Illegal::Arithmetic)?;
     result(to, value)
 }
 
@@ -26,7 +26,7 @@ pub fn apply(op: Op, ty: Ty, operands: &[i128]) -> Result<i128, Illegal> {
         (Op::And, &[a, b]) => a & b,
         (Op::Or, &[a, b]) => a | b,
         (Op::Xor, &[a, b]) => a ^ b,
-        (Op::Shr, &[a, b]) if a >= 0 && (0..i128::from(ty.max().count_ones())).contains(&b) => a >> b,
+        (Op::Shr, &[a, b]) if a >= 0 && (0..i128::from(ty.exact_max().count_ones())).contains(&b) => a >> b,
         (Op::Min, &[a, b]) => a.min(b),
         (Op::Max, &[a, b]) => a.max(b),
         (Op::Fma, &[a, b, c]) => result(ty, a * b)? + c,

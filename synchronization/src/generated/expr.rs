@@ -1,74 +1,11 @@
 //! Types and expressions of generated kernels.
 
-use std::ops::RangeInclusive;
+/// A program uses only the values of a type's `exact_range`, so that neither rounding nor contraction can change a
+/// result. It stores and converts the narrow types, and never operates on them.
+pub type Ty = harness::types::ScalarTy;
 
-/// A scalar type of OpenCL C.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ty {
-    UChar,
-    Short,
-    Int,
-    UInt,
-    ULong,
-    Float,
-    Double,
-}
-
-impl Ty {
-    pub const ALL: [Ty; 7] = [Ty::UChar, Ty::Short, Ty::Int, Ty::UInt, Ty::ULong, Ty::Float, Ty::Double];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Ty::UChar => "uchar",
-            Ty::Short => "short",
-            Ty::Int => "int",
-            Ty::UInt => "uint",
-            Ty::ULong => "ulong",
-            Ty::Float => "float",
-            Ty::Double => "double",
-        }
-    }
-
-    /// The values that a program may use. Floating-point values are whole numbers that the type holds
-    /// exactly, so that neither rounding nor contraction can change a result.
-    pub fn range(self) -> RangeInclusive<i128> {
-        match self {
-            Ty::UChar => 0..=u8::MAX.into(),
-            Ty::Short => i16::MIN.into()..=i16::MAX.into(),
-            Ty::Int => i32::MIN.into()..=i32::MAX.into(),
-            Ty::UInt => 0..=u32::MAX.into(),
-            Ty::ULong => 0..=u64::MAX.into(),
-            Ty::Float => -(1 << 24)..=1 << 24,
-            Ty::Double => -(1 << 53)..=1 << 53,
-        }
-    }
-
-    pub fn bytes(self) -> usize {
-        match self {
-            Ty::UChar => 1,
-            Ty::Short => 2,
-            Ty::Int | Ty::UInt | Ty::Float => 4,
-            Ty::ULong | Ty::Double => 8,
-        }
-    }
-
-    pub fn max(self) -> i128 {
-        *self.range().end()
-    }
-
-    pub fn is_unsigned(self) -> bool {
-        matches!(self, Ty::UChar | Ty::UInt | Ty::ULong)
-    }
-
-    pub fn is_float(self) -> bool {
-        matches!(self, Ty::Float | Ty::Double)
-    }
-
-    /// Whether C promotes the type to `int`. Such values are stored and converted, never operated on.
-    pub fn is_narrow(self) -> bool {
-        matches!(self, Ty::UChar | Ty::Short)
-    }
-}
+/// The types that programs use.
+pub const TYPES: [Ty; 7] = [Ty::Uchar, Ty::Short, Ty::Int, Ty::Uint, Ty::Ulong, Ty::Float, Ty::Double];
 
 /// An index into `Program::variables`.
 pub type Var = usize;

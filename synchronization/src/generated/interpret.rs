@@ -202,7 +202,7 @@ impl Machine<'_> {
             (Op::Const(value), _) => Ok(value),
             (Op::Read(_), _) => self.cell(expr, item, Touch::Read)?.value.ok_or(Illegal::Uninitialised),
             (Op::Item(query, dim), _) => {
-                convert(Ty::UInt, expr.ty, self.program.launch.query(query, dim, self.group, item) as i128)
+                convert(Ty::Uint, expr.ty, self.program.launch.query(query, dim, self.group, item) as i128)
             }
             (Op::Cast, [from]) => convert(from.ty, expr.ty, self.eval(from, item)?),
             (Op::AndThen, [a, b]) => Ok((self.eval(a, item)? != 0 && self.eval(b, item)? != 0).into()),

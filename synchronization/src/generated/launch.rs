@@ -33,7 +33,7 @@ pub fn slots(program: &Program, expected: &Buffers) -> Vec<Slot> {
                     _ => Slot::in_out(&names[var], &before, &after),
                 }
             }
-            local => Slot::Local { bytes: local.len() * ty.bytes() },
+            local => Slot::Local { bytes: local.len() * ty.size() },
         }
     };
     program.parameters().into_iter().map(slot).collect()

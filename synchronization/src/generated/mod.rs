@@ -29,7 +29,7 @@ pub use explore::Tools;
 use anyhow::anyhow;
 use harness::prelude::*;
 
-use expr::Ty;
+use expr::TYPES;
 use generate::generate;
 use interpret::{Buffers, interpret};
 use program::Program;
@@ -60,9 +60,8 @@ pub fn register(suite: &mut Suite) {
         .spec("OpenCL_C#synchronization-functions")
         .needs(|p| {
             let program = p.generate();
-            Need::opencl_c(1, 2)
-                & Need::int64().when(program.uses(Ty::ULong))
-                & Need::fp64().when(program.uses(Ty::Double))
+            let used = TYPES.into_iter().filter(|&ty| program.uses(ty));
+            used.fold(Need::opencl_c(1, 2), |all, ty| all & Need::scalar(ty))
         })
         .kernel(|p| Unit::new(print::unit_source(&p.generate())).opencl_c_1_2())
         .batch(1)

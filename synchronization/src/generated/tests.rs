@@ -127,7 +127,7 @@ fn undefined_and_inexact_results_are_refused() {
         (int(1).with(Op::Rem, lid()), Illegal::Arithmetic),
         (int(1).with_constant(Op::Shr, 32), Illegal::Arithmetic),
         (float(4097).with(Op::Mul, float(4097)).cast(Ty::Int), Illegal::Arithmetic),
-        (float(-1).cast(Ty::UInt).with_constant(Op::And, 1).cast(Ty::Int), Illegal::Arithmetic),
+        (float(-1).cast(Ty::Uint).with_constant(Op::And, 1).cast(Ty::Int), Illegal::Arithmetic),
         (at(OUT, lid().with_constant(Op::Add, 4)), Illegal::OutOfBounds),
         (at(TILE, lid()), Illegal::Uninitialised),
         (get(X), Illegal::IllFormed),
@@ -136,7 +136,7 @@ fn undefined_and_inexact_results_are_refused() {
     for (value, why) in refused {
         assert_eq!(run(vec![output(value.clone())]), Err(why), "{value:?}");
     }
-    let wraps = Expr::constant(Ty::UInt, 1).with_constant(Op::Sub, 2).with_constant(Op::Shr, 28);
+    let wraps = Expr::constant(Ty::Uint, 1).with_constant(Op::Sub, 2).with_constant(Op::Shr, 28);
     assert_eq!(run(vec![output(wraps.cast(Ty::Int))]), Ok(vec![15; 4]));
     assert_eq!(run(vec![Stmt::when(int(0), vec![Stmt::Exit(Exit::Break)])]), Err(Illegal::IllFormed));
     let endless = Stmt::Loop { form: LoopForm::Up, counter: I, limit: int(1 << 30), body: vec![] };

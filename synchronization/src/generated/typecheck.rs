@@ -43,7 +43,7 @@ impl Checker<'_> {
             Stmt::Assign { target, value } => written.is_some() && target.ty == value.ty,
             Stmt::Atomic { target, value, .. } => {
                 written.is_some_and(|variable| !variable.storage.is_private())
-                    && matches!(target.ty, Ty::Int | Ty::UInt)
+                    && matches!(target.ty, Ty::Int | Ty::Uint)
                     && target.ty == value.ty
             }
             Stmt::Barrier(_) => true,
@@ -64,7 +64,7 @@ impl Checker<'_> {
         let ty = node.ty;
         let all = |args: &[Expr], ty: Ty| !ty.is_narrow() && args.iter().all(|arg| arg.ty == ty);
         match node.op {
-            Op::Const(value) => ty.range().contains(&value),
+            Op::Const(value) => ty.exact_range().contains(&value),
             Op::Read(var) => self.scope.contains(&var) && self.access(node, var),
             Op::Item(..) => !ty.is_float(),
             Op::Cast => true,

@@ -6,7 +6,7 @@ use super::{
     shapes::Shape,
     variant::{self, By},
 };
-use harness::prelude::*;
+use harness::{device::INT64_ATOMICS, prelude::*};
 
 axis! {
     /// Who the threads are.
@@ -94,13 +94,12 @@ impl Case {
     }
 
     pub fn needs(self, shape: &Shape) -> Need {
-        let wide =
-            Need::extension("cl_khr_int64_base_atomics") & Need::extension("cl_khr_int64_extended_atomics");
+        let [basic, extended] = INT64_ATOMICS.map(Need::extension);
         let base = Need::atomic(Order::Relaxed, self.scope())
             & Need::atomic(None, None).when(self.order.is_none())
             & self.storage().needs()
             & Need::svm_atomics().when(self.memory == Place::System)
-            & wide.when(self.ty == ScalarTy::Ulong);
+            & (basic & extended).when(self.ty == ScalarTy::Ulong);
         let mut claims =
             Vec::from_iter(self.program(shape).concat().iter().map(|op| (op.is_fence(), op.order)));
         claims.sort();

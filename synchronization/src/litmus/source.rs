@@ -7,7 +7,7 @@ use super::{
     shapes::Shape,
     variant,
 };
-use harness::prelude::*;
+use harness::{device::INT64_ATOMICS, prelude::*};
 
 pub fn unit(shape: &Shape, case: Case) -> Unit {
     let tested = (0..).zip(case.program(shape)).map(|(part, ops)| thread(part, &ops, case.order.is_none()));
@@ -33,11 +33,7 @@ pub fn unit(shape: &Shape, case: Case) -> Unit {
         .define_shared("MAX_THREADS", MAX_THREADS)
         .define_shared("CONTROL_EVERY", CONTROL_EVERY)
         .define_shared("SCRATCH_ROWS", SCRATCH_ROWS);
-    if case.ty == ScalarTy::Ulong {
-        unit.extension("cl_khr_int64_base_atomics").extension("cl_khr_int64_extended_atomics")
-    } else {
-        unit
-    }
+    if case.ty == ScalarTy::Ulong { INT64_ATOMICS.into_iter().fold(unit, Unit::extension) } else { unit }
 }
 
 /// Registers are written out last, so that no other access comes between those of the program.

@@ -81,11 +81,7 @@ fn launch(Recipe { kernel, range, slots, .. }: &Recipe) -> String {
 }
 
 fn array(name: &str, ty: ScalarTy, bytes: &[u8]) -> String {
-    use ScalarTy::*;
-    let bits = [Uchar, Ushort, Uint, Ulong]
-        .into_iter()
-        .find(|bits| bits.size() == ty.size())
-        .expect("a size has a type");
+    let bits = ty.unsigned();
     let row =
         |row: &[u8]| String::from_iter(row.chunks(ty.size()).map(|value| format!(" {}u,", bits.show(value))));
     let rows = String::from_iter(bytes.chunks(8 * ty.size()).map(|values| format!("   {}\n", row(values))));

@@ -23,12 +23,9 @@ pub fn register(suite: &mut Suite) {
             "Operands used on both sides of a barrier stay exact.",
         )
         .spec(CLAUSE)
-        .keep(|p| p.form != "fma" || numbers::is_float(p.ty))
-        .needs(|p| numbers::needs(p.ty))
-        .kernel(|p| {
-            let ty = if p.width == 1 { p.ty.to_string() } else { format!("{}{}", p.ty, p.width) };
-            numbers::with_all_types(BUTTERFLY.unit(p.form)).define("T", ty)
-        })
+        .keep(|p| p.form != "fma" || p.ty.is_float())
+        .needs(|p| Need::scalar(p.ty))
+        .kernel(|p| BUTTERFLY.unit(p.form).with_all_types().define("T", p.ty.vector(p.width)))
         .timeout(HANG_SECONDS)
         .cost(|_| 40)
         .also_wimpy(|p| (p.ty, p.width) == (Float, 1))

@@ -1,6 +1,5 @@
 //! The sub-group functions that only some items need call: their names, their types and how each is called.
 
-use crate::barrier::numbers::is_float;
 use harness::{base::Label, prelude::*};
 use std::borrow::Cow;
 
@@ -89,7 +88,7 @@ impl Function {
             Self::Bits(_) => ty == ScalarTy::Uint,
             Self::Vote(Vote::Elect | Vote::All | Vote::Any) => ty == ScalarTy::Int,
             Self::Fold(_, op) if op.is_logical() => ty == ScalarTy::Int,
-            Self::Fold(_, Op::And | Op::Or | Op::Xor) => !is_float(ty),
+            Self::Fold(_, Op::And | Op::Or | Op::Xor) => !ty.is_float(),
             _ => true,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::function::{Bits, Fold, Function, Move, Op, Vote};
 use crate::{
-    barrier::numbers::{draw, exact_range},
+    barrier::numbers::draw,
     collective::model::{self, Function as Uniform},
 };
 use harness::prelude::*;
@@ -19,7 +19,7 @@ impl Function {
             Self::Fold(_, Op::Mul) => return factors(rng, ty, len),
             Self::Fold(_, op @ (Op::And | Op::Or)) => {
                 let flipped = -i128::from(op == Op::And);
-                return (0..len).map(|_| (1 << rng.below(8 * ty.size())) ^ flipped).collect();
+                return (0..len).map(|_| (1 << rng.below(ty.bits() as usize)) ^ flipped).collect();
             }
             Self::Vote(Vote::Equal) => return nearly_equal(rng, ty, len, pattern),
             Self::Bits(Bits::Inverse) => return vec![rng.u32().into(); len],
@@ -60,7 +60,7 @@ impl Function {
 
 /// Ones, of either sign where the type has one, and so few others that any product fits a `char`.
 fn factors(rng: &mut Rng, ty: ScalarTy, len: usize) -> Vec<i128> {
-    let signs = [1, if exact_range(ty).0 < 0 { -1 } else { 1 }];
+    let signs = [1, if ty.is_unsigned() { 1 } else { -1 }];
     let mut values = Vec::from_iter((0..len).map(|_| rng.pick(&signs)));
     [2, 2, 5, 3].into_iter().for_each(|factor| values[rng.below(len)] *= factor);
     values
@@ -68,7 +68,7 @@ fn factors(rng: &mut Rng, ty: ScalarTy, len: usize) -> Vec<i128> {
 
 /// One value for all, but that in half of the patterns one item's differs in one bit.
 fn nearly_equal(rng: &mut Rng, ty: ScalarTy, len: usize, pattern: usize) -> Vec<i128> {
-    let high = exact_range(ty).1;
+    let high = ty.exact_max();
     let mut values = vec![draw(rng, 0, high - 1); len];
     if let Some(&item) = [0, len - 1, rng.below(len)].get(pattern) {
         values[item] ^= 1 << rng.below((high + 1).ilog2() as usize);

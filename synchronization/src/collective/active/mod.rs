@@ -48,12 +48,12 @@ pub fn register(suite: &mut Suite) {
             .test::<P>(format!("sub_group_{family}"), description)
             .spec(clause)
             .keep(move |p| p.function.extension() == extension && p.function.takes(p.ty))
-            .needs(|p| {
-                Level::SubGroup.needs() & Need::extension(p.function.extension()) & numbers::needs(p.ty)
-            })
+            .needs(|p| Level::SubGroup.needs() & Need::extension(p.function.extension()) & Need::scalar(p.ty))
             .kernel(|p| {
-                let unit = numbers::with_all_types(Level::SubGroup.unit(include_str!("call.cl")));
-                unit.define("T", p.ty)
+                Level::SubGroup
+                    .unit(include_str!("call.cl"))
+                    .with_all_types()
+                    .define("T", p.ty)
                     .define("CALL", p.function.call())
                     .flag("ALL_ACTIVE", p.active == Active::All)
             })

@@ -80,7 +80,7 @@ impl Device {
         let mut device =
             Device { launcher, warm: None, deadline, usual: Duration::ZERO, missing_types: Vec::new() };
         let mut sandbox = device.warm_up()?;
-        for ty in [Ty::ULong, Ty::Double] {
+        for ty in [Ty::Ulong, Ty::Double] {
             if device.probe(&mut sandbox, ty)?.status != Status::Pass {
                 device.missing_types.push(ty);
             }

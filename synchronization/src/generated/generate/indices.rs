@@ -33,7 +33,7 @@ impl Builder {
             Some(var) => self.variables[var].ty,
             None => {
                 let long = self.weight(Feature::Longs, 2);
-                self.weighted(&[(3, Ty::Int), (2, Ty::UInt), (long, Ty::ULong)])
+                self.weighted(&[(3, Ty::Int), (2, Ty::Uint), (long, Ty::Ulong)])
             }
         }
     }
@@ -119,7 +119,7 @@ impl Builder {
         if self.rng.chance(0.4) {
             return Expr::constant(Ty::Int, self.number(end));
         }
-        self.value(Ty::UInt, 0, reach).expr.with_constant(Op::Rem, end as i128)
+        self.value(Ty::Uint, 0, reach).expr.with_constant(Op::Rem, end as i128)
     }
 
     /// A private variable or one of its elements.

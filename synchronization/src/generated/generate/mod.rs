@@ -103,7 +103,7 @@ struct Builder {
 impl Builder {
     fn kernel(&mut self) -> Block {
         let qualifier = self.qualifier(&[Qualifier::Restrict]);
-        self.declare("out", Ty::UInt, Storage::Global { len: 0, fill: Fill::Poison }, qualifier);
+        self.declare("out", Ty::Uint, Storage::Global { len: 0, fill: Fill::Poison }, qualifier);
         let qualifier = self.qualifier(&[Qualifier::Const, Qualifier::Restrict]);
         let storage = self.ramp();
         self.declare("in", Ty::Int, storage, qualifier);

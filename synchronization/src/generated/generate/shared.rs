@@ -12,7 +12,7 @@ impl Builder {
         let atomics = self.features.has(Feature::Atomics);
         let count = 1 + self.rng.below(2);
         for _ in 0..self.weight(Feature::GlobalMemory, count) {
-            let ty = self.rng.pick(&[Ty::Int, Ty::UInt]);
+            let ty = self.rng.pick(&[Ty::Int, Ty::Uint]);
             let storage = self.ramp();
             let qualifier = self.qualifier(&[Qualifier::None, Qualifier::Volatile]);
             let array = self.declare("data", ty, storage, qualifier);
@@ -20,7 +20,7 @@ impl Builder {
         }
         for number in 0..self.weight(Feature::LocalMemory, count) {
             let ty =
-                if atomics && number == 0 { self.rng.pick(&[Ty::Int, Ty::UInt]) } else { self.value_type() };
+                if atomics && number == 0 { self.rng.pick(&[Ty::Int, Ty::Uint]) } else { self.value_type() };
             let storage = Storage::Local { len: self.launch.group_size(), argument: self.rng.chance(0.3) };
             let qualifier = self.qualifier(&[Qualifier::None, Qualifier::Volatile]);
             let array = self.declare("tile", ty, storage, qualifier);
@@ -106,7 +106,7 @@ impl Builder {
         let array = self.array()?;
         let ty = self.variables[array].ty;
         let op = match ty {
-            Ty::UInt => self.rng.pick(&[Add, Add, Sub, Min, Max, And, Or, Xor, AddByExchange, AddByExchange]),
+            Ty::Uint => self.rng.pick(&[Add, Add, Sub, Min, Max, And, Or, Xor, AddByExchange, AddByExchange]),
             // Only these keep the elements within the bound of a signed array.
             Ty::Int => self.rng.pick(&[Min, Max]),
             _ => return None,

@@ -112,7 +112,7 @@ impl Builder {
             let binding = self.scope.iter().find(|binding| Some(binding.var) == target.var());
             let old = Bounded { expr: target.clone(), bound: binding.map_or(stored_bound(ty), |b| b.bound) };
             let sum = old.within(stored_bound(ty)).expr.with(Op::Add, value);
-            let bound = if ty.is_unsigned() { ty.max() } else { 2 * stored_bound(ty) };
+            let bound = if ty.is_unsigned() { ty.exact_max() } else { 2 * stored_bound(ty) };
             value = Bounded { expr: sum, bound }.within(stored_bound(ty)).expr;
         }
         Stmt::Assign { target, value }
@@ -139,9 +139,9 @@ impl Builder {
         self.rows += 1;
         let target = self.read(OUTPUT, Some(index));
         let word = |value: Expr| match value.ty {
-            Ty::ULong => value.clone().with(Op::Xor, value.with_constant(Op::Shr, 32)).cast(Ty::UInt),
-            Ty::Float | Ty::Double => value.cast(Ty::Int).cast(Ty::UInt),
-            _ => value.cast(Ty::UInt),
+            Ty::Ulong => value.clone().with(Op::Xor, value.with_constant(Op::Shr, 32)).cast(Ty::Uint),
+            Ty::Float | Ty::Double => value.cast(Ty::Int).cast(Ty::Uint),
+            _ => value.cast(Ty::Uint),
         };
         let earlier_rounds = flow.repeats.then(|| target.clone());
         let words = earlier_rounds.into_iter().chain(values.into_iter().map(word));

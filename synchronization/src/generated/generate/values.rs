@@ -26,7 +26,7 @@ pub struct Bounded {
 
 /// The bound of a variable or array of this type that is assigned to.
 pub fn stored_bound(ty: Ty) -> i128 {
-    if ty.is_unsigned() { ty.max() } else { OPERAND }
+    if ty.is_unsigned() { ty.exact_max() } else { OPERAND }
 }
 
 impl Bounded {
@@ -44,13 +44,13 @@ impl Bounded {
     pub fn to(self, ty: Ty) -> Bounded {
         let from = self.expr.ty;
         if !ty.is_unsigned() {
-            let Bounded { expr, bound } = self.within(ty.max().min(Ty::Float.max()));
+            let Bounded { expr, bound } = self.within(ty.exact_max().min(Ty::Float.exact_max()));
             return Bounded { expr: expr.cast(ty), bound };
         }
         let integer = if from.is_float() { self.expr.cast(Ty::Int) } else { self.expr };
         Bounded {
             expr: integer.cast(ty),
-            bound: if from.is_unsigned() { self.bound.min(ty.max()) } else { ty.max() },
+            bound: if from.is_unsigned() { self.bound.min(ty.exact_max()) } else { ty.exact_max() },
         }
     }
 }
@@ -60,10 +60,10 @@ impl Builder {
         let narrow = self.weight(Feature::NarrowIntegers, 1);
         self.weighted(&[
             (3, Ty::Int),
-            (2, Ty::UInt),
-            (narrow, Ty::UChar),
+            (2, Ty::Uint),
+            (narrow, Ty::Uchar),
             (narrow, Ty::Short),
-            (self.weight(Feature::Longs, 2), Ty::ULong),
+            (self.weight(Feature::Longs, 2), Ty::Ulong),
             (self.weight(Feature::Floats, 6), Ty::Float),
             (self.weight(Feature::Doubles, 4), Ty::Double),
         ])
@@ -119,7 +119,7 @@ impl Builder {
             _ => {}
         }
         let bound = match op {
-            _ if ty.is_unsigned() => ty.max(),
+            _ if ty.is_unsigned() => ty.exact_max(),
             Op::Mul => bounds[0] * bounds[1],
             Op::Fma => bounds[0] * bounds[1] + bounds[2],
             _ => bounds.iter().sum(),
@@ -207,7 +207,7 @@ impl Builder {
         let ty = Some(self.value_type()).filter(|ty| !ty.is_narrow()).unwrap_or(Ty::Int);
         let left = self.value(ty, 0, reach);
         match self.rng.below(3) {
-            0 => left.to(Ty::UInt).expr.with_constant(Op::And, 1).with_constant(equality, 0),
+            0 => left.to(Ty::Uint).expr.with_constant(Op::And, 1).with_constant(equality, 0),
             1 => left.expr.with_constant(order, self.number(thresholds(left.bound))),
             _ => left.expr.with(order, self.value(ty, 0, reach).expr),
         }

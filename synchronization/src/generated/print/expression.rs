@@ -39,14 +39,7 @@ fn binds_tighter(inner: Op, outer: Op, left: bool) -> bool {
 }
 
 fn literal(ty: Ty, value: i128) -> String {
-    let suffix = match ty {
-        Ty::UChar | Ty::Short | Ty::Int => "",
-        Ty::UInt => "u",
-        Ty::ULong => "ul",
-        Ty::Float => ".0f",
-        Ty::Double => ".0",
-    };
-    format!("{value}{suffix}")
+    format!("{value}{}{}", if ty.is_float() { ".0" } else { "" }, ty.literal_suffix())
 }
 
 fn work_item_call(query: Query, dim: usize) -> String {

@@ -3,7 +3,7 @@
 use super::rewrite::{
     edit_nodes, in_any_block, replace_statement, retain_statements, substitute, with_bodies,
 };
-use crate::generated::expr::{Expr, Op, Query, Ty, Var};
+use crate::generated::expr::{Expr, Op, Query, TYPES, Ty, Var};
 use crate::generated::program::{
     Atomic, Block, Fence, LoopForm, Program, Qualifier, Stmt, Storage, free_variables, nodes, statements,
 };
@@ -99,7 +99,7 @@ fn plain_variables(program: &Program) -> Vec<Program> {
         edit(&mut edited);
         results.push(edited);
     };
-    for ty in Ty::ALL {
+    for ty in TYPES {
         try_edit(&|program| retype(program, ty, Ty::Int));
     }
     try_edit(&|program| retype(program, Ty::Double, Ty::Float));
