@@ -1,21 +1,19 @@
 //! `mutants`: how many of the faulty driver's faults the suite catches, and with which tests.
 
+mod catchers;
 mod notes;
 mod search;
 mod trial;
 
 use crate::layout;
 use anyhow::{Result, ensure};
+use catchers::Catchers;
 use faulty_layer::Fault;
 use harness::base::Rng;
-use notes::Catchers;
 use search::Search;
 use std::collections::BTreeSet;
-use trial::{Mode, Rig};
+use trial::{Catch, Mode, Rig};
 use wildmatch::WildMatch;
-
-/// Which test catches which faults, from the root of the checkout.
-const CATCHERS: &str = "ci/faulty-layer/catchers.txt";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -64,28 +62,32 @@ fn choose(args: &Args, rig: &Rig) -> Result<Vec<&'static Fault>> {
 /// Says whether every fault that can show was caught.
 pub fn run(args: &Args) -> Result<bool> {
     let rig = Rig::new(args.device.as_deref())?;
-    let (faults, catchers) = (choose(args, &rig)?, Catchers::read(&layout::checkout()?.join(CATCHERS))?);
+    let (faults, path) = (choose(args, &rig)?, layout::checkout()?.join(catchers::FILE));
     let modes = &[Mode::Wimpy, Mode::Full][..if args.wimpy { 1 } else { 2 }];
-    let search = Search { rig: &rig, catchers: &catchers, modes };
+    let search = Search { rig: &rig, catchers: &Catchers::read(&path)?, modes };
+    let record = |catches: &[Catch]| {
+        // Read again, to keep what another run has added meanwhile.
+        let mut catchers = Catchers::read(&path)?;
+        catches.iter().for_each(|catch| catchers.add(catch.test(), catch.fault));
+        catchers.write(&path, rig.tests().map(|(_, test)| test))
+    };
 
-    let mut caught = search.faults(&faults)?;
-    caught.retain(|(finding, _)| finding.catcher().is_some());
+    let caught = search.faults(&faults)?;
     let score = |count: usize| {
         format!("{count} of {} ({:.1}%)", faults.len(), 100.0 * count as f64 / faults.len().max(1) as f64)
     };
-    println!("Wimpy mode catches {}", score(caught.iter().filter(|(_, mode)| *mode != Mode::Full).count()));
+    println!("Wimpy mode catches {}", score(caught.iter().filter(|catch| catch.mode != Mode::Full).count()));
     if !args.wimpy {
         println!("Full mode catches {}", score(caught.len()));
     }
+    record(&caught)?;
 
     if args.each_test {
-        let done = BTreeSet::from_iter(caught.iter().filter_map(|(finding, _)| finding.catcher()));
-        let areas = rig.areas.iter().enumerate();
-        let tests = areas.flat_map(|(area, (_, tests))| tests.iter().map(move |test| (area, test.as_str())));
-        let rest = Vec::from_iter(tests.filter(|(_, test)| !done.contains(test)));
-        let (total, (excused, idle)) = (done.len() + rest.len(), search.tests(&rest, &faults)?);
-        let catching = total - excused - idle;
-        println!("{catching} of {total} tests catch a fault, {excused} say why not, and {idle} do neither");
+        let done = BTreeSet::from_iter(caught.iter().map(Catch::test));
+        let more =
+            search.tests(&Vec::from_iter(rig.tests().filter(|(_, test)| !done.contains(test))), &faults)?;
+        println!("{} of {} tests catch a fault", done.len() + more.len(), rig.tests().count());
+        record(&more)?;
     }
     Ok(caught.len() == faults.len())
 }

@@ -1,9 +1,9 @@
 //! Looks for a test that catches a fault, and for a fault that a test catches, the likeliest first.
 
 use super::{
+    catchers::Catchers,
     matches,
-    notes::{Catchers, Prey},
-    trial::{Finding, Mode, Rig},
+    trial::{Catch, Finding, Mode, Rig},
 };
 use crate::layout::AREAS;
 use anyhow::Result;
@@ -34,85 +34,80 @@ impl Search<'_> {
         }
     }
 
-    /// Tries the tests with this lead, area by area, until one catches the fault.
-    fn follow(&self, fault: &Fault, lead: Lead, mode: Mode) -> Result<Finding> {
+    /// The best that the tests with these leads show of a fault. It stops at the first catch.
+    fn follow(&self, fault: &Fault, leads: &[Lead], mode: Mode) -> Result<Finding> {
         let mut best = Finding::NeverFired;
-        for (area, (_, tests)) in self.rig.areas.iter().enumerate() {
-            let tests = tests.iter().map(String::as_str);
-            let tests = Vec::from_iter(tests.filter(|test| self.lead(fault, area, test) == Some(lead)));
-            best = best.max(self.rig.trial(fault.name, area, &tests, mode)?);
-            if best.catcher().is_some() {
-                break;
+        for &lead in leads {
+            for (area, (_, tests)) in self.rig.areas.iter().enumerate() {
+                let tests = tests.iter().map(String::as_str);
+                let tests = Vec::from_iter(tests.filter(|test| self.lead(fault, area, test) == Some(lead)));
+                best = best.max(self.rig.trial(fault.name, area, &tests, mode)?);
+                if best.is_catch() {
+                    return Ok(best);
+                }
             }
         }
         Ok(best)
     }
 
-    /// What became of each fault, and in which mode it was last tried. Each is printed when it is known.
-    pub fn faults(&self, faults: &[&Fault]) -> Result<Vec<(Finding, Mode)>> {
-        let print = |fault: &Fault, finding: &Finding, mode: Mode| match finding {
-            Finding::Caught(case) => println!("{:<44} {:<6} {case}", fault.name, mode.name()),
-            Finding::NeverFired => println!("{:<44} SURVIVED: never triggered", fault.name),
-            Finding::Unnoticed => println!("{:<44} SURVIVED: triggered, but not noticed", fault.name),
-        };
-        let quick = one_per_core(faults, |fault| {
-            let finding = self.follow(fault, Lead::Recorded, Mode::Crowded)?;
-            finding.catcher().inspect(|_| print(fault, &finding, Mode::Crowded));
+    /// Looks for a test that catches each fault. What became of it is printed when it is known.
+    pub fn faults(&self, faults: &[&Fault]) -> Result<Vec<Catch>> {
+        let attempt = |fault: &&Fault, leads: &[Lead], mode: Mode| {
+            let finding = self.follow(fault, leads, mode)?;
+            if let Finding::Caught(Catch { case, .. }) = &finding {
+                println!("{:<44} {:<6} {case}", fault.name, mode.name());
+            }
             Ok(finding)
-        })?;
-        let thorough = |(fault, mut finding): (&&Fault, Finding)| {
-            if finding.catcher().is_some() {
-                return Ok((finding, Mode::Wimpy));
-            }
-            let leads = |&mode| [Lead::Recorded, Lead::Hinted, Lead::SameArea].map(|lead| (lead, mode));
-            let mut last = Mode::Wimpy;
-            for (lead, mode) in self.modes.iter().flat_map(leads) {
-                if finding.catcher().is_none() {
-                    (finding, last) = (finding.max(self.follow(fault, lead, mode)?), mode);
-                }
-            }
-            print(fault, &finding, last);
-            Ok((finding, last))
         };
-        faults.iter().zip(quick).map(thorough).collect()
+        rounds(faults, self.modes, attempt, |fault, best| {
+            let how =
+                if *best == Finding::NeverFired { "never triggered" } else { "triggered, but not noticed" };
+            println!("{:<44} SURVIVED: {how}", fault.name);
+        })
     }
 
-    /// The first of `faults` that the test catches, among those recorded for it or else hinting at it.
-    fn prey(&self, area: usize, test: &str, faults: &[&Fault], mode: Mode) -> Result<Option<&'static str>> {
-        let wanted = if self.catchers.of(test).is_some() { Lead::Recorded } else { Lead::Hinted };
-        for fault in faults.iter().filter(|fault| self.lead(fault, area, test) == Some(wanted)) {
-            if self.rig.trial(fault.name, area, &[test], mode)?.catcher().is_some() {
-                println!("{test:<44} also catches {}", fault.name);
-                return Ok(Some(fault.name));
+    /// Looks for a fault that each test catches, among those that are recorded for it or hint at it.
+    pub fn tests(&self, tests: &[(usize, &str)], faults: &[&Fault]) -> Result<Vec<Catch>> {
+        let attempt = |&(area, test): &(usize, &str), leads: &[Lead], mode: Mode| {
+            for &lead in leads.iter().filter(|&&lead| lead != Lead::SameArea) {
+                for fault in faults.iter().filter(|fault| self.lead(fault, area, test) == Some(lead)) {
+                    let finding = self.rig.trial(fault.name, area, &[test], mode)?;
+                    if finding.is_catch() {
+                        println!("{test:<44} also catches {}", fault.name);
+                        return Ok(finding);
+                    }
+                }
             }
-        }
-        Ok(None)
+            Ok(Finding::Unnoticed)
+        };
+        rounds(tests, self.modes, attempt, |(_, test), _| {
+            println!("{test:<44} catches none of the faults tried")
+        })
     }
+}
 
-    /// Gives each test, with its area, a try of its own. Counts those that catch nothing, with a reason and without.
-    pub fn tests(&self, tests: &[(usize, &str)], faults: &[&Fault]) -> Result<(usize, usize)> {
-        let quick = one_per_core(tests, |&(area, test)| self.prey(area, test, faults, Mode::Crowded))?;
-        let (mut excused, mut idle) = (0, 0);
-        for (&(area, test), mut prey) in tests.iter().zip(quick) {
-            for &mode in self.modes {
-                if prey.is_none() {
-                    prey = self.prey(area, test, faults, mode)?;
-                }
-            }
-            match (prey, self.catchers.of(test)) {
-                (Some(_), _) => {}
-                (None, Some(Prey::None(reason))) => {
-                    excused += 1;
-                    println!("{test:<44} catches none: {reason}");
-                }
-                (None, _) => {
-                    idle += 1;
-                    println!("{test:<44} CATCHES NONE of the faults tried");
-                }
+/// Tries each item until it gives a catch: first all side by side on their recorded leads, and then one at a time,
+/// on every lead, in each mode. `missed` is told of an item that gave none, and of the best that it showed.
+fn rounds<T: Sync>(
+    items: &[T],
+    modes: &[Mode],
+    attempt: impl Fn(&T, &[Lead], Mode) -> Result<Finding> + Sync,
+    missed: impl Fn(&T, &Finding),
+) -> Result<Vec<Catch>> {
+    let crowded = one_per_core(items, |item| attempt(item, &[Lead::Recorded], Mode::Crowded))?;
+    let mut catches = Vec::new();
+    for (item, mut best) in items.iter().zip(crowded) {
+        for &mode in modes {
+            if !best.is_catch() {
+                best = best.max(attempt(item, &[Lead::Recorded, Lead::Hinted, Lead::SameArea], mode)?);
             }
         }
-        Ok((excused, idle))
+        match best {
+            Finding::Caught(catch) => catches.push(catch),
+            best => missed(item, &best),
+        }
     }
+    Ok(catches)
 }
 
 /// Maps `items` on every core, and keeps their order.
@@ -126,4 +121,29 @@ fn one_per_core<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R> + 
         }
     });
     results.into_iter().flatten().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_item_is_tried_until_its_first_catch_and_a_miss_keeps_its_best_finding() {
+        let attempt = |first: &Option<Mode>, leads: &[Lead], mode| {
+            assert_eq!(leads.len(), if mode == Mode::Crowded { 1 } else { 3 });
+            Ok(match mode {
+                _ if first.is_some_and(|first| first <= mode) => {
+                    Finding::Caught(Catch { case: String::new(), fault: "", mode })
+                }
+                Mode::Wimpy => Finding::Unnoticed,
+                _ => Finding::NeverFired,
+            })
+        };
+        let (items, missed) =
+            ([Some(Mode::Full), None, Some(Mode::Crowded), Some(Mode::Wimpy)], Mutex::new(vec![]));
+        let miss = |item: &_, best: &Finding| missed.lock().unwrap().push((*item, best.clone()));
+        let catches = rounds(&items, &[Mode::Wimpy, Mode::Full], attempt, miss).unwrap();
+        assert!(catches.iter().map(|catch| catch.mode).eq(items.into_iter().flatten()));
+        assert_eq!(missed.into_inner().unwrap(), [(None, Finding::Unnoticed)]);
+    }
 }

@@ -22,7 +22,7 @@ use std::{
 const TIMEOUT_SECONDS: &str = "20";
 
 /// How a trial runs its tests.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mode {
     /// Wimpy, beside other trials. A lost update or a weak order may not show, since they need free cores.
     Crowded,
@@ -49,8 +49,27 @@ impl Mode {
 pub enum Finding {
     NeverFired,
     Unnoticed,
-    /// By this case.
-    Caught(String),
+    Caught(Catch),
+}
+
+impl Finding {
+    pub fn is_catch(&self) -> bool {
+        matches!(self, Self::Caught(_))
+    }
+}
+
+/// A case that failed because of a fault.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Catch {
+    pub case: String,
+    pub fault: &'static str,
+    pub mode: Mode,
+}
+
+impl Catch {
+    pub fn test(&self) -> &str {
+        CaseName::parse(&self.case).test
+    }
 }
 
 /// A real driver under the layer.
@@ -79,6 +98,12 @@ impl Rig {
         let known =
             Baseline::load(&Sources { baseline: Vec::from_iter(baseline.clone()), ..Sources::default() })?;
         Ok(Self { device, layer, areas, baseline, known, controls: Mutex::default() })
+    }
+
+    /// Every test, with the index of its area.
+    pub fn tests(&self) -> impl Iterator<Item = (usize, &str)> {
+        let areas = self.areas.iter().enumerate();
+        areas.flat_map(|(area, (_, tests))| tests.iter().map(move |test| (area, test.as_str())))
     }
 
     /// The failures of one run that the baseline does not know, and whether the fault fired.
@@ -112,7 +137,7 @@ impl Rig {
 
     /// Runs the named tests of one area under `fault`. A catch is a case that fails because the fault fired:
     /// not by a broken build, and not without the fault.
-    pub fn trial(&self, fault: &str, area: usize, tests: &[&str], mode: Mode) -> Result<Finding> {
+    pub fn trial(&self, fault: &'static str, area: usize, tests: &[&str], mode: Mode) -> Result<Finding> {
         if tests.is_empty() {
             return Ok(Finding::NeverFired);
         }
@@ -123,17 +148,9 @@ impl Rig {
         for Record { name, outcome } in failed {
             let unbuilt = outcome.evidence.is_some_and(|evidence| !evidence.build_log.is_empty());
             if !unbuilt && self.passes_unharmed(area, &name)? {
-                return Ok(Finding::Caught(name));
+                return Ok(Finding::Caught(Catch { case: name, fault, mode }));
             }
         }
         Ok(Finding::Unnoticed)
-    }
-}
-
-impl Finding {
-    /// The test that caught the fault.
-    pub fn catcher(&self) -> Option<&str> {
-        let Self::Caught(case) = self else { return None };
-        Some(CaseName::parse(case).test)
     }
 }
