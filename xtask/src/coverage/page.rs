@@ -8,17 +8,13 @@ use std::{collections::BTreeSet, fmt::Write};
 /// A row with more tests than this names them by wildcards.
 const FEW: usize = 5;
 
-/// Fails unless every clause has either a test or a reason.
+/// Fails unless every clause has a test or a reason. A reason is left out once a test checks its clause.
 pub fn write(clauses: &[Clause], registry: &Registry) -> Result<String> {
     let is_tested = |clause: &&Clause| !tests_of(&clause.anchors, registry).is_empty();
     let (tested, untested): (Vec<_>, Vec<_>) = clauses.iter().partition(is_tested);
-    let with_reason = |clauses: &[&Clause], has: bool| {
-        let picked = clauses.iter().filter(|clause| clause.reason.is_some() == has);
-        Vec::from_iter(picked.map(|clause| clause.anchors[0])).join(", ")
-    };
-    let (gaps, closed) = (with_reason(&untested, false), with_reason(&tested, true));
+    let gaps = untested.iter().filter(|clause| clause.reason.is_none());
+    let gaps = Vec::from_iter(gaps.map(|clause| clause.anchors[0])).join(", ");
     ensure!(gaps.is_empty(), "no test checks {gaps}; write one, or give the reason in clauses.txt");
-    ensure!(closed.is_empty(), "a test checks {closed}; remove the reason from clauses.txt");
 
     let mut page = format!(include_str!("introduction.md"), tested = tested.len(), all = clauses.len());
     let row =
@@ -98,9 +94,8 @@ mod tests {
     }
 
     #[test]
-    fn a_clause_has_a_test_or_a_reason_and_not_both() {
-        let error = |clauses| page(clauses).unwrap_err().to_string();
-        assert!(error("[T]\nD#none | None").contains("no test checks D#none"));
-        assert!(error("[T]\nD#many | Many | Why not.").contains("a test checks D#many"));
+    fn a_clause_needs_a_reason_only_until_it_has_a_test() {
+        assert!(page("[T]\nD#none | None").unwrap_err().to_string().contains("no test checks D#none"));
+        assert_eq!(page("[T]\nD#many | Many | Why not.").unwrap(), page("[T]\nD#many | Many").unwrap());
     }
 }
