@@ -21,8 +21,28 @@ pub(crate) mod in_results {
 
 pub mod baseline {
     pub use crate::results::baseline::{
-        Baseline, Judgement, Observed, Rewritten, Role, Sources, Verdict, compress, lines, revision, update,
+        Baseline, Judgement, Observed, Rewritten, Role, Sources, Verdict, compress, lines, update,
     };
+
+    /// The tests that came last in the first release. Nothing is ever added.
+    const REVISION_2: &str = "\
+        c11_atomics.atomic_contention_forms runtime.buffer_destructor runtime.buffer_far_offset \
+        runtime.device_enqueue_events runtime.device_enqueue_flags runtime.device_enqueue_query \
+        runtime.device_enqueue_range runtime.device_memory_sizes runtime.device_queue_default \
+        runtime.device_timer runtime.feature_absent runtime.image_kernel_sampled \
+        runtime.kernel_argument_null runtime.kernel_group_info runtime.kernel_suggested_size \
+        runtime.kernel_suggested_size_errors runtime.queue_create runtime.queue_errors \
+        runtime.queue_retain runtime.work_item_arithmetic runtime.work_item_thin_range \
+        synchronization.async_copy synchronization.async_copy_events synchronization.barrier_thin_group \
+        synchronization.event_wait_after_flush synchronization.mem_fence \
+        synchronization.queue_in_order_profiled synchronization.sub_group_ballot \
+        synchronization.sub_group_clustered_reduce synchronization.sub_group_non_uniform_arithmetic \
+        synchronization.sub_group_non_uniform_vote synchronization.sub_group_rotate \
+        synchronization.sub_group_shuffle synchronization.sub_group_shuffle_relative";
+
+    pub fn revision(test: &str) -> Option<&'static str> {
+        REVISION_2.split(' ').any(|name| name == test).then_some("2")
+    }
 }
 
 pub mod caps {
@@ -146,8 +166,12 @@ pub mod supervisor {
 pub mod sys {
     pub use crate::base::sys::{
         Channel, OPENCL_LOADER, catch_interrupts, cores, end_worker, home, interrupt, interrupted, is_root,
-        kill_group, read_at, set_own_vendors, spawn_worker, take_worker_channel,
+        kill_group, read_at, spawn_worker, take_worker_channel,
     };
+
+    pub fn set_own_vendors(vendors: &std::path::Path) {
+        crate::base::sys::set_own_environment([("OCL_ICD_VENDORS", vendors.as_os_str())]);
+    }
 }
 
 pub mod threads {

@@ -73,6 +73,7 @@ fn observe(runs: &[PathBuf]) -> Result<Observed> {
             path.display()
         );
         observed.add_header(&reader.header);
+        observed.add_conditions(&reader.conditions);
         reader.by_ref().try_for_each(|record| record.map(|record| observed.add(record)))?;
         if reader.lacking() > 0 {
             eprintln!("warning: {}: {}", path.display(), text::unfinished(reader.lacking()));

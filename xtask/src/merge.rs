@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 use harness::results::{
-    Header, Reader,
+    Conditions, Header, Reader,
     baseline::{Baseline, Sources},
     report::{self, Files, Reporter, Stream, folder, text},
 };
@@ -43,6 +43,7 @@ pub struct ReportArgs {
 struct Part {
     path: PathBuf,
     header: Header,
+    conditions: Conditions,
     names: Vec<String>,
     lacking: usize,
 }
@@ -51,7 +52,8 @@ impl Part {
     fn read(path: &Path) -> Result<Self> {
         let mut reader = Reader::open(path)?;
         let names = reader.by_ref().map(|record| Ok(record?.name)).collect::<Result<_>>()?;
-        Ok(Self { lacking: reader.lacking(), path: reader.path, header: reader.header, names })
+        let lacking = reader.lacking();
+        Ok(Self { lacking, path: reader.path, header: reader.header, conditions: reader.conditions, names })
     }
 }
 
@@ -90,6 +92,8 @@ fn joined_header(parts: &[Part], mixed_devices: bool) -> Result<Header> {
     let first = &parts[0];
     let place = |part: &Part| part.header.shard.map_or((1, 1), |shard| (shard.index, shard.count));
     let (count, mut shards, mut owners) = (place(first).1, HashMap::new(), HashMap::new());
+    let known = parts.iter().find(|part| part.conditions != Conditions::default());
+    let pins = &known.unwrap_or(first).conditions.pins;
     for part in parts {
         let (path, (index, of), mut header) = (part.path.display(), place(part), part.header.clone());
         if mixed_devices {
@@ -97,7 +101,8 @@ fn joined_header(parts: &[Part], mixed_devices: bool) -> Result<Header> {
         }
         let split =
             (of != count || !(1..=count).contains(&index)).then(|| format!("another --shard, {index}/{of}"));
-        if let Some(difference) = header.difference(&first.header).or(split) {
+        let pins = part.conditions.other_pins(pins);
+        if let Some(difference) = header.difference(&first.header).or(split).or(pins) {
             bail!("{path} is no shard of the same run as {}: it has {difference}", first.path.display());
         }
         if let Some(earlier) = shards.insert(index, &part.path) {
@@ -133,7 +138,9 @@ fn replay(
 ) -> Result<bool> {
     let mut stream =
         Stream::new(reporters, baseline, parts.iter().flat_map(|part| &part.names).map(String::as_str));
-    stream.each(|reporter, _| reporter.start(header, 0))?;
+    let mut conditions = Conditions::default();
+    parts.iter().for_each(|part| conditions.join(&part.conditions));
+    stream.start(header, conditions, 0)?;
     for part in parts {
         for record in Reader::open(&part.path)?.take(part.names.len()) {
             let record = record?;

@@ -29,6 +29,12 @@ pub fn register(suite: &mut Suite) {
         .run(|t, p| t.verify(&t.kernel()?, &Range::groups(1, 1), &[Slot::output("the number", &[p.n])]));
 
     suite
+        .test::<()>("unpinned", "Fails where the driver would see MOCK_PIN.")
+        .spec("OpenCL_API#opencl-runtime")
+        .needs(|()| Need::device_bits("a compiler", CL_DEVICE_COMPILER_AVAILABLE, 1))
+        .run(|t, ()| t.expect_eq("the pin", std::env::var_os("MOCK_PIN"), None));
+
+    suite
         .test::<()>(
             "returns_early",
             "An error under an unset user event frees nothing too soon and hangs nothing.",

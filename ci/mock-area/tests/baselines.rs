@@ -57,3 +57,28 @@ fn a_listed_skip_is_not_run_and_a_flake_may_fail() {
     assert!(csv.contains("mock.hangs.n=1,Skip,") && csv.contains("mock.hangs.n=2,Pass,"), "{csv}");
     assert!(ran.stdout.contains("Known flakes of this driver:\n  Rare. (1 case)"), "{}", ran.stdout);
 }
+
+#[test]
+fn a_baseline_pins_its_own_driver_and_the_results_say_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = |args: &str| run(mock(&format!("unpinned --out out {args}")).current_dir(&folder));
+    let stored = || harness::results::Reader::open(&folder.path().join("out")).unwrap();
+    assert_eq!(start("").code, Some(0));
+    assert!(stored().conditions.features["mock"]["a compiler"]);
+    let driver = stored().header.device.driver();
+    for (name, text) in [("mock.csv", ""), ("pins.txt", "MOCK_PIN=1"), ("driver.txt", "Another driver")] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    assert_eq!(start("--baseline .").code, Some(0));
+
+    fs::write(folder.path().join("driver.txt"), driver).unwrap();
+    assert!(start("--baseline . --resume").stderr.contains("results of a run with no pins"));
+    let ran = start("--baseline .");
+    assert_eq!(ran.code, Some(1));
+    for part in
+        ["Pinned by the baseline: MOCK_PIN=1\n", "records no features of mock", "replay: env MOCK_PIN=1 "]
+    {
+        assert!(ran.stdout.contains(part), "no {part} in\n{}", ran.stdout);
+    }
+    assert_eq!(stored().conditions.pins["MOCK_PIN"], "1");
+}

@@ -2,13 +2,14 @@
 
 use std::{
     env,
+    ffi::OsStr,
     fs::File,
     io,
     os::{
         fd::{AsFd, AsRawFd, OwnedFd},
         unix::{fs::FileExt, process::CommandExt},
     },
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::{Child, Command},
     sync::{
         Arc, LazyLock, Once,
@@ -66,12 +67,11 @@ pub fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
     file.read_exact_at(bytes, offset)
 }
 
-/// Makes the loader of this process see the drivers in `vendors`. For `--in-process`, before OpenCL is loaded;
-/// later calls do nothing.
-pub fn set_own_vendors(vendors: &Path) {
+/// Sets variables in this very process. For `--in-process`, before OpenCL is loaded; later calls do nothing.
+pub fn set_own_environment<'a>(variables: impl IntoIterator<Item = (&'a str, &'a OsStr)>) {
     static SET: Once = Once::new();
     // SAFETY: no driver is loaded yet, and Rust code reads the environment under the lock that this takes.
-    SET.call_once(|| unsafe { env::set_var("OCL_ICD_VENDORS", vendors) });
+    SET.call_once(|| variables.into_iter().for_each(|(name, value)| unsafe { env::set_var(name, value) }));
 }
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -97,6 +97,13 @@ pub fn interrupted() -> bool {
 /// The number of threads that can run at once.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+pub fn has_avx2() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx2");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
 }
 
 pub fn is_root() -> bool {

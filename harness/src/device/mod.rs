@@ -3,7 +3,11 @@
 mod caps;
 mod id;
 mod need;
+mod probe;
+mod types;
 
 pub use caps::{Caps, Version};
 pub use id::DeviceId;
-pub use need::Need;
+pub use need::{Features, Need};
+pub use probe::{Probe, Query};
+pub use types::INT64_ATOMICS;

@@ -1,6 +1,9 @@
 //! The lines of `results.jsonl`: one header, then a record per case.
 
-use crate::{base::Outcome, device::DeviceId};
+use crate::{
+    base::Outcome,
+    device::{DeviceId, Features},
+};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -57,6 +60,56 @@ impl Header {
         ];
         differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
     }
+}
+
+/// Environment variables that a baseline sets for its driver.
+pub type Pins = BTreeMap<String, String>;
+
+/// The rest of the first line: what the device claimed, and how it was set up. The first release wrote none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Conditions {
+    /// By area.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub features: BTreeMap<String, Features>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub pins: Pins,
+}
+
+impl Conditions {
+    /// The pins of these results in words, if they are known and are not `pins`.
+    pub fn other_pins(&self, pins: &Pins) -> Option<String> {
+        let words = if self.pins.is_empty() {
+            "no pins".into()
+        } else {
+            format!("the pins {}", assignments(&self.pins))
+        };
+        (*self != Self::default() && self.pins != *pins).then_some(words)
+    }
+
+    /// Adds those of another run on the same driver. A feature is claimed if both claimed it.
+    pub fn join(&mut self, other: &Self) {
+        self.pins.extend(other.pins.clone());
+        for (area, features) in &other.features {
+            let ours = self.features.entry(area.clone()).or_default();
+            features.iter().for_each(|(name, claimed)| *ours.entry(name.clone()).or_insert(true) &= claimed);
+        }
+    }
+}
+
+/// Pins as a shell takes them.
+pub(crate) fn assignments(pins: &Pins) -> String {
+    Vec::from_iter(pins.iter().map(|(name, value)| format!("{name}={value}"))).join(" ")
+}
+
+/// The first line, whole.
+#[derive(Serialize)]
+pub(crate) struct FirstLine<'a> {
+    #[serde(flatten)]
+    pub header: &'a Header,
+    #[serde(flatten)]
+    pub conditions: &'a Conditions,
 }
 
 /// Every later line: a case and its raw result.

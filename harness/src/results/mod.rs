@@ -6,7 +6,8 @@ mod lines;
 mod reader;
 pub mod report;
 
-pub use format::{FORMAT, Header, Record, Shard, TestInfo};
+pub use format::{Conditions, FORMAT, Header, Pins, Record, Shard, TestInfo};
+pub(crate) use format::{FirstLine, assignments};
 pub use lines::send;
 pub use reader::{FILE_NAME, Reader};
 

@@ -1,6 +1,6 @@
 //! Reads `results.jsonl` a record at a time.
 
-use super::{FORMAT, Header, Record};
+use super::{Conditions, FORMAT, Header, Record};
 use crate::base::{digest, name::is_word};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, de::DeserializeOwned};
@@ -20,6 +20,7 @@ const LINE_LIMIT: u64 = 32 << 20;
 pub struct Reader {
     pub path: PathBuf,
     pub header: Header,
+    pub conditions: Conditions,
     lines: Lines,
     /// Digests of the names so far.
     seen: HashSet<u64>,
@@ -52,14 +53,14 @@ impl Lines {
         error.is_eof() || error.is_syntax() && self.number > 1
     }
 
-    fn header(&mut self) -> Result<Option<Header>> {
+    fn header(&mut self) -> Result<Option<(Header, Conditions)>> {
         let Some(line) = self.next::<serde_json::Value>()? else { return Ok(None) };
         let format = line["format"].as_u64().context("this is not the header of a results.jsonl")?;
         ensure!(
             format <= FORMAT.into(),
             "these results have format {format}, and this clverdict reads up to {FORMAT}; use a newer one"
         );
-        Ok(Some(Header::deserialize(line)?))
+        Ok(Some((Header::deserialize(&line)?, Conditions::deserialize(&line)?)))
     }
 }
 
@@ -76,7 +77,7 @@ impl Reader {
             .with_context(|| format!("cannot read {}; name the --out folder of a run", path.display()))?;
         let mut lines = Lines { file: BufReader::new(file), number: 0 };
         let header = lines.header().with_context(|| format!("{}:{}", path.display(), lines.number))?;
-        Ok(header.map(|header| Self { path, header, lines, seen: HashSet::new() }))
+        Ok(header.map(|(header, conditions)| Self { path, header, conditions, lines, seen: HashSet::new() }))
     }
 
     /// How many planned cases have had no record so far.

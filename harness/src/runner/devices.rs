@@ -79,6 +79,14 @@ fn vendor_folders() -> Vec<Option<PathBuf>> {
     folders
 }
 
+/// The devices of one worker's loader.
+pub(super) fn seen_by(launcher: &Launcher) -> Result<Vec<FoundDevice>> {
+    match launcher.start()?.ask(&Request::Devices).context("cannot list the devices")? {
+        Reply::Devices(found) => Ok(found),
+        _ => bail!("a worker answered out of turn"),
+    }
+}
+
 /// Lists devices, asking a worker per folder, until one is `enough`.
 fn search(enough: impl Fn(&Listed) -> bool) -> Result<Vec<Listed>> {
     let mut listed: Vec<Listed> = Vec::new();
@@ -86,11 +94,7 @@ fn search(enough: impl Fn(&Listed) -> bool) -> Result<Vec<Listed>> {
     for vendors in vendor_folders() {
         let launcher =
             Launcher { vendors: vendors.clone(), ..Launcher::new(env::current_exe()?, Settings::default()) };
-        let Reply::Devices(found) =
-            launcher.start()?.ask(&Request::Devices).context("cannot list the devices")?
-        else {
-            bail!("a worker answered out of turn");
-        };
+        let found = seen_by(&launcher)?;
         let platforms = found.last().map_or(0, |device| device.at.0 + 1);
         for device in &found {
             let (kind, platform) = (kind_name(device.kind), first_platform + device.at.0);

@@ -2,7 +2,7 @@
 
 use super::{Launcher, Options, devices};
 use crate::device::DeviceId;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::path::Path;
 
 impl Options {
@@ -15,6 +15,12 @@ impl Options {
             return Ok((launcher, DeviceId { name, version, platform, ..DeviceId::default() }));
         }
         let found = devices::find(self.device.as_deref())?;
-        Ok((Launcher { vendors: found.vendors, device: Some(found.device.at), ..launcher }, found.device.id))
+        let (at, pins) = (found.device.at, self.known.pins(&found.device.id)?);
+        let launcher = Launcher { vendors: found.vendors, pins, ..launcher };
+        // Some drivers name a device after the target that they generate code for.
+        let pinned = if launcher.pins.is_empty() { vec![found.device] } else { devices::seen_by(&launcher)? };
+        let device = pinned.into_iter().find(|device| device.at == at);
+        let device = device.context("the device is gone under the baseline's pins.txt")?;
+        Ok((Launcher { device: Some(at), ..launcher }, device.id))
     }
 }

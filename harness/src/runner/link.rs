@@ -6,7 +6,7 @@ use crate::{
         outcome::LOG_LIMIT,
         sys::{self, Channel},
     },
-    results::send,
+    results::{Pins, send},
     runner::{
         protocol::{DeviceRef, LINE_LIMIT, Reply, Request, WORKER_FLAG},
         worker,
@@ -15,6 +15,7 @@ use crate::{
 };
 use anyhow::{Context, Result, bail};
 use std::{
+    ffi::OsStr,
     fmt,
     fs::File,
     io::{self, BufRead, BufReader, ErrorKind},
@@ -38,6 +39,8 @@ pub struct Launcher {
     pub settings: Settings,
     /// The folder of `.icd` files for the worker's loader, if not the system's.
     pub vendors: Option<PathBuf>,
+    /// The driver's variables that the baseline sets.
+    pub pins: Pins,
     /// The device to open at once.
     pub device: Option<DeviceRef>,
     /// Let the driver print to standard error, instead of keeping its output as evidence.
@@ -90,7 +93,14 @@ pub struct Link {
 impl Launcher {
     /// Starts `program` with no device, on the system's drivers.
     pub fn new(program: PathBuf, settings: Settings) -> Self {
-        Self { program, in_process: None, settings, vendors: None, device: None, verbose: false }
+        let pins = Pins::new();
+        Self { program, in_process: None, settings, vendors: None, pins, device: None, verbose: false }
+    }
+
+    /// What a worker's environment has beyond ours.
+    fn environment(&self) -> impl Iterator<Item = (&str, &OsStr)> {
+        let vendors = self.vendors.iter().map(|vendors| ("OCL_ICD_VENDORS", vendors.as_os_str()));
+        vendors.chain(self.pins.iter().map(|(name, value)| (&**name, value.as_ref())))
     }
 
     pub fn start(&self) -> Result<Link> {
@@ -99,12 +109,12 @@ impl Launcher {
         ours.set_write_timeout(Some(SET_UP))?;
         let mut link = Link { channel: BufReader::new(ours), child: None, output: None };
         if let Some((area, register)) = self.in_process {
-            self.vendors.as_deref().map(sys::set_own_vendors);
+            sys::set_own_environment(self.environment());
             let thread = thread::Builder::new().name("worker".into()).stack_size(8 << 20);
             thread.spawn(move || worker::serve(area, register, theirs, || {}))?;
         } else {
             let mut command = Command::new(&self.program);
-            command.arg(WORKER_FLAG).envs(self.vendors.iter().map(|vendors| ("OCL_ICD_VENDORS", vendors)));
+            command.arg(WORKER_FLAG).envs(self.environment());
             if self.verbose {
                 command.stdout(io::stderr());
             } else {

@@ -3,7 +3,7 @@
 use crate::{
     base::{Outcome, Settings},
     cl::Source,
-    device::DeviceId,
+    device::{DeviceId, Features},
     results::TestInfo,
     source::Recipe,
     suite::Company,
@@ -39,6 +39,8 @@ pub enum Request {
     Inspect(DeviceRef),
     /// Gives `Shapes`.
     Describe(Vec<CaseRef>),
+    /// Gives `Features`, for all cases of the area.
+    Features,
     /// Builds one program for these cases. Gives `Ready`, or `Done` with the failure.
     Build(Vec<CaseRef>),
     /// Runs cases of the last build. Gives `Done` for each in turn.
@@ -58,6 +60,7 @@ pub enum Reply {
     Ready,
     /// Per case, how to run it or why to skip it.
     Shapes(Vec<Result<Shape, String>>),
+    Features(Features),
     /// Restarts the deadline.
     Alive,
     Launching(Recipe),

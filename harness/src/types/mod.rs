@@ -2,7 +2,7 @@
 //!
 //! Each fact about a type stands here once. [`ScalarTy`] is a scalar of fixed size, and knows how its values are
 //! stored. [`AddressTy`] becomes one when the size of a device's addresses is known. [`VectorTy`] is a scalar with
-//! a width. What a type needs of a device is [`Need::scalar`](crate::device::Need::scalar).
+//! a width. What a type needs of a device is `Need::scalar`.
 
 mod address;
 pub mod compare;

@@ -1,6 +1,7 @@
 //! Baselines, results files and reports, through the library and with no driver.
 
 mod baseline_files;
+mod features;
 mod html;
 mod judging;
 mod junit;

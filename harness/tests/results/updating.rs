@@ -36,8 +36,7 @@ fn apply(target: &Path, results: &[Record], exact: bool) -> bool {
 fn updated(text: &str, exact: bool, status: impl FnMut(usize, usize) -> Option<Status>) -> String {
     let folder = folder_with(&[("a.csv", text), ("flakes.txt", "x=3.y=3")]);
     apply(folder.path(), &results(status), exact);
-    let text = fs::read_to_string(folder.path().join("a.csv")).unwrap();
-    text.replace("#unclaimed: nothing (a)\n", "").trim_start().into()
+    fs::read_to_string(folder.path().join("a.csv")).unwrap()
 }
 
 fn fails_if(condition: bool) -> Option<Status> {
@@ -73,34 +72,6 @@ fn the_comment_of_a_fixed_fault_stays_but_explains_no_other() {
     let text = "# Fixed.\na.t.x=0.y=0,Fail\n# Worse.\na.t.x=0.y=1,Fail\n";
     let status = |x, y| Some(if (x, y) == (0, 1) { Crash } else { Pass });
     assert_eq!(updated(text, false, status), "# Fixed.\n\n# Worse.\na.t.x=0.y=1,Crash\n");
-}
-
-#[test]
-fn a_feature_stays_unclaimed_until_its_case_runs() {
-    let lacking = updated("", false, |_, y| Some(if y == 1 { Skip } else { Pass }));
-    assert_eq!(lacking, "#unclaimed: f1 (a.t.x=0.y=1)\n");
-    assert_eq!(updated(&lacking, false, |_, y| (y == 0).then_some(Pass)), lacking);
-    assert_eq!(updated(&lacking, false, |_, _| Some(Pass)), "");
-}
-
-#[test]
-fn a_newer_test_loses_no_feature_until_the_baseline_has_seen_it() {
-    let folder = folder_with(&[("runtime.csv", "#unclaimed: images (runtime.image_read)\n")]);
-    let lacking = |test: &str, feature: &str| record(test, Skip, &format!("needs {feature}"));
-    let is_lost =
-        |Record { name, outcome }| load(folder.path()).unwrap().judge(&name, &outcome).verdict.is_failure();
-    assert!(is_lost(lacking("runtime.buffer_read", "f")) && !is_lost(lacking("runtime.queue_errors", "f")));
-
-    let mut observed = Observed::default();
-    observed.add(lacking("runtime.queue_errors", "f"));
-    let files = update(folder.path(), &[], &observed, false).unwrap();
-    assert_eq!(
-        files[0].added,
-        ["#unclaimed: as of revision 2 (runtime)", "#unclaimed: f (runtime.queue_errors)"]
-    );
-    fs::write(&files[0].path, &files[0].text).unwrap();
-    assert!(is_lost(lacking("runtime.queue_errors", "g")) && !is_lost(lacking("runtime.queue_errors", "f")));
-    assert!(update(folder.path(), &[], &observed, false).unwrap().is_empty());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::{
     buffer::{BYTES_FAMILY, bytes_unit},
-    queue::timers::host_resolution,
+    queue::timers::has_timers,
 };
 use harness::prelude::*;
 
@@ -13,6 +13,21 @@ axis! {
     }
 }
 params! { struct P { call: Call } }
+
+impl Call {
+    fn absence(self) -> Need {
+        match self {
+            Self::SubGroupInfo => Need::that("a device without sub-groups", |caps| !caps.sub_groups),
+            Self::PartialGroup => {
+                Need::that("a device without non-uniform work-groups", |caps| !caps.non_uniform_groups)
+            }
+            Self::Timers => {
+                Need::asking("a platform without device and host timers", |device| Some(!has_timers(device)?))
+            }
+            _ => Need::that("a device without device-side enqueue", |caps| !caps.device_enqueue),
+        }
+    }
+}
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -28,14 +43,7 @@ pub fn register(suite: &mut Suite) {
             "OpenCL_API#_device_and_host_timer_synchronization",
         ])
         .needs(|_| Need::opencl(3, 0))
-        .needs(|p| match p.call {
-            Call::SubGroupInfo => Need::that("a device without sub-groups", |caps| !caps.sub_groups),
-            Call::PartialGroup => {
-                Need::that("a device without non-uniform work-groups", |caps| !caps.non_uniform_groups)
-            }
-            Call::Timers => Need::nothing(),
-            _ => Need::that("a device without device-side enqueue", |caps| !caps.device_enqueue),
-        })
+        .needs(|p| p.call.absence().condition())
         .kernel(|_| bytes_unit())
         .family(BYTES_FAMILY)
         .cost(|_| 1)
@@ -87,9 +95,6 @@ fn ask(t: &Ctx, p: P) -> Result<()> {
                 launched,
                 &[CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE],
             )
-        }
-        Call::Timers if host_resolution(t)? != 0 => {
-            Err(t.skip("needs a platform without device and host timers"))
         }
         Call::Timers => {
             t.expect_error("both timers", device.read_timers(Some(&mut 0), Some(&mut 0)), unsupported)?;

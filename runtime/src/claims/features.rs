@@ -2,7 +2,7 @@
 
 use crate::table::Row;
 use harness::{
-    device::{Caps, Version},
+    device::{Caps, Probe, Version},
     prelude::*,
     source::std_option,
 };
@@ -143,11 +143,11 @@ pub fn register(suite: &mut Suite) {
         .test::<P>("feature_compiles", "A feature that the device claims can be used.")
         .spec(SPEC)
         .needs(|_| Need::opencl(3, 0) & Need::opencl_c(3, 0))
+        .needs(|P { feature: Row(name, Feature { query, .. }) }| {
+            Need::device_bits(format!("__opencl_c_{name}"), query.0, query.1)
+        })
         .cost(|_| 120)
-        .run(|t, P { feature: Row(name, feature) }| {
-            if !is_claimed(t, feature)? {
-                return Err(t.skip(format_args!("needs __opencl_c_{name}")));
-            }
+        .run(|t, P { feature: Row(_, feature) }| {
             let kernel = t.build(&Unit::new(kernel(feature.code)))?.kernel("test")?;
             if feature.code[1].is_empty() {
                 return t.verify(
@@ -164,11 +164,12 @@ pub fn register(suite: &mut Suite) {
             "Each listed version of OpenCL C builds, and its macros describe the device.",
         )
         .spec("OpenCL_C#preprocessor-directives-and-macros")
+        .needs(|Language { opencl_c: Row(_, version) }| {
+            let is_listed = move |device: &Probe| Some(device.caps.opencl_c_versions.contains(&version));
+            Need::asking(format!("a compiler for OpenCL C {version}"), is_listed)
+        })
         .cost(|_| 120)
         .run(|t, Language { opencl_c: Row(_, version) }| {
-            if !t.caps().opencl_c_versions.contains(&version) {
-                return Err(t.skip(format_args!("needs OpenCL C {version}")));
-            }
             let program = harness::cl::Program::from_text(t.context(), include_str!("language.cl"))?;
             program.build(&std_option(version)).with_context(|| program.log())?;
             let what = "the language's version, the device's version, its address bits and its image support";

@@ -2,7 +2,10 @@
 
 use super::TABLE;
 use crate::table::Row;
-use harness::{device::Caps, prelude::*};
+use harness::{
+    device::{Caps, Query},
+    prelude::*,
+};
 
 #[derive(Clone, Copy, Debug)]
 struct Limit {
@@ -59,13 +62,14 @@ pub fn register(suite: &mut Suite) {
         )
         .spec(TABLE)
         .needs(|p| Need::opencl(2, 0).when(p.query.1.least.0.is_none()))
+        .needs(|_| {
+            Need::asking("the full profile", |device| {
+                let is_full = device.text(Query::Device(CL_DEVICE_PROFILE))? == "FULL_PROFILE";
+                Some(is_full && device.caps.kind != CL_DEVICE_TYPE_CUSTOM)
+            })
+        })
         .cost(|_| 1)
         .run(|t, P { query: Row(name, limit) }| {
-            if t.device().info_string(CL_DEVICE_PROFILE)? != "FULL_PROFILE"
-                || t.caps().kind == CL_DEVICE_TYPE_CUSTOM
-            {
-                return Err(t.skip("needs the full profile"));
-            }
             let (value, major) = (t.device().number(limit.id)?, t.caps().version.0);
             if !(limit.feature)(t.caps()) {
                 return t

@@ -51,7 +51,7 @@ pub fn register(suite: &mut Suite) {
                 caps.queue_properties & UNORDERED == 0
             });
             Need::opencl(2, 0).when(p.mistake >= Mistake::SizeQuery)
-                & in_order.when(p.mistake == Mistake::UnclaimedOrder)
+                & in_order.condition().when(p.mistake == Mistake::UnclaimedOrder)
         })
         .cost(|_| 1)
         .run(|t, p| {

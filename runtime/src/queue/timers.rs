@@ -1,7 +1,10 @@
 //! The clocks of the device and the host. Every bound is itself a reading, so a slow machine only widens it.
 
 use anyhow::ensure;
-use harness::{device::Version, prelude::*};
+use harness::{
+    device::{Probe, Query, Version},
+    prelude::*,
+};
 use std::{
     thread,
     time::{Duration, Instant},
@@ -22,21 +25,22 @@ pub fn register(suite: &mut Suite) {
         )
         .spec("OpenCL_API#clGetDeviceAndHostTimer")
         .also_checks(&["OpenCL_API#clGetHostTimer"])
-        .needs(|_| Need::opencl(2, 1))
-        .run(|t, p| {
-            if t.caps().platform_version >= Version(3, 0) && host_resolution(t)? == 0 {
-                return Err(t.skip("needs device and host timers"));
-            }
-            match p.check {
-                Check::Host => host(t),
-                Check::Device => device(t),
-                Check::Profiling => profiling(t),
-                Check::Null => null(t),
-            }
+        .needs(|_| Need::opencl(2, 1) & Need::asking("device and host timers", has_timers))
+        .run(|t, p| match p.check {
+            Check::Host => host(t),
+            Check::Device => device(t),
+            Check::Profiling => profiling(t),
+            Check::Null => null(t),
         });
 }
 
-pub fn host_resolution(t: &Ctx) -> Result<u64> {
+/// They became optional with OpenCL 3.0.
+pub fn has_timers(device: &Probe) -> Option<bool> {
+    let resolution = || device.number(Query::Platform(CL_PLATFORM_HOST_TIMER_RESOLUTION));
+    Some(device.caps.platform_version < Version(3, 0) || resolution()? != 0)
+}
+
+fn host_resolution(t: &Ctx) -> Result<u64> {
     Ok(t.device().platform()?.info(CL_PLATFORM_HOST_TIMER_RESOLUTION)?)
 }
 

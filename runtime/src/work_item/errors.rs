@@ -1,7 +1,11 @@
 //! The launches that `clEnqueueNDRangeKernel` must refuse.
 
 use super::{LAUNCH, functions::room_for_groups, shape::size_max};
-use harness::{device::Version, kits::misuse::Misuse, prelude::*};
+use harness::{
+    device::{Query, Version},
+    kits::misuse::Misuse,
+    prelude::*,
+};
 
 axis! {
     enum Mistake {
@@ -29,7 +33,14 @@ pub fn register(suite: &mut Suite) {
         .spec(LAUNCH)
         .needs(|p| match p.mistake {
             Mistake::ZeroSize | Mistake::NullSize => {
-                Need::that("OpenCL 2.0 or older", |caps| caps.version < Version(2, 1))
+                Need::that("OpenCL 2.0 or older", |caps| caps.version < Version(2, 1)).condition()
+            }
+            Mistake::TooManyDimensions => {
+                let most = Query::Device(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS);
+                let few = Need::asking("a device of three dimensions", move |device| {
+                    Some(device.number(most)? <= 3)
+                });
+                room_for_groups() & few.condition()
             }
             Mistake::IndivisibleUniform => Need::opencl_c(2, 0) & room_for_groups(),
             _ => room_for_groups(),
@@ -86,9 +97,6 @@ fn refuse(t: &Ctx, mistake: Mistake, runs: &Guarded<u32>) -> Result<()> {
         }
         NoArguments | FirstArgumentUnset | LastArgumentUnset => (one, &[CL_INVALID_KERNEL_ARGS]),
         NoDimensions => (Range { dims: 0, ..one }, &[CL_INVALID_WORK_DIMENSION]),
-        TooManyDimensions if t.device().info::<u32>(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS)? > 3 => {
-            return Err(t.skip("the device has more than three dimensions"));
-        }
         TooManyDimensions => (Range { dims: 4, ..one }, &[CL_INVALID_WORK_DIMENSION]),
         OffsetOverflow => (Range::new(&[4]).offset(&[size_max(caps) - 1]), &[CL_INVALID_GLOBAL_OFFSET]),
         LastOffsetOverflow => {

@@ -29,6 +29,13 @@ pub fn register(suite: &mut Suite) {
             "A kernel runs in the largest group that it reports, and wrong queries are refused.",
         )
         .spec("OpenCL_API#clGetKernelWorkGroupInfo")
+        .needs(|p| {
+            Need::asking("a device that is not custom", |device| {
+                Some(device.caps.kind != CL_DEVICE_TYPE_CUSTOM)
+            })
+            .condition()
+            .when(p.query == Query::GlobalSize)
+        })
         .kernel(move |_| unit())
         .family(FAMILY)
         .run(ask);
@@ -89,9 +96,6 @@ fn ask(t: &Ctx, p: Asked) -> Result<()> {
             t.expect(multiple > 0, "the preferred multiple of the group size is 0")
         }
         // Only a built-in kernel or a custom device has one.
-        Query::GlobalSize if t.caps().kind == CL_DEVICE_TYPE_CUSTOM => {
-            Err(t.skip("needs a device that is not custom"))
-        }
         Query::GlobalSize => refused(CL_KERNEL_GLOBAL_WORK_SIZE, &mut [0; size_of::<[usize; 3]>()]),
         Query::Unknown => refused(CL_DEVICE_TYPE, &mut [0; 8]),
         Query::ShortAnswer => {

@@ -2,11 +2,13 @@
 
 use crate::place::ALLOCATED;
 use harness::{
-    cl::{Image, ImageDesc},
+    cl::{Image, ImageDesc, ImageFormat},
     prelude::*,
 };
 
 const WIDTH: usize = 256;
+const KIND: u32 = CL_MEM_OBJECT_IMAGE1D_BUFFER;
+const FORMAT: ImageFormat = [CL_RGBA, CL_UNSIGNED_INT32];
 
 params! { struct P { memory: Storage = ALLOCATED } }
 
@@ -18,17 +20,19 @@ pub fn register(suite: &mut Suite) {
         )
         .spec(crate::SVM_CALLS)
         .needs(|p| p.memory.needs() & Need::images())
+        .needs(|_| {
+            let listed =
+                |flags| Need::image_format("RGBA of 32-bit integers over buffers", FORMAT, flags, KIND);
+            listed(CL_MEM_WRITE_ONLY) & listed(CL_MEM_READ_ONLY)
+        })
         .kernel(|_| Unit::new(include_str!("image.cl")))
         .cost(|_| 50)
         .run(images);
 }
 
 fn images(t: &Ctx, p: P) -> Result<()> {
-    let desc = ImageDesc::new(CL_MEM_OBJECT_IMAGE1D_BUFFER, [CL_RGBA, CL_UNSIGNED_INT32], [WIDTH, 1, 1]);
+    let desc = ImageDesc::new(KIND, FORMAT, [WIDTH, 1, 1]);
     let image = |flags| -> Result<_> {
-        if !Image::formats(t.context(), flags, desc.kind)?.contains(&desc.format) {
-            return Err(t.skip("needs RGBA images of 32-bit integers made from buffers"));
-        }
         let memory = p.memory.allocate::<u32>(t.context(), 4 * WIDTH)?;
         memory.write(t.queue(), &t.poison(4 * WIDTH))?;
         let buffer = Buffer::over(t.context(), CL_MEM_READ_WRITE, &memory)?;

@@ -62,7 +62,7 @@ pub fn register(suite: &mut Suite) {
                 }),
                 _ => Need::that("a device without SVM atomics", |caps| caps.svm & CL_DEVICE_SVM_ATOMICS == 0),
             };
-            any_svm() & lacking
+            any_svm() & lacking.condition()
         })
         .cost(|_| 1)
         .run(|t, p| expect_null(t, Access::ReadWrite.svm_flags(p.memory), 1024, 0));

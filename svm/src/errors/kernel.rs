@@ -32,7 +32,7 @@ pub fn register(suite: &mut Suite) {
             let lacking = Need::that("a device without system SVM", |caps| {
                 caps.svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM == 0
             });
-            Storage::Coarse.needs() & lacking.when(p.mistake >= Mistake::SystemUnclaimed)
+            Storage::Coarse.needs() & lacking.condition().when(p.mistake >= Mistake::SystemUnclaimed)
         })
         .run(wrong);
 }
@@ -43,7 +43,7 @@ fn wrong(t: &Ctx, p: P) -> Result<()> {
     const WORD: usize = size_of::<usize>();
     let probe = Probe::new(t)?;
     let (mut tracked, kernel) = (probe.track(Storage::Coarse, 256)?, &t.kernel()?);
-    let (pointer, list) = (tracked.memory.ptr(), [tracked.memory.ptr().address(); 2]);
+    let (pointer, list) = (tracked.memory().ptr(), [tracked.memory().ptr().address(); 2]);
     let info = |name, bytes, value| set_exec_info(Some(kernel), name, bytes, value);
     let (result, codes): (_, &[i32]) = match p.mistake {
         Mistake::ArgNullKernel => (set_pointer_of_null_kernel(&pointer), &[CL_INVALID_KERNEL]),
@@ -71,6 +71,6 @@ fn wrong(t: &Ctx, p: P) -> Result<()> {
     };
     t.expect_error(p.mistake.name(), result, codes)?;
     probe::flip_with(kernel, t.queue().enqueue(), [&pointer, &pointer], 256, 0xff)?.wait()?;
-    tracked.model.iter_mut().for_each(|byte| *byte = !*byte);
+    tracked.flip(0xff);
     probe.expect("an allocation written by the kernel after a refused call", &tracked)
 }

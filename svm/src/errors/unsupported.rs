@@ -2,10 +2,10 @@
 
 use super::alloc::expect_null;
 use crate::{
-    commands::each::{Command, SIZE},
+    commands::scene::{SIZE, operation},
     probe,
 };
-use harness::{cl::svm::free_in_vain, prelude::*};
+use harness::{cl::svm::free_in_vain, kits::command::Command, prelude::*};
 
 axis! {
     enum Call {
@@ -28,7 +28,7 @@ pub fn register(suite: &mut Suite) {
     probe::test::<P>(suite, "svm_unsupported", "A 3.x device without SVM refuses every SVM call.")
         .spec("OpenCL_API#opencl-3.0-backwards-compatibility")
         .also_checks(&["OpenCL_API#_shared_virtual_memory_2"])
-        .needs(|_| Need::opencl(3, 0) & Need::that("a device without SVM", |caps| caps.svm == 0))
+        .needs(|_| Need::opencl(3, 0) & Need::that("a device without SVM", |caps| caps.svm == 0).condition())
         .run(call);
 }
 
@@ -37,7 +37,7 @@ fn call(t: &Ctx, p: P) -> Result<()> {
     let (target, source) = (Memory::host(t.context(), &bytes), Memory::host(t.context(), &[0_u8; SIZE]));
     let refused = |result| t.expect_error(p.call.name(), result, &[CL_INVALID_OPERATION]);
     let enqueue = |command: Command| {
-        refused(command.issue(t.queue().enqueue(), &target.ptr(), &source.ptr()).map(drop))
+        refused(operation(command, &target, &source).enqueue(t.queue().enqueue()).map(drop))
     };
     match p.call {
         Call::Alloc => expect_null(t, CL_MEM_READ_WRITE, SIZE, 0),
@@ -48,12 +48,12 @@ fn call(t: &Ctx, p: P) -> Result<()> {
         }
         Call::SetArg => refused(t.kernel()?.set_arg(0, &target)),
         Call::ExecInfo => refused(t.kernel()?.set_svm_pointers(&[target.ptr()])),
-        Call::Memcpy => enqueue(Command::Memcpy),
-        Call::Fill => enqueue(Command::Fill),
-        Call::Map => enqueue(Command::Map),
-        Call::Unmap => enqueue(Command::Unmap),
-        Call::Migrate => enqueue(Command::Migrate),
-        Call::EnqueueFree => enqueue(Command::FreeCallback),
+        Call::Memcpy => enqueue(Command::SvmCopy),
+        Call::Fill => enqueue(Command::SvmFill),
+        Call::Map => enqueue(Command::SvmMap),
+        Call::Unmap => enqueue(Command::SvmUnmap),
+        Call::Migrate => enqueue(Command::SvmMigrate),
+        Call::EnqueueFree => enqueue(Command::SvmFreeCallback),
     }?;
     t.expect_slice("the memory that the call was given", &target.read(t.queue())?, &bytes)
 }

@@ -1,10 +1,11 @@
 //! What is known of a driver, and how a result is judged against it. `docs/formats.md` has the rules.
 
+mod claims;
 mod compress;
 pub mod lines;
 mod list;
 mod observed;
-mod revisions;
+mod pins;
 mod sheet;
 mod sources;
 mod update;
@@ -13,21 +14,21 @@ mod wildcards;
 
 pub use compress::{Role, compress};
 pub use observed::Observed;
-pub use revisions::revision;
+pub use pins::driver_of;
 pub use sources::Sources;
 pub use update::{Rewritten, update};
 pub use verdict::{Judgement, Verdict};
 
-use crate::base::{CaseName, Outcome, Status, test_of};
+use crate::{
+    base::{CaseName, Outcome, Status},
+    results::Conditions,
+};
 use anyhow::Result;
+use claims::Claims;
 use lines::Reason;
 use list::List;
 use sheet::{Expected, Line, Sheet};
-use std::{
-    collections::{HashMap, HashSet},
-    path::PathBuf,
-    sync::Arc,
-};
+use std::{collections::HashMap, path::PathBuf, sync::Arc};
 use wildcards::Wildcards;
 
 /// How the message of a case on the skip list starts.
@@ -48,8 +49,8 @@ pub struct Baseline {
     paths: Vec<PathBuf>,
     exact: HashMap<String, Rule>,
     wildcards: Wildcards<Rule>,
-    /// Per area whose features are recorded, those that the device is known not to claim.
-    unclaimed: HashMap<String, HashSet<String>>,
+    /// By area, where its features are recorded.
+    claims: HashMap<String, Claims>,
     skips: List,
     flakes: List,
 }
@@ -69,7 +70,7 @@ impl Baseline {
             for (index, line) in sheet.lines.iter().enumerate() {
                 match line {
                     Line::Comment(text) => reason.comment(text),
-                    Line::Blank | Line::Unclaimed { .. } => reason = Reason::default(),
+                    Line::Blank | Line::Claimed { .. } | Line::Unclaimed { .. } => reason = Reason::default(),
                     Line::Entry { name, expected, .. } => {
                         let rule = Rule { expected: *expected, reason: reason.take(), at: (file, index) };
                         if name.contains('*') {
@@ -79,8 +80,8 @@ impl Baseline {
                         }
                     }
                 }
-                if let Some((area, feature)) = line.unclaimed_in() {
-                    baseline.unclaimed.entry(area.into()).or_default().insert(feature.into());
+                if let Some(area) = Claims::area_of(line) {
+                    baseline.claims.entry(area.into()).or_default().add(line);
                 }
             }
         }
@@ -90,6 +91,26 @@ impl Baseline {
     /// Whether there are known results to differ from.
     pub fn is_given(&self) -> bool {
         !self.paths.is_empty()
+    }
+
+    /// Where the record of features is behind the device.
+    pub fn notices(&self, conditions: &Conditions) -> Vec<String> {
+        let (mut notices, mut unrecorded) = (Vec::new(), Vec::new());
+        for (area, features) in conditions.features.iter().filter(|_| self.is_given()) {
+            match self.claims.get(area).map(|claims| claims.gained(features)).as_deref() {
+                None => unrecorded.push(&**area),
+                Some([]) => {}
+                Some(gained) => notices.push(format!(
+                    "Features of {area} that the baseline does not record yet: {}",
+                    gained.join(", ")
+                )),
+            }
+        }
+        notices.extend((!unrecorded.is_empty()).then(|| {
+            let areas = unrecorded.join(", ");
+            format!("The baseline records no features of {areas}; update it, or a lost one goes unnoticed")
+        }));
+        notices
     }
 
     /// The outcome of a case that the skip list keeps from running.
@@ -138,12 +159,8 @@ impl Baseline {
     }
 
     fn judge_unlisted(&self, name: &str, outcome: &Outcome) -> Judgement {
-        let known = self.unclaimed.get(CaseName::parse(name).area);
-        let known = known.filter(|known| {
-            outcome.status == Status::Skip
-                && revisions::marker(test_of(name)).is_none_or(|it| known.contains(&it))
-        });
-        let is_lost = |feature: &&str| known.is_some_and(|known| !known.contains(*feature));
+        let claims = self.claims.get(CaseName::parse(name).area);
+        let is_lost = |feature: &&str| claims.is_some_and(|claims| claims.has(feature));
         match Vec::from_iter(unclaimed(outcome).filter(is_lost))[..] {
             [] => Judgement::new(outcome.status, ""),
             ref lost => {

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     base::{Outcome, Status, test_of},
-    results::{Header, Record},
+    results::{Conditions, Header, Record},
 };
 use std::collections::BTreeMap;
 
@@ -16,6 +16,7 @@ pub struct Observed {
     pub(super) tests: BTreeMap<String, BTreeMap<String, Outcome>>,
     /// How many cases each test has in all.
     sizes: BTreeMap<String, usize>,
+    pub(super) conditions: Conditions,
     /// The cases that failed in one run and did something else in another.
     pub unsteady: Vec<String>,
 }
@@ -23,6 +24,10 @@ pub struct Observed {
 impl Observed {
     pub fn add_header(&mut self, header: &Header) {
         self.sizes.extend(header.sizes.clone());
+    }
+
+    pub fn add_conditions(&mut self, conditions: &Conditions) {
+        self.conditions.join(conditions);
     }
 
     /// Of several results of a case the worst stays.

@@ -1,7 +1,7 @@
 //! One baseline file, line by line, so that it can be written back with its comments.
 
 use super::lines;
-use crate::base::{CaseName, Status, name::is_word};
+use crate::base::{Status, name::is_word};
 use anyhow::{Context, Result, bail, ensure};
 use std::{
     collections::HashMap,
@@ -9,7 +9,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-/// Starts a line `#unclaimed: FEATURE (CASE)`. To deqp-runner it is a comment.
+/// Starts a line `#claimed-feature: FEATURE (AREA)`. To deqp-runner it is a comment.
+const CLAIMED: &str = "claimed-feature:";
+/// Starts a line `#unclaimed: FEATURE (CASE)`, as the first release wrote them.
 const UNCLAIMED: &str = "unclaimed:";
 
 /// The most wildcard lines of a file.
@@ -56,6 +58,11 @@ impl fmt::Display for Expected {
 pub enum Line {
     Blank,
     Comment(String),
+    /// A feature that the device claims, and an area that needs it.
+    Claimed {
+        feature: String,
+        area: String,
+    },
     /// A feature that the device does not claim, and a case that is Skip for it.
     Unclaimed {
         feature: String,
@@ -82,12 +89,13 @@ impl Line {
             return Ok(Self::Blank);
         }
         if let Some(comment) = bare.strip_prefix('#').map(str::trim_start) {
-            if !comment.get(..UNCLAIMED.len()).is_some_and(|start| start.eq_ignore_ascii_case(UNCLAIMED)) {
-                return Ok(Self::Comment(if line.starts_with('#') { line } else { bare }.into()));
-            }
-            let parts = comment[UNCLAIMED.len()..].strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
-            let (feature, witness) = parts.context("write `#unclaimed: FEATURE (CASE)`")?;
-            return Ok(Self::Unclaimed { feature: feature.trim().into(), witness: witness.trim().into() });
+            return Ok(if let Some((feature, area)) = directive(comment, CLAIMED, "AREA")? {
+                Self::Claimed { feature, area: area.to_lowercase() }
+            } else if let Some((feature, witness)) = directive(comment, UNCLAIMED, "CASE")? {
+                Self::Unclaimed { feature, witness }
+            } else {
+                Self::Comment(if line.starts_with('#') { line } else { bare }.into())
+            });
         }
         let (name, rest) = bare.split_once(',').context("write `NAME,Status`, with a comma")?;
         let (word, rest) = rest.split_at(rest.find([',', '#']).unwrap_or(rest.len()));
@@ -105,12 +113,18 @@ impl Line {
         );
         Ok(Self::Entry { name: name.into(), expected, rest: rest.into() })
     }
+}
 
-    /// The area that a directive speaks for.
-    pub fn unclaimed_in(&self) -> Option<(&str, &str)> {
-        let Self::Unclaimed { feature, witness } = self else { return None };
-        Some((CaseName::parse(witness).area, feature))
-    }
+/// The two parts of `KEY FEATURE (PLACE)`, if the comment starts with `key`.
+fn directive(comment: &str, key: &str, place: &str) -> Result<Option<(String, String)>> {
+    let Some((_, rest)) =
+        comment.split_at_checked(key.len()).filter(|(start, _)| start.eq_ignore_ascii_case(key))
+    else {
+        return Ok(None);
+    };
+    let parts = rest.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+    let (feature, inner) = parts.with_context(|| format!("write `#{key} FEATURE ({place})`"))?;
+    Ok(Some((feature.trim().into(), inner.trim().into())))
 }
 
 impl fmt::Display for Line {
@@ -118,6 +132,7 @@ impl fmt::Display for Line {
         match self {
             Self::Blank => Ok(()),
             Self::Comment(text) => f.write_str(text),
+            Self::Claimed { feature, area } => write!(f, "#{CLAIMED} {feature} ({area})"),
             Self::Unclaimed { feature, witness } => write!(f, "#{UNCLAIMED} {feature} ({witness})"),
             Self::Entry { name, expected, rest } => {
                 write!(f, "{name},{expected}{}{rest}", if rest.starts_with('#') { "," } else { "" })

@@ -2,8 +2,8 @@
 
 use super::{
     Baseline, Observed, Sources, Verdict,
+    claims::{self, Claims, NOTHING},
     list::List,
-    revisions,
     sheet::{Expected, Line, Sheet},
     unclaimed,
 };
@@ -14,9 +14,6 @@ use std::{
     mem,
     path::{Path, PathBuf},
 };
-
-/// What an area's directive says if the device claims all that its cases need.
-const NOTHING: &str = "nothing";
 
 /// The most causes that get a block of their own.
 const BLOCKS_PER_TEST: usize = 10;
@@ -156,50 +153,49 @@ impl Draft<'_> {
         });
     }
 
-    /// A feature stays recorded until the case that showed its lack no longer does.
+    /// Writes each area's claims at the head of its file, in place of its earlier record.
     fn record_features(&mut self) {
-        let observed = self.observed;
-        let mut lacking = BTreeMap::<&str, BTreeMap<&str, &str>>::new();
+        for (area, claimed) in self.claims() {
+            self.edit(|_, line| Vec::from_iter((Claims::area_of(&line) != Some(&area)).then_some(line)));
+            let features = if claimed.is_empty() { [NOTHING.into()].into() } else { claimed };
+            let new = features.into_iter().map(|feature| Line::Claimed { feature, area: area.clone() });
+            let lines = self.lines_of(&area);
+            let at = lines
+                .iter()
+                .take_while(|line| Claims::area_of(line).is_some_and(|other| *other < *area))
+                .count();
+            let gap =
+                lines.get(at).is_some_and(|line| *line != Line::Blank && Claims::area_of(line).is_none());
+            lines.splice(at..at, new.chain(gap.then_some(Line::Blank)));
+        }
+    }
+
+    /// The areas whose record changes, with their claims. Results of the first release show only what a device
+    /// lacks, and all of that only if every test ran.
+    fn claims(&self) -> BTreeMap<String, BTreeSet<String>> {
+        let (recorded, observed) = (self.baseline().claims, self.observed);
+        let mut lacking = BTreeMap::<&str, BTreeSet<String>>::new();
         for (name, outcome) in observed.cases() {
-            let features = lacking.entry(CaseName::parse(name).area).or_default();
-            unclaimed(outcome).for_each(|feature| _ = features.entry(feature).or_insert(name));
+            lacking
+                .entry(CaseName::parse(name).area)
+                .or_default()
+                .extend(unclaimed(outcome).map(String::from));
         }
-        self.edit(|_, line| {
-            let is_stale = matches!(&line, Line::Unclaimed { feature, witness } if match observed.get(witness) {
-                Some(outcome) => !unclaimed(outcome).any(|other| other == feature),
-                None => feature == NOTHING && lacking.get(&**witness).is_some_and(|features| !features.is_empty()),
-            });
-            Vec::from_iter((!is_stale).then_some(line))
+        let inferred = lacking.into_iter().filter_map(|(area, lacking)| {
+            let before = match recorded.get(area) {
+                Some(claims) => claims.list().filter(|claimed| !claimed.is_disjoint(&lacking))?,
+                None => Some(claims::of_first_release(area, "1"))
+                    .filter(|all| !all.is_empty() && observed.has_each_test_of(area))?,
+            };
+            Some((area.to_owned(), &before - &lacking))
         });
-        let recorded = self.baseline().unclaimed;
-        for (area, mut features) in lacking {
-            match recorded.get(area) {
-                Some(recorded) => features.retain(|feature, _| !recorded.contains(*feature)),
-                // The tests that did not run may lack features too, and would then count as having lost them.
-                None if !observed.has_each_test_of(area) => features.clear(),
-                None if features.is_empty() => features = [(NOTHING, area)].into(),
-                None => {}
-            }
-            let tests = observed.tests.keys().filter(|test| CaseName::parse(test).area == area);
-            let mut markers = BTreeSet::from_iter(tests.filter_map(|test| revisions::marker(test)));
-            markers.retain(|marker| {
-                observed.has_each_test_of(area)
-                    && recorded.get(area).is_none_or(|known| !known.contains(marker))
-            });
-            features.extend(markers.iter().map(|marker| (&**marker, area)));
-            if features.is_empty() {
-                continue;
-            }
-            let lines = self.lines_of(area);
-            let after = lines.iter().rposition(|line| line.unclaimed_in().is_some()).map(|index| index + 1);
-            let gap = (after.is_none() && lines.first().is_some_and(|line| *line != Line::Blank))
-                .then_some(Line::Blank);
-            let new = features.into_iter().map(|(feature, witness)| Line::Unclaimed {
-                feature: feature.into(),
-                witness: witness.into(),
-            });
-            lines.splice(after.unwrap_or(0)..after.unwrap_or(0), new.chain(gap));
-        }
+        let stated = observed.conditions.features.iter().map(|(area, features)| {
+            let claimed = features.iter().filter(|(_, claimed)| **claimed);
+            (area.clone(), claimed.map(|(name, _)| name.clone()).collect())
+        });
+        let mut claims = BTreeMap::from_iter(inferred);
+        claims.extend(stated);
+        claims
     }
 
     /// Adds a block for each test, status and cause that the baseline does not yet expect.

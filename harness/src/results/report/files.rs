@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     base::digest,
-    results::{FILE_NAME, Header, Reader, Record, baseline::Baseline, send},
+    results::{Conditions, FILE_NAME, FirstLine, Header, Reader, Record, baseline::Baseline, send},
 };
 use anyhow::{Context, Result};
 use std::{
@@ -25,6 +25,7 @@ pub struct Files {
     csv: File,
     /// How many of the coming records are in `results.jsonl` already.
     kept: usize,
+    conditions: Conditions,
 }
 
 impl Files {
@@ -32,7 +33,8 @@ impl Files {
     pub fn create(folder: &Path, kept: usize) -> Result<Self> {
         let open = || -> std::io::Result<_> {
             let jsonl = File::options().create(true).append(true).open(folder.join(FILE_NAME))?;
-            Ok(Self { folder: folder.into(), jsonl, csv: File::create(folder.join(CSV))?, kept })
+            let (csv, conditions) = (File::create(folder.join(CSV))?, Conditions::default());
+            Ok(Self { folder: folder.into(), jsonl, csv, kept, conditions })
         };
         open().with_context(|| folder::unwritable(folder))
     }
@@ -66,9 +68,13 @@ pub fn write_reports(results: &Path, baseline: &Baseline, folder: &Path) -> Resu
 }
 
 impl Reporter for Files {
+    fn prepare(&mut self, conditions: &Conditions) {
+        self.conditions = conditions.clone();
+    }
+
     fn start(&mut self, header: &Header, _: u64) -> Result<()> {
         if self.jsonl.metadata()?.len() == 0 {
-            send(&self.jsonl, header)?;
+            send(&self.jsonl, &FirstLine { header, conditions: &self.conditions })?;
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     base::Status,
-    results::{FILE_NAME, Header, Reader, send},
+    results::{FILE_NAME, FirstLine, Header, Reader, send},
 };
 use anyhow::{Context, Result, bail};
 use std::{
@@ -63,10 +63,16 @@ pub fn clear(folder: &Path) -> Result<()> {
         .with_context(|| unwritable(folder))
 }
 
+/// The results that the folder holds, if any.
+pub fn stored(folder: &Path) -> Result<Option<Reader>> {
+    let path = folder.join(FILE_NAME);
+    if path.exists() { Reader::open_if_begun(&path) } else { Ok(None) }
+}
+
 /// Cuts the folder's results down to those that a resumed run keeps, and gives their names.
 pub fn resume(folder: &Path, header: &Header) -> Result<HashSet<String>> {
     let path = folder.join(FILE_NAME);
-    let Some(reader) = path.exists().then(|| Reader::open_if_begun(&path)).transpose()?.flatten() else {
+    let Some(reader) = stored(folder)? else {
         return clear(folder).map(|()| HashSet::new());
     };
     let shard = (reader.header.shard != header.shard).then(|| "another --shard".into());
@@ -75,7 +81,7 @@ pub fn resume(folder: &Path, header: &Header) -> Result<HashSet<String>> {
     }
     let mut kept = HashSet::new();
     replace(&path, |out| {
-        send(&mut *out, header)?;
+        send(&mut *out, &FirstLine { header, conditions: &reader.conditions })?;
         for record in reader {
             let record = record?;
             // Skips cost nothing to decide again, and the skip list may have changed.

@@ -19,7 +19,7 @@ pub use stream::Stream;
 pub use summary::{Summary, Tally};
 pub use terminal::Terminal;
 
-use crate::results::{Header, Record};
+use crate::results::{Conditions, Header, Record};
 use anyhow::Result;
 use std::io::{self, IsTerminal};
 
@@ -30,8 +30,14 @@ pub fn console() -> Box<dyn Reporter> {
 
 /// A consumer of a run's events.
 pub trait Reporter {
+    /// Comes before [`Self::start`].
+    fn prepare(&mut self, _conditions: &Conditions) {}
     /// `cost` is the sum of the estimates of all cases that will run.
     fn start(&mut self, header: &Header, cost: u64) -> Result<()>;
+    /// A line about the run as a whole, to go under its heading.
+    fn notice(&mut self, _line: &str) -> Result<()> {
+        Ok(())
+    }
     /// `cost` is this case's part of that sum.
     fn case(&mut self, record: &Record, cost: u32, summary: &Summary) -> Result<()>;
     /// The last case of a test has its result.

@@ -23,6 +23,10 @@ impl Reporter for Plain {
         Ok(text::heading(header).iter().try_for_each(|line| say("", line))?)
     }
 
+    fn notice(&mut self, line: &str) -> Result<()> {
+        Ok(say("", line)?)
+    }
+
     fn case(&mut self, _: &Record, _: u32, _: &Summary) -> Result<()> {
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! Hands each result to every reporter, and tells them when a test is complete.
 
-use super::{Reporter, Summary};
+use super::{Reporter, Summary, text};
 use crate::{
     base::{CaseName, Outcome},
-    results::{Record, baseline::Baseline},
+    results::{Conditions, Header, Record, baseline::Baseline},
 };
 use anyhow::Result;
 use std::collections::HashMap;
@@ -32,6 +32,16 @@ impl Stream {
 
     pub fn each(&mut self, mut event: impl FnMut(&mut dyn Reporter, &Summary) -> Result<()>) -> Result<()> {
         self.reporters.iter_mut().try_for_each(|reporter| event(&mut **reporter, &self.summary))
+    }
+
+    /// Tells the reporters what is run, and what is to be said of it beforehand.
+    pub fn start(&mut self, header: &Header, conditions: Conditions, cost: u64) -> Result<()> {
+        let notices = text::notices(&conditions, &self.summary.baseline);
+        self.each(|reporter, _| {
+            reporter.prepare(&conditions);
+            reporter.start(header, cost)?;
+            notices.iter().try_for_each(|line| reporter.notice(line))
+        })
     }
 
     pub fn case(&mut self, name: String, outcome: Outcome, cost: u32) -> Result<()> {

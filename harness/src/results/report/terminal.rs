@@ -29,6 +29,11 @@ impl Reporter for Terminal {
         Ok(())
     }
 
+    fn notice(&mut self, line: &str) -> Result<()> {
+        self.0.suspend(|| println!("{}", text::printable(line)));
+        Ok(())
+    }
+
     fn case(&mut self, _: &Record, cost: u32, summary: &Summary) -> Result<()> {
         self.0.set_message(summary.all.to_string());
         self.0.inc(cost.into());

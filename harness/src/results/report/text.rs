@@ -4,8 +4,8 @@ use super::Summary;
 use crate::{
     base::{Outcome, spec_url},
     results::{
-        Header,
-        baseline::{Judgement, Verdict},
+        Conditions, Header, assignments,
+        baseline::{Baseline, Judgement, Verdict},
     },
 };
 
@@ -22,6 +22,13 @@ pub fn heading(header: &Header) -> Vec<String> {
         format!("Device: {} ({})", device.name, device.version),
         format!("Driver: {}", device.driver()),
     ]
+}
+
+/// The lines under the heading: how the driver was pinned, and where the baseline's record of features is behind.
+pub fn notices(conditions: &Conditions, baseline: &Baseline) -> Vec<String> {
+    let pins = (!conditions.pins.is_empty())
+        .then(|| format!("Pinned by the baseline: {}", assignments(&conditions.pins)));
+    pins.into_iter().chain(baseline.notices(conditions)).collect()
 }
 
 /// What a person needs to act on a case, without the long texts.

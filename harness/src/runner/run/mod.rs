@@ -9,7 +9,11 @@ pub use listing::list;
 
 use crate::{
     base::{Outcome, Status, sys},
-    results::{Header, baseline::Baseline, report::folder},
+    results::{
+        Conditions, Header,
+        baseline::Baseline,
+        report::{self, Reporter, folder},
+    },
     runner::{
         Launcher, Options, plan,
         protocol::ListedTest,
@@ -19,6 +23,7 @@ use crate::{
     suite::Declaration,
 };
 use anyhow::{Result, bail};
+use gate::Gated;
 use std::{collections::BTreeSet, path::PathBuf, process::Command, thread, time::Instant};
 
 /// An area's binary.
@@ -62,6 +67,11 @@ struct Run<'a> {
 
 /// Lists or runs what `options` select, and says whether all went well.
 pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
+    run_with_console(options, areas, report::console())
+}
+
+/// [`run`], with another reporter for standard output.
+pub fn run_with_console(options: &Options, areas: &[Area], console: Box<dyn Reporter>) -> Result<bool> {
     let start = Instant::now();
     let baseline = Baseline::load(&options.known);
     if options.only_lists() {
@@ -88,14 +98,23 @@ pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
         ..launcher.clone()
     }));
     let header = record::header(options, device, &selection);
-    Run { options, launchers, tests: selection.tests, header, start }.carry_out(selection.cases, baseline)
+    Run { options, launchers, tests: selection.tests, header, start }.carry_out(
+        selection.cases,
+        baseline,
+        console,
+    )
 }
 
 impl Run<'_> {
     /// Reports first the cases that need no worker, and then the others as they end.
-    fn carry_out(&self, mut cases: Vec<Case>, baseline: Baseline) -> Result<bool> {
+    fn carry_out(
+        &self,
+        mut cases: Vec<Case>,
+        baseline: Baseline,
+        console: Box<dyn Reporter>,
+    ) -> Result<bool> {
         let options = self.options;
-        let mut stream = self.open_stream(&mut cases, baseline)?;
+        let (mut stream, stored) = self.open_stream(&mut cases, baseline, console)?;
         let mut settled = Vec::new();
         cases.retain(|case| {
             let listed = stream.summary.baseline.skip(&case.name);
@@ -105,13 +124,14 @@ impl Run<'_> {
             Some(first) => HeadStart::new(&self.launchers, first.area, options.jobs_for(0).min(cases.len())),
             None => HeadStart::default(),
         };
-        let (planned, skipped) = gate::gate(&self.launchers, cases)?;
+        let Gated { planned, skipped, features } = gate::gate(&self.launchers, cases)?;
         if !options.in_process {
             sys::catch_interrupts()?;
         }
 
         let cost = planned.iter().map(|planned| u64::from(planned.case.cost)).sum();
-        stream.each(|reporter, _| reporter.start(&self.header, cost))?;
+        let conditions = Conditions { features, pins: self.launchers[0].pins.clone() };
+        stream.start(&self.header, stored.unwrap_or(conditions), cost)?;
         self.report_kept(&mut stream)?;
         let skipped = skipped.into_iter().map(|(case, why)| (case.name, Outcome::new(Status::Skip, why)));
         for (name, outcome) in settled.into_iter().chain(skipped) {

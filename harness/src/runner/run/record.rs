@@ -5,13 +5,13 @@ use crate::{
     base::digest,
     device::DeviceId,
     results::{
-        FORMAT, Header, Reader,
+        Conditions, FORMAT, Header, Reader,
         baseline::Baseline,
         report::{self, Files, Reporter, Stream, folder},
     },
     runner::{Options, protocol::ListedTest, select::Case},
 };
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use std::path::Path;
 
 pub(super) fn fingerprint(options: &Options, cases: &[Case]) -> String {
@@ -41,16 +41,27 @@ impl Run<'_> {
         self.options.out.as_deref().filter(|_| self.options.resume)
     }
 
-    /// Makes the reporters, and takes out of `cases` those that the resumed run has done.
-    pub(super) fn open_stream(&self, cases: &mut Vec<Case>, baseline: Baseline) -> Result<Stream> {
+    /// Makes the reporters, and takes out of `cases` those that the resumed run has done. Gives that run's
+    /// conditions too, which stay those of the whole.
+    pub(super) fn open_stream(
+        &self,
+        cases: &mut Vec<Case>,
+        baseline: Baseline,
+        console: Box<dyn Reporter>,
+    ) -> Result<(Stream, Option<Conditions>)> {
+        let stored =
+            self.resumed().map(folder::stored).transpose()?.flatten().map(|reader| reader.conditions);
+        if let Some(pins) = stored.as_ref().and_then(|stored| stored.other_pins(&self.launchers[0].pins)) {
+            bail!("--out has results of a run with {pins}; repeat its options, or drop --resume");
+        }
         let kept =
             self.resumed().map(|out| folder::resume(out, &self.header)).transpose()?.unwrap_or_default();
-        let reporters = reporters(self.options, kept.len())?;
+        let reporters = reporters(self.options, kept.len(), console)?;
         let stream = Stream::new(reporters, baseline, cases.iter().map(|case| &*case.name));
         cases.retain(|case| !kept.contains(&case.name));
         let is_whole = cases.len() + kept.len() == self.header.planned;
         ensure!(is_whole, "--out has results of other cases; drop --resume");
-        Ok(stream)
+        Ok((stream, stored))
     }
 
     /// Reports the results of the resumed run.
@@ -63,12 +74,12 @@ impl Run<'_> {
     }
 }
 
-fn reporters(options: &Options, kept: usize) -> Result<Vec<Box<dyn Reporter>>> {
+fn reporters(options: &Options, kept: usize, console: Box<dyn Reporter>) -> Result<Vec<Box<dyn Reporter>>> {
     let mut reporters: Vec<Box<dyn Reporter>> = Vec::new();
     if let Some(folder) = &options.out {
         reporters.push(Box::new(Files::create(folder, kept)?));
     }
-    reporters.push(report::console());
+    reporters.push(console);
     reporters.extend(report::CtsJson::from_env(&options.given).map(|json| Box::new(json) as _));
     Ok(reporters)
 }

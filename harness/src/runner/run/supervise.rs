@@ -3,18 +3,15 @@
 use super::Run;
 use crate::{
     base::{CaseName, Outcome, Status, sys},
-    results::report::Stream,
+    results::{assignments, report::Stream},
     runner::{
-        Options,
+        Launcher, Options,
         plan::{self, Planned},
         supervisor::{HeadStart, Supervisor},
     },
 };
 use anyhow::Result;
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, path::PathBuf};
 
 impl Run<'_> {
     /// Runs and reports the cases. Those that an early end leaves over are Missing.
@@ -28,7 +25,7 @@ impl Run<'_> {
         let Self { options, launchers, tests, .. } = self;
         let mut unrun =
             BTreeMap::from_iter(planned.iter().map(|p| ((p.case.area, p.case.at), p.case.name.clone())));
-        let replay = |names: &[&str]| replay_command(options, self.program_of(names[0]), names);
+        let replay = |names: &[&str]| replay_command(options, self.launcher_of(names[0]), names);
         let supervisor =
             Supervisor { launchers, tests, jobs, head_start, timeout: options.timeout, replay: &replay };
         let mut written = Ok(());
@@ -48,13 +45,13 @@ impl Run<'_> {
         unrun.into_values().try_for_each(|name| stream.case(name, Outcome::new(Status::Missing, &why), 0))
     }
 
-    fn program_of(&self, case: &str) -> &Path {
+    fn launcher_of(&self, case: &str) -> &Launcher {
         let area = self.tests.iter().position(|tests| tests[0].info.area == CaseName::parse(case).area);
-        &self.launchers[area.unwrap_or_default()].program
+        &self.launchers[area.unwrap_or_default()]
     }
 }
 
-fn replay_command(options: &Options, program: &Path, names: &[&str]) -> String {
+fn replay_command(options: &Options, Launcher { program, pins, .. }: &Launcher, names: &[&str]) -> String {
     let here = std::env::current_dir()
         .ok()
         .and_then(|here| Some(PathBuf::from(".").join(program.strip_prefix(here).ok()?)));
@@ -64,6 +61,7 @@ fn replay_command(options: &Options, program: &Path, names: &[&str]) -> String {
         words.extend(["--batch".into(), names.len().to_string()]);
     }
     let quoted = shlex::try_join(words.iter().map(String::as_str)).expect("arguments hold no NUL");
-    // Names need no quotes: they hold only letters, digits, `_`, `.` and `=`.
-    format!("{quoted} {}", names.join(" "))
+    // Names and pins need no quotes: they hold only letters, digits, `_`, `-`, `.` and `=`.
+    let env = if pins.is_empty() { String::new() } else { format!("env {} ", assignments(pins)) };
+    format!("{env}{quoted} {}", names.join(" "))
 }

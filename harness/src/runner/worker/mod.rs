@@ -8,7 +8,7 @@ use crate::{
         Outcome, Status,
         sys::{self, Channel},
     },
-    cl::Source,
+    cl::{Answers, Source},
     device::Caps,
     results::send,
     runner::protocol::{CaseRef, Reply, Request, WORKER_FLAG},
@@ -47,8 +47,8 @@ pub(crate) fn serve(area: &'static str, register: fn(&mut Suite), channel: Chann
     });
     let Ok(Request::Start(settings)) = requests.recv() else { return };
     let line = Line { channel: Mutex::new(channel), capturing: false };
-    let mut worker =
-        Worker { suite: Suite::new(area, settings, register), caps: None, built: None, session: None, line };
+    let suite = Suite::new(area, settings, register);
+    let mut worker = Worker { suite, caps: None, answers: None, built: None, session: None, line };
     for request in requests {
         if let Err(error) = worker.answer(request) {
             worker.line.send(&Reply::Error(format!("{error:#}")));
@@ -83,6 +83,7 @@ impl Observer for Line {
 struct Worker {
     suite: Suite,
     caps: Option<Caps>,
+    answers: Option<Answers>,
     built: Option<Built>,
     session: Option<Session>,
     line: Line,
@@ -98,17 +99,20 @@ impl Worker {
             ),
             Request::Devices => Reply::Devices(find_devices()?),
             Request::Open(at) => {
-                let session = self.session.insert(Session::open(device_at(at)?)?);
-                self.caps = Some(session.caps.clone());
+                let device = device_at(at)?;
+                let session = self.session.insert(Session::open(device)?);
+                (self.caps, self.answers) = (Some(session.caps.clone()), Some(Answers::new(device)));
                 Reply::Ready
             }
             Request::Inspect(at) => {
-                self.caps = Some(device_at(at)?.caps()?);
+                let device = device_at(at)?;
+                (self.caps, self.answers) = (Some(device.caps()?), Some(Answers::new(device)));
                 Reply::Ready
             }
             Request::Describe(cases) => {
                 Reply::Shapes(cases.into_iter().map(|case| self.shape(case)).collect())
             }
+            Request::Features => Reply::Features(self.features()),
             Request::Build(cases) => self.build(&cases),
             Request::Run(cases) => return self.run_all(&cases),
             Request::Capture(case) => return self.run_all(&[case]),

@@ -3,6 +3,7 @@
 use super::Worker;
 use crate::{
     base::{digest, settings::CompilationMode},
+    device::{Features, Need, Probe},
     runner::protocol::{CaseRef, Shape},
     source::Unit,
 };
@@ -11,22 +12,37 @@ use crate::{
 const ARMS_PER_PROGRAM: usize = 128;
 const KERNELS_PER_PROGRAM: usize = 16;
 
+fn spir_v() -> Need {
+    Need::that("SPIR-V", |caps| caps.il_version.contains("SPIR-V"))
+}
+
 impl Worker {
+    /// Puts a question to the device, if there is one.
+    fn probe<T>(&self, question: impl FnOnce(&Probe) -> T) -> Option<T> {
+        let (caps, answers) = self.caps.as_ref().zip(self.answers.as_ref())?;
+        Some(question(&Probe::new(caps, &|query| answers.get(query))))
+    }
+
+    /// What any case of the area needs, and whether the device claims it.
+    pub(super) fn features(&self) -> Features {
+        let mut features = Features::new();
+        let needs =
+            self.suite.tests.iter().flat_map(|test| (0..test.case_count()).map(|case| test.needs(case)));
+        self.probe(|device| needs.chain([spir_v()]).for_each(|need| need.record(device, &mut features)));
+        features
+    }
+
     /// How to batch the case, or why to skip it.
     pub(super) fn shape(&self, at: CaseRef) -> Result<Shape, String> {
         let (test, case) = self.test(at);
-        let unmet = match &self.caps {
-            Some(caps) => test.needs(case).unmet(caps),
-            None => (!test.meta().runs_on_host).then(|| "needs a device, and --host uses none".into()),
-        };
-        if let Some(reason) = unmet {
+        let as_spir_v = self.suite.settings().compilation.compilation_mode == CompilationMode::SpirV;
+        let without_device =
+            || (!test.meta().runs_on_host).then(|| "needs a device, and --host uses none".into());
+        let unmet = self.probe(|device| (test.needs(case) & spir_v().when(as_spir_v)).unmet_on(device));
+        if let Some(reason) = unmet.unwrap_or_else(without_device) {
             return Err(reason);
         }
         let unit = self.unit(at);
-        let as_spir_v = self.suite.settings().compilation.compilation_mode == CompilationMode::SpirV;
-        if as_spir_v && self.caps.as_ref().is_some_and(|caps| !caps.il_version.contains("SPIR-V")) {
-            return Err("needs SPIR-V".into());
-        }
         let usual =
             if unit.as_ref().is_some_and(Unit::is_arm) { ARMS_PER_PROGRAM } else { KERNELS_PER_PROGRAM };
         Ok(Shape {

@@ -10,8 +10,8 @@ pub(crate) use session::{Built, Session};
 
 use crate::{
     base::{Bar, Outcome, Rng, Settings, Status, threads::panic_text},
-    cl::{Arg, BuildError, ClResult, Context, Device, Info, Kernel, Program, Queue, SubDevice, consts::*},
-    device::Caps,
+    cl::{Answers, Arg, BuildError, ClResult, Context, Device, Kernel, Program, Queue, SubDevice, consts::*},
+    device::{Caps, Need, Probe},
     source::{Recipe, Unit, unit},
     types::{Range, compare::Wrong},
 };
@@ -121,15 +121,13 @@ impl<'a> Ctx<'a> {
         Context::new(&[self.device()])
     }
 
-    /// Two equal sub-devices of the tested device. If it has none, the case ends as Skip.
+    /// Two equal sub-devices of the tested device. Without [`Need::halves`], the case ends as Skip.
     pub fn halves(&self) -> Result<[SubDevice; 2]> {
-        let ways = self.device().info_vec::<cl_device_partition_property>(CL_DEVICE_PARTITION_PROPERTIES)?;
-        let (all, units) = (self.caps().compute_units, self.caps().compute_units / 2);
-        // Three compute units make three parts.
-        let fits = units > 0 && all / units <= self.caps().max_sub_devices;
-        if !fits || !ways.contains(&CL_DEVICE_PARTITION_EQUALLY) {
-            return Err(self.skip("needs two equal sub-devices"));
+        let answers = Answers::new(self.device());
+        if let Some(reason) = Need::halves().unmet_on(&Probe::new(self.caps(), &|query| answers.get(query))) {
+            return Err(self.skip(reason));
         }
+        let units = self.caps().compute_units / 2;
         let mut parts = self.device().partition(&[CL_DEVICE_PARTITION_EQUALLY, units as _])?;
         parts.truncate(2);
         parts.try_into().ok().context("halving the device gave fewer than two sub-devices")
@@ -138,6 +136,13 @@ impl<'a> Ctx<'a> {
     /// The worker's in-order queue.
     pub fn queue(&self) -> &'a Queue {
         &self.session().queue
+    }
+
+    /// A second in-order queue, which is never held. It outlives the case, since releasing a queue waits for every
+    /// command, and so would hide a call that returns too early.
+    #[track_caller]
+    pub(crate) fn spare_queue(&self) -> ClResult<&'a Queue> {
+        self.session().spare_queue()
     }
 
     /// A further queue, which nobody else holds. Out-of-order ones are kept for later cases: a driver that

@@ -10,7 +10,7 @@
  * @typedef {{suite: string, device: Record<string, string>, seed: number, wimpy: boolean, planned: number,
  *   shard: ?{index: number, count: number}, tests: {area: string, name: string, description: string}[]}} Header
  * @typedef {{header: Header, clauses: string[], judged: boolean, verdicts: string[], words: string[],
- *   causes: string[]}} Run
+ *   causes: string[], notices: string[]}} Run
  * @typedef {{name: string, area: string, description: string, clause: string, cases: Case[]}} Test
  * @typedef {{name?: string, test: Test, params: string[], verdict: number, cause: number, ms: number,
  *   outcome?: Outcome, remark?: string}} Case

@@ -1,7 +1,7 @@
 //! `report.html`: one page with its style, its script and its data. The script draws everything, and puts a
 //! driver's words into text nodes only.
 
-use super::groups;
+use super::{groups, text};
 use crate::{
     base::spec_url,
     results::{
@@ -128,6 +128,7 @@ pub fn write(mut results: Reader, baseline: &Baseline, mut out: impl Write) -> R
     let run = json!({
         "header": results.header,
         "clauses": Vec::from_iter(results.header.tests.iter().map(|test| spec_url(&test.spec))),
+        "notices": text::notices(&results.conditions, baseline),
         "judged": baseline.is_given(),
         "verdicts": Verdict::ALL.map(|verdict| verdict.to_string()),
         "words": rows.words.into_list(),

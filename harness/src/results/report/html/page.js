@@ -24,7 +24,8 @@ function heading() {
   return el("div",
     el("h1", device.name),
     el("div.faint", `${device.platform} ${device.driver_version} \u00b7 ${device.version}`),
-    el("div.faint", mode, shard ? `, shard ${shard.index}/${shard.count}` : ""));
+    el("div.faint", mode, shard ? `, shard ${shard.index}/${shard.count}` : ""),
+    ...run.notices.map((line) => el("div.faint", line)));
 }
 
 /** A row per area. Each count searches for its cases. @returns {HTMLElement} */
