@@ -8,6 +8,7 @@ impl Program {
     /// The binary of a program whose context has one device.
     #[track_caller]
     pub fn binary(&self) -> ClResult<Vec<u8>> {
+        let _no_build = self.building.write();
         let mut binary = vec![0_u8; self.info::<usize>(CL_PROGRAM_BINARY_SIZES)?];
         let mut start = binary.as_mut_ptr();
         // SAFETY: the value is one pointer, to as much room as the driver asked for.
@@ -46,6 +47,7 @@ impl Program {
         let starts = Vec::from_iter(names.iter().map(|name| name.as_ptr()));
         let programs = Vec::from_iter(headers.iter().map(|header| header.1.raw()));
         let (count, starts) = (headers.len() as u32, list(&starts).cast_mut());
+        let _building = self.building.read();
         // SAFETY: both lists have `count` entries that outlive the call, and there is no callback.
         unsafe {
             cl_call!(clCompileProgram(

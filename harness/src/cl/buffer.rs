@@ -1,7 +1,17 @@
 //! Buffers, and mapped regions of them.
 
-use super::{ClResult, Context, Handle, Memory, Ptr, Queue, consts::*, info::impl_info, list};
-use crate::{cl_call, cl_create};
+use super::{
+    ClError, ClResult, Context, Handle, Info, Memory, Ptr, Queue,
+    allocation::Loan,
+    bindings::Resource,
+    closed,
+    consts::*,
+    error::WITHHELD,
+    info::impl_info,
+    memory::{copy_in, copy_out},
+    size_of_many,
+};
+use crate::{cl_call, cl_create, device::Version};
 use bytemuck::Pod;
 use std::{ffi::c_void, marker::PhantomData, ptr, sync::Arc};
 
@@ -9,12 +19,14 @@ use std::{ffi::c_void, marker::PhantomData, ptr, sync::Arc};
 pub(super) struct MemObject {
     pub handle: Handle,
     pub context: Context,
-    pub host: Ptr,
+    pub host: Option<Arc<Loan>>,
 }
+
+impl Resource for MemObject {}
 
 impl Drop for MemObject {
     fn drop(&mut self) {
-        let (handle, host) = (self.handle, self.host.clone());
+        let (handle, host) = (self.handle, self.host.take());
         if handle.raw().is_null() {
             return;
         }
@@ -51,7 +63,7 @@ impl<T: Pod> Buffer<T> {
         let (flags, host) = (flags | CL_MEM_COPY_HOST_PTR, values.as_ptr().cast_mut().cast());
         // SAFETY: the driver only reads the slice, and only during the call.
         let handle = unsafe { cl_create!(clCreateBuffer(context.raw(), flags, size_of_val(values), host))? };
-        Ok(Self::own(context, handle, values.len(), Ptr::NULL))
+        Ok(Self::own(context, handle, values.len(), None))
     }
 
     /// A buffer whose storage is `memory`.
@@ -60,25 +72,30 @@ impl<T: Pod> Buffer<T> {
         Self::create(context, flags | CL_MEM_USE_HOST_PTR, memory.len(), memory.ptr())
     }
 
-    /// Calls `clCreateBuffer` with exactly these arguments.
+    /// Calls `clCreateBuffer` with exactly these arguments. A size that overruns `host` is passed on only if the
+    /// driver must refuse it. If only a later version must, the error is [`WITHHELD`]; otherwise this panics.
     #[track_caller]
     pub fn create(context: &Context, flags: u64, len: usize, host: Ptr) -> ClResult<Self> {
-        // SAFETY: the context is alive, and the buffer keeps the host memory alive.
-        let handle =
-            unsafe { cl_create!(clCreateBuffer(context.raw(), flags, len * size_of::<T>(), host.raw()))? };
-        Ok(Self::own(context, handle, len, host))
+        let (bytes, loan) = (size_of_many::<T>(len), host.lend_to_object(context, flags));
+        if flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) != 0 && !host.spans(bytes) {
+            check_overrun(context, flags, bytes, &host)?;
+        }
+        // SAFETY: the context is alive, the host memory is large enough or refused, and the buffer keeps it.
+        let handle = unsafe { cl_create!(clCreateBuffer(context.raw(), flags, bytes, host.raw()))? };
+        Ok(Self::own(context, handle, len, loan))
     }
 
     /// For negative tests: the NULL handle.
     pub fn null(context: &Context) -> Self {
-        Self::own(context, ptr::null_mut(), 0, Ptr::NULL)
+        Self::own(context, ptr::null_mut(), 0, None)
     }
 
     /// Calls `clCreateBufferWithProperties` (3.0). The list ends in 0, or is empty and passed as NULL.
     #[track_caller]
     pub fn with_properties(context: &Context, properties: &[u64], flags: u64, len: usize) -> ClResult<Self> {
         assert!(properties.last().is_none_or(|&last| last == 0), "the list has no end");
-        let (properties, bytes) = (list(properties), len * size_of::<T>());
+        let (list, bytes) = (closed(properties), size_of_many::<T>(len));
+        let properties = if properties.is_empty() { ptr::null() } else { list.as_ptr() };
         // SAFETY: the context is alive, and the list is NULL or ends in 0.
         let handle = unsafe {
             cl_create!(clCreateBufferWithProperties(
@@ -89,20 +106,20 @@ impl<T: Pod> Buffer<T> {
                 ptr::null_mut()
             ))?
         };
-        Ok(Self::own(context, handle, len, Ptr::NULL))
+        Ok(Self::own(context, handle, len, None))
     }
 
     /// A sub-buffer; `origin` and `len` count elements.
     #[track_caller]
     pub fn sub(&self, flags: u64, origin: usize, len: usize) -> ClResult<Self> {
-        let region = cl_buffer_region { origin: origin * size_of::<T>(), size: len * size_of::<T>() };
+        let region = cl_buffer_region { origin: origin * size_of::<T>(), size: size_of_many::<T>(len) };
         let (kind, region) = (CL_BUFFER_CREATE_TYPE_REGION, (&raw const region).cast());
         // SAFETY: the parent is alive, and `region` is what that kind of sub-buffer takes.
         let handle = unsafe { cl_create!(clCreateSubBuffer(self.raw(), flags, kind, region))? };
         Ok(Self::own(&self.object.context, handle, len, self.object.host.clone()))
     }
 
-    pub(super) fn own(context: &Context, handle: cl_mem, len: usize, host: Ptr) -> Self {
+    pub(super) fn own(context: &Context, handle: cl_mem, len: usize, host: Option<Arc<Loan>>) -> Self {
         let object = Arc::new(MemObject { handle: Handle(handle), context: context.clone(), host });
         Self { object, len, element: PhantomData }
     }
@@ -131,13 +148,13 @@ impl<T: Pod> Buffer<T> {
     /// A `CL_MEM_*` query.
     #[track_caller]
     pub fn info<U: Pod>(&self, name: u32) -> ClResult<U> {
-        super::Info::info(&*self.object, name)
+        Info::info(&*self.object, name)
     }
 
     /// A `CL_MEM_*` query whose answer is an array.
     #[track_caller]
     pub fn info_vec<U: Pod>(&self, name: u32) -> ClResult<Vec<U>> {
-        super::Info::info_vec(&*self.object, name)
+        Info::info_vec(&*self.object, name)
     }
 
     /// A blocking read of the whole buffer.
@@ -174,6 +191,27 @@ impl<T: Pod> Buffer<T> {
     }
 }
 
+/// Decides whether the driver may be asked for a buffer of `bytes` that overrun `host`.
+#[track_caller]
+fn check_overrun(context: &Context, flags: u64, bytes: usize, host: &Ptr) -> ClResult<()> {
+    let (mut too_large, mut checks_copies) = (true, true);
+    for device in context.devices() {
+        too_large &= bytes as u64 > device.info(CL_DEVICE_MAX_MEM_ALLOC_SIZE)?;
+        checks_copies &= Version::find(&device.info_string(CL_DEVICE_VERSION)?) >= Some(Version(3, 1));
+    }
+    if too_large {
+        return Ok(());
+    }
+    if host.whole_svm(context).is_none() {
+        host.assert_spans(bytes);
+    }
+    // A driver has always had to compare the size of SVM that it uses, but not of SVM that it copies.
+    if flags & CL_MEM_USE_HOST_PTR == 0 && !checks_copies {
+        return Err(ClError::new("clCreateBuffer", WITHHELD));
+    }
+    Ok(())
+}
+
 /// A mapped region of a memory object. Touch it only once the map has completed.
 pub struct Mapping<T> {
     pub(super) object: Arc<MemObject>,
@@ -192,23 +230,14 @@ impl<T: Pod> Mapping<T> {
     }
 
     pub fn load(&self) -> Vec<T> {
-        let mut values = vec![T::zeroed(); self.len];
         // SAFETY: the driver mapped this many elements, and unmapping consumes the mapping.
-        unsafe {
-            ptr::copy_nonoverlapping(
-                self.raw().cast::<u8>(),
-                values.as_mut_ptr().cast(),
-                size_of_val(&*values),
-            )
-        };
-        values
+        unsafe { copy_out(self.raw(), self.len) }
     }
 
     /// Overwrites the elements from `first` on.
     pub fn store(&self, first: usize, values: &[T]) {
-        assert!(first + values.len() <= self.len, "the values overrun the mapping");
-        let to = self.raw().cast::<T>().wrapping_add(first);
+        assert!(first <= self.len && values.len() <= self.len - first, "the values overrun the mapping");
         // SAFETY: in bounds of what the driver mapped, and unmapping consumes the mapping.
-        unsafe { ptr::copy_nonoverlapping(values.as_ptr().cast::<u8>(), to.cast(), size_of_val(values)) };
+        unsafe { copy_in(self.raw().wrapping_byte_add(first * size_of::<T>()), values) }
     }
 }

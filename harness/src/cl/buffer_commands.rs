@@ -2,6 +2,7 @@
 
 use super::{
     Buffer, ClResult, Enqueue, Enqueued, Handle, Mapping, Memory, Ptr, consts::*, enqueue::submit, list,
+    size_of_many,
 };
 use crate::cl_create;
 use bytemuck::Pod;
@@ -12,20 +13,18 @@ impl<'q> Enqueue<'q> {
     #[track_caller]
     pub fn read<T: Pod>(self, from: &Buffer<T>, offset: usize, to: &Memory<T>) -> ClResult<Enqueued<'q>> {
         let (blocking, offset) = (self.blocking, offset * size_of::<T>());
+        let host = self.target(&to.ptr(), to.bytes());
         // SAFETY: the size is that of `to`, which is freed only after all commands have ended.
-        unsafe {
-            submit!(self, clEnqueueReadBuffer(from.raw(), blocking, offset, to.bytes(), to.ptr().raw()))
-        }
+        unsafe { submit!(self, clEnqueueReadBuffer(from.raw(), blocking, offset, to.bytes(), host)) }
     }
 
     /// Writes all of `from` to the buffer, starting at `offset`.
     #[track_caller]
     pub fn write<T: Pod>(self, to: &Buffer<T>, offset: usize, from: &Memory<T>) -> ClResult<Enqueued<'q>> {
         let (blocking, offset) = (self.blocking, offset * size_of::<T>());
+        let host = self.source(&from.ptr(), from.bytes());
         // SAFETY: the size is that of `from`, which is freed only after all commands have ended.
-        unsafe {
-            submit!(self, clEnqueueWriteBuffer(to.raw(), blocking, offset, from.bytes(), from.ptr().raw()))
-        }
+        unsafe { submit!(self, clEnqueueWriteBuffer(to.raw(), blocking, offset, from.bytes(), host)) }
     }
 
     /// Copies between buffers, each given with its offset.
@@ -69,7 +68,7 @@ impl<'q> Enqueue<'q> {
         len: usize,
     ) -> ClResult<(Mapping<T>, Enqueued<'q>)> {
         let (queue, blocking, offset, bytes) =
-            (self.raw_queue, self.blocking, offset * size_of::<T>(), len * size_of::<T>());
+            (self.raw_queue, self.blocking, offset * size_of::<T>(), size_of_many::<T>(len));
         let (count, events, event) = self.tail();
         // SAFETY: the handles are alive, and the mapping keeps the buffer alive.
         let start = unsafe {
@@ -122,10 +121,11 @@ impl<'q> Enqueue<'q> {
         unsafe { submit!(self, clEnqueueWriteBuffer(buffer.raw(), CL_TRUE, 0, 1, ptr::null())) }
     }
 
-    /// For negative tests: unmaps any address.
+    /// For negative tests: unmaps an address of the test's own memory.
     #[track_caller]
     pub fn unmap_address(self, buffer: &Buffer<u8>, address: &Ptr) -> ClResult<Enqueued<'q>> {
-        // SAFETY: the handle and the memory are alive, and the driver must refuse an address that it did not map.
-        unsafe { submit!(self, clEnqueueUnmapMemObject(buffer.raw(), address.raw())) }
+        let address = self.source(address, 0);
+        // SAFETY: the handle is alive. If this ends a mapping, that lies in host memory which it keeps alive.
+        unsafe { submit!(self, clEnqueueUnmapMemObject(buffer.raw(), address)) }
     }
 }

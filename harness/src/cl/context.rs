@@ -4,7 +4,13 @@
 //! memory under a queued command is worse. So wrappers hand their clean-up to the context, which holds it back
 //! until every user event is set.
 
-use super::{ClError, ClResult, Device, Event, Handle, consts::*, error::named, info::impl_info};
+use super::{
+    ClError, ClResult, Device, Event, Handle,
+    consts::*,
+    error::named,
+    info::impl_info,
+    sub_device::{self, SubDevice},
+};
 use crate::cl_call;
 use std::{
     mem, ptr,
@@ -17,7 +23,7 @@ type CleanUp = Box<dyn FnOnce(&Context) -> ClResult<()> + Send>;
 pub(super) struct State {
     pub queues: Vec<Handle>,
     /// The ends of the queues that were released with commands in flight.
-    pub orphans: Vec<Event>,
+    pub orphans: Vec<Arc<Event>>,
     pub unset_user_events: usize,
     held_back: Vec<CleanUp>,
     first_error: Option<ClError>,
@@ -27,6 +33,8 @@ struct Inner {
     handle: Handle,
     devices: Vec<Device>,
     state: Mutex<State>,
+    /// Keeps those of `devices` alive that can be released.
+    _sub_devices: Vec<SubDevice>,
 }
 
 /// A context. Clones share it, and every object made in it keeps it alive.
@@ -46,7 +54,9 @@ impl Context {
     }
 
     pub(super) fn own(handle: cl_context, devices: &[Device]) -> Self {
-        Self(Arc::new(Inner { handle: Handle(handle), devices: devices.into(), state: Mutex::default() }))
+        let _sub_devices = devices.iter().filter_map(|device| sub_device::share(device.0)).collect();
+        let (handle, devices) = (Handle(handle), devices.into());
+        Self(Arc::new(Inner { handle, devices, state: Mutex::default(), _sub_devices }))
     }
 
     pub fn raw(&self) -> cl_context {
@@ -55,6 +65,13 @@ impl Context {
 
     pub fn devices(&self) -> &[Device] {
         &self.0.devices
+    }
+
+    /// Whether a device claims SVM. One from before 2.0 refuses the query.
+    pub(super) fn has_svm(&self) -> bool {
+        self.devices()
+            .iter()
+            .any(|device| device.number(CL_DEVICE_SVM_CAPABILITIES).is_ok_and(|bits| bits != 0))
     }
 
     pub(super) fn state(&self) -> MutexGuard<'_, State> {
@@ -82,13 +99,13 @@ impl Context {
     /// Waits for every command of this context.
     pub(super) fn finish_all(&self) -> ClResult<()> {
         let (queues, orphans) = {
-            let mut state = self.state();
+            let state = self.state();
             // Retained under the lock, since another thread may be dropping its queue.
             for queue in &state.queues {
                 // SAFETY: a queue is in this list only while its wrapper holds a reference.
                 unsafe { cl_call!(clRetainCommandQueue(queue.raw()))? };
             }
-            (state.queues.clone(), mem::take(&mut state.orphans))
+            (state.queues.clone(), state.orphans.clone())
         };
         // A queue may wait on another's commands, which start only once that one is flushed.
         // SAFETY: retained above.
@@ -97,7 +114,10 @@ impl Context {
             // SAFETY: retained above, and that reference is given up last.
             unsafe { cl_call!(clFinish(queue.raw())).and(cl_call!(clReleaseCommandQueue(queue.raw()))) }
         }));
-        flushed.into_iter().chain(finished).chain(orphans.iter().map(Event::wait)).collect()
+        let ended = Vec::from_iter(orphans.iter().map(|end| end.wait()));
+        // Only now, so that another thread that is about to free memory waits for them too.
+        self.state().orphans.retain(|end| !orphans.contains(end));
+        flushed.into_iter().chain(finished).chain(ended).collect()
     }
 
     /// Ends a case: waits for all commands, and gives the first error that a release met.

@@ -45,6 +45,8 @@ impl Platform {
 
 impl Device {
     pub fn raw(self) -> cl_device_id {
+        // Panics for a sub-device that was released.
+        super::sub_device::share(self.0);
         self.0.raw()
     }
 

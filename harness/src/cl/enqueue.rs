@@ -1,8 +1,8 @@
 //! The builder of every command, with its wait list, event and blocking; and launches, markers and barriers.
 
-use super::{ClResult, Event, Handle, Kernel, Queue, consts::*, list};
+use super::{ClResult, Event, Handle, Kernel, Ptr, Queue, consts::*, list, pointer::Access};
 use crate::types::Range;
-use std::ptr;
+use std::{ffi::c_void, ptr};
 
 /// A command about to be enqueued. Offsets and lengths of buffers count elements; those of SVM count bytes.
 #[must_use]
@@ -56,6 +56,17 @@ macro_rules! submit {
 }
 pub(super) use submit;
 
+/// As `submit!`, for a function whose first argument is a kernel. What the kernel's arguments name is alive
+/// during the call. Needs `unsafe`.
+macro_rules! launch {
+    ($command:ident, $name:ident($kernel:ident $(, $arg:expr)*)) => {{
+        let _kept = $kernel.bindings.keep();
+        $crate::cl::enqueue::submit!($command, $name($kernel.raw() $(, $arg)*))
+            .inspect(|_| $kernel.bindings.launched())
+    }};
+}
+pub(super) use launch;
+
 impl<'q> Enqueue<'q> {
     pub(super) fn new(queue: &'q Queue) -> Self {
         let (raw_queue, event) = (queue.raw(), ptr::null_mut());
@@ -98,14 +109,27 @@ impl<'q> Enqueue<'q> {
 
     /// For negative tests: passes this as the wait list's length. An empty list is passed as NULL.
     pub fn claim_wait_count(self, count: u32) -> Self {
-        assert!(self.wait_list.is_empty() || count as usize <= self.wait_list.len(), "the list is shorter");
         Self { claimed_count: Some(count), ..self }
+    }
+
+    /// The address of `bytes` that the command reads.
+    #[track_caller]
+    pub(super) fn source(&self, start: &Ptr, bytes: usize) -> *mut c_void {
+        start.give_span(self.queue.context(), Access::Read, bytes)
+    }
+
+    /// The address of `bytes` that the command may write.
+    #[track_caller]
+    pub(super) fn target(&self, start: &Ptr, bytes: usize) -> *mut c_void {
+        start.give_span(self.queue.context(), Access::Write, bytes)
     }
 
     /// The last three arguments of every command.
     pub(super) fn tail(&mut self) -> (u32, *const cl_event, *mut cl_event) {
         let event = if self.wants_event { &raw mut self.event } else { ptr::null_mut() };
-        (self.claimed_count.unwrap_or(self.wait_list.len() as u32), list(&self.wait_list), event)
+        let count = self.claimed_count.unwrap_or(self.wait_list.len() as u32);
+        assert!(self.wait_list.is_empty() || count as usize <= self.wait_list.len(), "the list is shorter");
+        (count, list(&self.wait_list), event)
     }
 
     #[track_caller]
@@ -125,7 +149,7 @@ impl<'q> Enqueue<'q> {
         let (dims, offset, local) = (range.dims as u32, or_null(&offset), or_null(&local));
         assert!(dims <= 4, "{dims} dimensions");
         // SAFETY: the handles are alive, and each array has an entry per dimension.
-        unsafe { submit!(self, clEnqueueNDRangeKernel(kernel.raw(), dims, offset, global.as_ptr(), local)) }
+        unsafe { launch!(self, clEnqueueNDRangeKernel(kernel, dims, offset, global.as_ptr(), local)) }
     }
 
     /// Launches with NULL as the global size.
@@ -133,7 +157,7 @@ impl<'q> Enqueue<'q> {
     pub fn kernel_without_size(self, kernel: &Kernel) -> ClResult<Enqueued<'q>> {
         let none = ptr::null();
         // SAFETY: the handles are alive, and the driver must refuse NULL or take it as an empty range.
-        unsafe { submit!(self, clEnqueueNDRangeKernel(kernel.raw(), 1, none, none, none)) }
+        unsafe { launch!(self, clEnqueueNDRangeKernel(kernel, 1, none, none, none)) }
     }
 
     /// For negative tests: launches one work-item of the NULL kernel.

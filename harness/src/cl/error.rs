@@ -12,6 +12,8 @@ pub const NULL_HANDLE: i32 = i32::MIN + 1;
 pub const HANDLE_AND_ERROR: i32 = i32::MIN + 2;
 /// The code of a query whose answer has the wrong size.
 pub const WRONG_SIZE: i32 = i32::MIN + 3;
+/// The code of an invalid call that was not made, since only a later version of OpenCL must survive it.
+pub const WITHHELD: i32 = i32::MIN + 4;
 
 /// A call that did not succeed. Wrappers are `#[track_caller]`, so the line is the test's.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +29,7 @@ pub type ClResult<T> = Result<T, ClError>;
 pub fn error_name(code: i32) -> String {
     match code {
         NOT_EXPORTED => "nothing: the OpenCL loader does not export it".into(),
+        WITHHELD => "nothing: a driver of this version need not refuse the call, so it was not made".into(),
         UNWRITTEN => "no error code: it left errcode_ret unwritten".into(),
         NULL_HANDLE => "NULL with no error".into(),
         HANDLE_AND_ERROR => "an error together with an object that is not NULL".into(),

@@ -1,11 +1,14 @@
 //! Images and samplers.
 
 use super::{
-    Arg, Buffer, ClResult, Context, Handle, Kernel, Memory, Pitched, Ptr, Queue, consts::*, info::impl_info,
+    Arg, Buffer, ClResult, Context, Handle, Kernel, Memory, Pitched, Ptr, Queue,
+    bindings::Resource,
+    consts::{self, *},
+    info::impl_info,
 };
 use crate::{cl_call, cl_create};
-use bytemuck::{Pod, bytes_of};
-use std::ptr;
+use bytemuck::Pod;
+use std::{ptr, sync::Arc};
 
 /// A channel order and a channel data type.
 pub type ImageFormat = [u32; 2];
@@ -31,18 +34,29 @@ impl ImageDesc {
         Self::new(CL_MEM_OBJECT_IMAGE2D, format, [width, height, 1])
     }
 
-    /// The bytes of a pixel, for the formats that are not packed.
+    /// The bytes of a pixel; for a format of an extension, the most that any pixel has.
     pub fn pixel_bytes(&self) -> usize {
+        self.known_pixel_bytes().unwrap_or(16)
+    }
+
+    pub(super) fn known_pixel_bytes(&self) -> Option<usize> {
+        let channel = match self.format[1] {
+            CL_UNORM_SHORT_565 | CL_UNORM_SHORT_555 => return Some(2),
+            CL_UNORM_INT_101010 | CL_UNORM_INT_101010_2 => return Some(4),
+            CL_SNORM_INT8 | CL_UNORM_INT8 | CL_SIGNED_INT8 | CL_UNSIGNED_INT8 => 1,
+            CL_SNORM_INT16 | CL_UNORM_INT16 | CL_SIGNED_INT16 | CL_UNSIGNED_INT16 | CL_HALF_FLOAT => 2,
+            CL_SIGNED_INT32 | CL_UNSIGNED_INT32 | CL_FLOAT => 4,
+            _ => return None,
+        };
         let channels = match self.format[0] {
             CL_R | CL_A | CL_INTENSITY | CL_LUMINANCE | CL_DEPTH => 1,
-            CL_RG | CL_RA => 2,
-            _ => 4,
+            CL_RG | CL_RA | consts::CL_Rx => 2,
+            CL_RGB | consts::CL_RGx | consts::CL_sRGB => 3,
+            CL_RGBA | CL_BGRA | CL_ARGB | CL_ABGR | consts::CL_RGBx => 4,
+            consts::CL_sRGBA | consts::CL_sBGRA | consts::CL_sRGBx => 4,
+            _ => return None,
         };
-        match self.format[1] {
-            CL_SNORM_INT8 | CL_UNORM_INT8 | CL_SIGNED_INT8 | CL_UNSIGNED_INT8 => channels,
-            CL_SIGNED_INT32 | CL_UNSIGNED_INT32 | CL_FLOAT => channels * 4,
-            _ => channels * 2,
-        }
+        Some(channels * channel)
     }
 
     /// The bytes of all pixels, packed.
@@ -55,12 +69,27 @@ impl ImageDesc {
         // The layers of a one-dimensional array are its second coordinate, but a slice pitch apart.
         let pitches =
             if self.kind == CL_MEM_OBJECT_IMAGE1D_ARRAY && slice != 0 { [slice, 0] } else { [row, slice] };
-        (Pitched { origin: [0; 3], pitches }, [region[0] * self.pixel_bytes(), region[1], region[2]])
+        (
+            Pitched { origin: [0; 3], pitches },
+            [region[0].saturating_mul(self.pixel_bytes()), region[1], region[2]],
+        )
     }
 
     pub(super) fn span(&self, region: [usize; 3], pitches: [usize; 2]) -> usize {
         let (layout, bytes) = self.layout(region, pitches);
         layout.end(bytes)
+    }
+
+    /// The bytes that a host pointer must have, which include the padding after the last row and slice.
+    fn host_bytes(&self) -> usize {
+        let ([_, second, third], [row, slice]) = (self.size, self.pitches);
+        let padded = match self.kind {
+            CL_MEM_OBJECT_IMAGE1D | CL_MEM_OBJECT_IMAGE1D_BUFFER => row,
+            CL_MEM_OBJECT_IMAGE1D_ARRAY => row.max(slice).saturating_mul(second),
+            CL_MEM_OBJECT_IMAGE2D => row.saturating_mul(second),
+            _ => row.saturating_mul(second).max(slice).saturating_mul(third),
+        };
+        padded.max(self.span(self.size, self.pitches))
     }
 
     fn raw(&self, buffer: cl_mem) -> (cl_image_format, cl_image_desc) {
@@ -120,11 +149,12 @@ impl Image {
     /// Calls `clCreateImage` with exactly these arguments.
     #[track_caller]
     pub fn create(context: &Context, flags: u64, desc: ImageDesc, host: Ptr) -> ClResult<Self> {
-        host.assert_spans(desc.span(desc.size, desc.pitches));
+        host.assert_spans(desc.host_bytes());
+        let loan = host.lend_to_object(context, flags);
         let (format, raw) = desc.raw(ptr::null_mut());
         // SAFETY: the descriptions are locals, the host memory is large enough, and the image keeps it alive.
         let handle = unsafe { cl_create!(clCreateImage(context.raw(), flags, &format, &raw, host.raw()))? };
-        Ok(Self { object: Buffer::own(context, handle, desc.bytes(), host), desc })
+        Ok(Self { object: Buffer::own(context, handle, desc.bytes(), loan), desc })
     }
 
     /// An image whose pixels are the bytes of `buffer`.
@@ -186,10 +216,14 @@ impl Arg for Image {
 }
 
 /// A sampler. It is a kernel argument as it stands.
-pub struct Sampler {
+pub struct Sampler(Arc<SamplerObject>);
+
+struct SamplerObject {
     handle: Handle,
     context: Context,
 }
+
+impl Resource for SamplerObject {}
 
 impl Sampler {
     #[track_caller]
@@ -197,17 +231,17 @@ impl Sampler {
         // SAFETY: the context is alive.
         let handle =
             unsafe { cl_create!(clCreateSampler(context.raw(), normalized.into(), addressing, filter))? };
-        Ok(Self { handle: Handle(handle), context: context.clone() })
+        Ok(Self(Arc::new(SamplerObject { handle: Handle(handle), context: context.clone() })))
     }
 }
 
 impl Arg for Sampler {
     fn set(&self, kernel: &Kernel, index: u32) -> ClResult<()> {
-        kernel.set_bytes(index, bytes_of(&(self.handle.raw() as usize)))
+        kernel.set_object(index, self.0.handle, self.0.clone())
     }
 }
 
-impl Drop for Sampler {
+impl Drop for SamplerObject {
     fn drop(&mut self) {
         let handle = self.handle;
         // SAFETY: this is the wrapper's own reference, and it is not used again.

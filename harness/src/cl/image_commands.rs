@@ -9,22 +9,18 @@ type At<'a> = (&'a Image, [usize; 3]);
 impl<'q> Enqueue<'q> {
     #[track_caller]
     pub fn read_image(self, from: At, to: (&Ptr, [usize; 2]), region: [usize; 3]) -> ClResult<Enqueued<'q>> {
-        to.0.assert_spans(from.0.desc().span(region, to.1));
+        let host = self.target(to.0, from.0.desc().span(region, to.1));
         let (blocking, image, origin, [row, slice]) = (self.blocking, from.0.raw(), from.1.as_ptr(), to.1);
         // SAFETY: the host's range is in bounds, and is freed only after all commands have ended.
         unsafe {
-            submit!(
-                self,
-                clEnqueueReadImage(image, blocking, origin, region.as_ptr(), row, slice, to.0.raw())
-            )
+            submit!(self, clEnqueueReadImage(image, blocking, origin, region.as_ptr(), row, slice, host))
         }
     }
 
     #[track_caller]
     pub fn write_image(self, to: At, from: (&Ptr, [usize; 2]), region: [usize; 3]) -> ClResult<Enqueued<'q>> {
-        from.0.assert_spans(to.0.desc().span(region, from.1));
+        let host = self.source(from.0, to.0.desc().span(region, from.1));
         let (blocking, image, origin, [row, slice]) = (self.blocking, to.0.raw(), to.1.as_ptr(), from.1);
-        let host = from.0.raw();
         // SAFETY: the host's range is in bounds, and is freed only after all commands have ended.
         unsafe {
             submit!(self, clEnqueueWriteImage(image, blocking, origin, region.as_ptr(), row, slice, host))
@@ -78,6 +74,7 @@ impl<'q> Enqueue<'q> {
         flags: u64,
         region: [usize; 3],
     ) -> ClResult<(Mapping<u8>, [usize; 2], Enqueued<'q>)> {
+        assert!(image.desc().known_pixel_bytes().is_some(), "the size of this format's pixels is unknown");
         let (mut row, mut slice) = (0, 0);
         let (count, events, event) = self.tail();
         // SAFETY: the handles are alive, the pitches are locals, and the mapping keeps the image alive.

@@ -1,19 +1,25 @@
 //! Kernels and their arguments.
 
 use super::{
-    Buffer, ClResult, Context, Device, Handle, Info, Memory, Ptr, Queue, consts::*, info::impl_info,
+    Buffer, ClResult, Context, Device, Handle, Info, Memory, Ptr, Queue,
+    bindings::{Bindings, Resource, Slot},
+    consts::*,
+    info::impl_info,
+    pointer::Access,
 };
 use crate::{cl_call, cl_create, types::Scalar};
 use bytemuck::{Pod, bytes_of};
-use std::{cell::Cell, marker::PhantomData, ptr};
+use std::{ptr, sync::Arc};
 
 /// A kernel. It is not `Sync`, since setting arguments is not thread-safe.
+///
+/// It keeps an argument alive until it has been launched with it. To launch again after dropping one, set another.
 pub struct Kernel {
     handle: Handle,
     pub(super) context: Context,
     /// The arm that the first argument selects, for a kernel of a frame.
     pub(crate) arm: Option<u32>,
-    not_sync: PhantomData<Cell<()>>,
+    pub(super) bindings: Bindings,
 }
 
 /// The queries about a kernel on one device.
@@ -24,7 +30,7 @@ impl_info!(GroupInfo<'_>, clGetKernelWorkGroupInfo, |group| group.0.raw(), group
 
 impl Kernel {
     pub(super) fn own(context: &Context, handle: cl_kernel) -> Self {
-        Self { handle: Handle(handle), context: context.clone(), arm: None, not_sync: PhantomData }
+        Self { handle: Handle(handle), context: context.clone(), arm: None, bindings: Bindings::default() }
     }
 
     pub fn raw(&self) -> cl_kernel {
@@ -34,9 +40,10 @@ impl Kernel {
     /// Calls `clCloneKernel` (2.1).
     #[track_caller]
     pub fn try_clone(&self) -> ClResult<Self> {
+        let _kept = self.bindings.keep();
         // SAFETY: the kernel is alive, and not `Sync`, so no other thread is setting its arguments.
         let mut clone = Self::own(&self.context, unsafe { cl_create!(clCloneKernel(self.raw()))? });
-        clone.arm = self.arm;
+        (clone.arm, clone.bindings) = (self.arm, self.bindings.clone());
         Ok(clone)
     }
 
@@ -62,7 +69,17 @@ impl Kernel {
         let mut aligned = vec![0_u128; bytes.len().div_ceil(16).max(1)];
         bytemuck::cast_slice_mut(&mut aligned)[..bytes.len()].copy_from_slice(bytes);
         // SAFETY: the vector has that many bytes, which the driver copies during the call.
-        unsafe { cl_call!(clSetKernelArg(self.raw(), index, bytes.len(), aligned.as_ptr().cast())) }
+        unsafe { cl_call!(clSetKernelArg(self.raw(), index, bytes.len(), aligned.as_ptr().cast()))? };
+        self.bindings.set(Slot::Argument(index), None);
+        Ok(())
+    }
+
+    /// Sets an argument to `handle`, which `object` owns.
+    #[track_caller]
+    pub(super) fn set_object(&self, index: u32, handle: Handle, object: Arc<dyn Resource>) -> ClResult<()> {
+        self.set_bytes(index, bytes_of(&(handle.raw() as usize)))?;
+        self.bindings.set(Slot::Argument(index), Some(object));
+        Ok(())
     }
 
     /// The `CL_KERNEL_*` work-group queries on the context's first device.
@@ -97,7 +114,9 @@ pub struct Local(pub usize);
 impl Arg for Local {
     fn set(&self, kernel: &Kernel, index: u32) -> ClResult<()> {
         // SAFETY: the kernel is alive, and a local argument has no value to read.
-        unsafe { cl_call!(clSetKernelArg(kernel.raw(), index, self.0, ptr::null())) }
+        unsafe { cl_call!(clSetKernelArg(kernel.raw(), index, self.0, ptr::null()))? };
+        kernel.bindings.set(Slot::Argument(index), None);
+        Ok(())
     }
 }
 
@@ -116,21 +135,24 @@ impl<T: Scalar> Arg for Vec<T> {
 
 impl<T: Pod> Arg for Buffer<T> {
     fn set(&self, kernel: &Kernel, index: u32) -> ClResult<()> {
-        kernel.set_bytes(index, bytes_of(&(self.raw() as usize)))
+        kernel.set_object(index, self.object.handle, self.object.clone())
     }
 }
 
 /// A queue on the device.
 impl Arg for Queue {
     fn set(&self, kernel: &Kernel, index: u32) -> ClResult<()> {
-        kernel.set_bytes(index, bytes_of(&(self.raw() as usize)))
+        kernel.set_object(index, Handle(self.raw()), self.0.clone())
     }
 }
 
 impl Arg for Ptr {
     fn set(&self, kernel: &Kernel, index: u32) -> ClResult<()> {
+        let address = self.give(&kernel.context, Access::Write);
         // SAFETY: the kernel is alive, and the call only records the address.
-        unsafe { cl_call!(clSetKernelArgSVMPointer(kernel.raw(), index, self.raw())) }
+        unsafe { cl_call!(clSetKernelArgSVMPointer(kernel.raw(), index, address))? };
+        kernel.bindings.set(Slot::Argument(index), self.resource());
+        Ok(())
     }
 }
 

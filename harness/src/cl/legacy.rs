@@ -1,6 +1,10 @@
 //! The commands of OpenCL 1.0 that later versions deprecate or leave optional.
 
-use super::{Buffer, ClResult, Enqueue, Enqueued, Event, Kernel, Queue, enqueue::submit, list};
+use super::{
+    Buffer, ClResult, Enqueue, Enqueued, Event, Kernel, Queue,
+    enqueue::{launch, submit},
+    list,
+};
 use crate::cl_call;
 use std::{ffi::c_void, ptr};
 
@@ -30,10 +34,11 @@ struct NativeCopy {
 }
 
 extern "C" fn native_copy(arguments: *mut c_void) {
-    // SAFETY: this is the driver's copy of a `NativeCopy`, whose distinct buffers both have `bytes` bytes.
+    // SAFETY: this is the driver's copy of a `NativeCopy`, whose buffers both have `bytes` bytes.
     unsafe {
         let NativeCopy { from, to, bytes } = arguments.cast::<NativeCopy>().read_unaligned();
-        ptr::copy_nonoverlapping(from.cast::<u8>(), to.cast(), bytes);
+        // Two buffers overlap if they share a parent or host memory.
+        ptr::copy(from.cast::<u8>(), to.cast(), bytes);
     }
 }
 
@@ -52,7 +57,7 @@ impl<'q> Enqueue<'q> {
     #[track_caller]
     pub fn task(self, kernel: &Kernel) -> ClResult<Enqueued<'q>> {
         // SAFETY: the handles are alive.
-        unsafe { submit!(self, clEnqueueTask(kernel.raw())) }
+        unsafe { launch!(self, clEnqueueTask(kernel)) }
     }
 
     /// Runs a native kernel that copies one whole buffer to another.

@@ -1,6 +1,12 @@
 //! Memory that the host addresses and commands use: SVM allocations, and plain host memory.
 
-use super::{ClError, ClResult, Context, Handle, Queue, consts::*, error::NULL_HANDLE};
+use super::{
+    ClError, ClResult, Context, Handle, Ptr, Queue,
+    allocation::{Allocation, Origin},
+    consts::*,
+    error::NULL_HANDLE,
+    size_of_many,
+};
 use crate::cl_raw;
 use bytemuck::Pod;
 use std::{
@@ -9,73 +15,34 @@ use std::{
     marker::PhantomData,
     ptr,
     sync::{
-        Arc,
-        atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU32, AtomicU64},
+        Arc, PoisonError, RwLock,
+        atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64},
     },
 };
 
-#[derive(Clone, Copy)]
-enum Origin {
-    Svm { flags: u64 },
-    Host(Layout),
+/// Keeps the copies of host threads apart. There is only one, since mappings and `Memory` can alias each other.
+static COPYING: RwLock<()> = RwLock::new(());
+
+/// Reads `len` elements, which need not be aligned.
+///
+/// # Safety
+/// They are readable, and no Rust reference but atomics points to them.
+pub(super) unsafe fn copy_out<T: Pod>(from: *mut c_void, len: usize) -> Vec<T> {
+    let mut values = vec![T::zeroed(); len];
+    let _shared = COPYING.read().unwrap_or_else(PoisonError::into_inner);
+    // SAFETY: both ranges are that long and distinct, and any bits are a valid `T`.
+    unsafe { ptr::copy_nonoverlapping(from.cast::<u8>(), values.as_mut_ptr().cast(), size_of_val(&*values)) };
+    values
 }
 
-pub(super) struct Allocation {
-    start: Handle,
-    bytes: usize,
-    origin: Origin,
-    context: Context,
-    /// Cleared when something else frees the memory.
-    pub(super) owned: AtomicBool,
-}
-
-impl Drop for Allocation {
-    fn drop(&mut self) {
-        let (start, origin) = (self.start, self.origin);
-        if !*self.owned.get_mut() {
-            return;
-        }
-        self.context.release(move |context| {
-            // If the commands cannot be shown to have ended, the memory is leaked.
-            context.finish_all()?;
-            match origin {
-                // SAFETY: allocated in this context, freed once, and no command uses it any more.
-                Origin::Svm { .. } => unsafe { cl_raw!(clSVMFree(context.raw(), start.raw()))? },
-                // SAFETY: allocated with this layout, freed once, and no command uses it any more.
-                Origin::Host(layout) => unsafe { alloc::dealloc(start.raw().cast(), layout) },
-            }
-            Ok(())
-        });
-    }
-}
-
-/// An address for a command or a kernel argument. It keeps its allocation alive.
-#[derive(Clone)]
-pub struct Ptr {
-    address: Handle,
-    pub(super) allocation: Option<Arc<Allocation>>,
-}
-
-impl Ptr {
-    pub const NULL: Self = Self { address: Handle(ptr::null_mut()), allocation: None };
-
-    /// Read-only static memory, as the source of a copy.
-    pub fn of_static(bytes: &'static [u8]) -> Self {
-        Self { address: Handle(bytes.as_ptr().cast_mut().cast()), allocation: None }
-    }
-
-    pub fn raw(&self) -> *mut c_void {
-        self.address.raw()
-    }
-
-    /// The address as a number, to compare it or to store it where a kernel reads a pointer.
-    pub fn address(&self) -> usize {
-        self.raw() as usize
-    }
-
-    pub fn add_bytes(&self, bytes: usize) -> Self {
-        Self { address: Handle(self.raw().wrapping_byte_add(bytes)), allocation: self.allocation.clone() }
-    }
+/// Writes `values` to an address that need not be aligned.
+///
+/// # Safety
+/// There is room for them, and no Rust reference but atomics points into it.
+pub(super) unsafe fn copy_in<T: Pod>(to: *mut c_void, values: &[T]) {
+    let _alone = COPYING.write().unwrap_or_else(PoisonError::into_inner);
+    // SAFETY: both ranges are that long and distinct.
+    unsafe { ptr::copy_nonoverlapping(values.as_ptr().cast::<u8>(), to.cast(), size_of_val(values)) };
 }
 
 /// Elements of an SVM allocation or of host memory. Clones and slices share the allocation, which is freed
@@ -91,10 +58,11 @@ pub struct Memory<T> {
 
 macro_rules! atomic_views {
     ($($name:ident: $atomic:ty),*) => {$(
-        /// The elements as host atomics. On SVM this needs fine grain.
+        /// The elements as host atomics. On SVM this needs fine grain, and no command may free it afterwards.
         pub fn $name(&self) -> &[$atomic] {
             let start = self.start.raw().cast::<$atomic>();
             assert!(start.is_aligned() && !self.is_coarse(), "not fit for host atomics");
+            self.allocation().view();
             // SAFETY: aligned, in bounds and alive as long as `self`; atomics allow writes from elsewhere.
             unsafe { std::slice::from_raw_parts(start, self.bytes() / size_of::<$atomic>()) }
         }
@@ -106,7 +74,7 @@ impl<T: Pod> Memory<T> {
     #[track_caller]
     pub fn svm(context: &Context, flags: u64, len: usize, align: u32) -> ClResult<Self> {
         // SAFETY: the context is alive.
-        let start = unsafe { cl_raw!(clSVMAlloc(context.raw(), flags, len * size_of::<T>(), align))? };
+        let start = unsafe { cl_raw!(clSVMAlloc(context.raw(), flags, size_of_many::<T>(len), align))? };
         if start.is_null() {
             return Err(ClError::new("clSVMAlloc", NULL_HANDLE));
         }
@@ -128,9 +96,12 @@ impl<T: Pod> Memory<T> {
     }
 
     fn own(context: &Context, start: *mut c_void, len: usize, origin: Origin) -> Self {
-        let (start, bytes, context) = (Handle(start), len * size_of::<T>(), context.clone());
-        let allocation = Some(Arc::new(Allocation { start, bytes, origin, context, owned: true.into() }));
-        Self { start: Ptr { address: start, allocation }, len, element: PhantomData }
+        let allocation = Allocation::own(context, Handle(start), len * size_of::<T>(), origin);
+        Self { start: Ptr::start_of(allocation), len, element: PhantomData }
+    }
+
+    fn allocation(&self) -> &Arc<Allocation> {
+        self.start.allocation().expect("memory starts in its allocation")
     }
 
     pub fn len(&self) -> usize {
@@ -166,27 +137,24 @@ impl<T: Pod> Memory<T> {
 
     /// Whether the host may touch this memory only while it is mapped.
     pub fn is_coarse(&self) -> bool {
-        let origin = self.start.allocation.as_ref().map(|allocation| allocation.origin);
-        matches!(origin, Some(Origin::Svm { flags }) if flags & CL_MEM_SVM_FINE_GRAIN_BUFFER == 0)
+        matches!(self.allocation().origin, Origin::Svm { flags } if flags & CL_MEM_SVM_FINE_GRAIN_BUFFER == 0)
     }
 
     /// Copies the elements out, with no OpenCL call. Coarse memory must be mapped.
+    #[track_caller]
     pub fn load(&self) -> Vec<T> {
-        let mut values = vec![T::zeroed(); self.len];
-        // SAFETY: both ranges are `bytes()` long and distinct, and any bits are a valid `T`.
-        unsafe {
-            ptr::copy_nonoverlapping(self.start.raw().cast::<u8>(), values.as_mut_ptr().cast(), self.bytes())
-        };
-        values
+        let _loan = self.allocation().lend();
+        // SAFETY: the elements lie in the allocation, which the loan keeps from being freed.
+        unsafe { copy_out(self.start.raw(), self.len) }
     }
 
     /// Overwrites the elements, with no OpenCL call. Coarse memory must be mapped.
+    #[track_caller]
     pub fn store(&self, values: &[T]) {
         assert_eq!(values.len(), self.len, "as many values as elements");
-        // SAFETY: both ranges are `bytes()` long, and no Rust reference but atomics points into this one.
-        unsafe {
-            ptr::copy_nonoverlapping(values.as_ptr().cast(), self.start.raw().cast::<u8>(), self.bytes())
-        };
+        let _loan = self.allocation().lend();
+        // SAFETY: the elements lie in the allocation, which the loan keeps from being freed.
+        unsafe { copy_in(self.start.raw(), values) }
     }
 
     /// Waits for the queue and reads the elements, mapping them if they are coarse.
@@ -214,14 +182,4 @@ impl<T: Pod> Memory<T> {
     }
 
     atomic_views!(atomics_u8: AtomicU8, atomics_u16: AtomicU16, atomics_u32: AtomicU32, atomics_u64: AtomicU64);
-}
-
-impl Ptr {
-    /// Panics if `bytes` from here leave the allocation: that is the test's mistake, not the driver's.
-    pub(super) fn assert_spans(&self, bytes: usize) {
-        if let Some(allocation) = &self.allocation {
-            let end = allocation.start.raw() as usize + allocation.bytes;
-            assert!(self.address() + bytes <= end, "{bytes} bytes overrun the host's memory");
-        }
-    }
 }

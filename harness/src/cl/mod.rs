@@ -1,11 +1,19 @@
 //! Owning wrappers around OpenCL: every FFI call of the suite is made here.
 //!
 //! The wrappers validate nothing that the driver should, so a negative test's arguments arrive untouched.
-//! They do guard the host: memory is never freed under a queued command, and no user event stays unset.
-//! What a kernel or a faulty driver does to memory is beyond them, and is why cases run in worker processes.
+//! They do guard the host: memory is never freed under a queued command, no user event stays unset, and a call
+//! that would let a correct driver touch freed, read-only or out-of-bounds memory panics before it is made.
+//!
+//! Three things are beyond them, and are why cases run in worker processes: what a faulty driver does; what a
+//! kernel does, or is given as plain bytes; and the order of events, which is the tests' very subject. So a test
+//! must itself put an enqueued free after the commands that use the memory, touch coarse or mapped memory only
+//! while its map is in force, and keep its loads and stores apart from commands and atomics on the same bytes.
 
+mod allocation;
+mod answers;
 mod api;
 mod binary;
+mod bindings;
 mod buffer;
 mod buffer_commands;
 mod context;
@@ -20,6 +28,7 @@ mod info;
 mod kernel;
 mod legacy;
 mod memory;
+mod pointer;
 mod program;
 mod queue;
 mod rect;
@@ -29,6 +38,7 @@ mod suggestion;
 pub mod svm;
 mod timer;
 
+pub(crate) use answers::Answers;
 pub use api::{load, table};
 pub use buffer::{Buffer, Mapping};
 pub use context::Context;
@@ -39,7 +49,8 @@ pub use event::{Event, UserEvent};
 pub use image::{Image, ImageDesc, ImageFormat, Sampler};
 pub use info::Info;
 pub use kernel::{Arg, Kernel, Local};
-pub use memory::{Memory, Ptr};
+pub use memory::Memory;
+pub use pointer::Ptr;
 pub use program::{BuildError, Program, Source};
 pub use queue::Queue;
 pub use rect::Pitched;
@@ -66,6 +77,17 @@ impl Handle {
     fn raw(self) -> *mut c_void {
         self.0
     }
+}
+
+/// The bytes of `len` elements. A product that wrapped round would pass for a small size.
+#[track_caller]
+fn size_of_many<T>(len: usize) -> usize {
+    len.checked_mul(size_of::<T>()).expect("the elements' size overflows")
+}
+
+/// A list of properties that ends even if its last name lacks a value, or its last value is an open list.
+fn closed<T: Copy + Default>(properties: &[T]) -> Vec<T> {
+    [properties, &[T::default(); 2]].concat()
 }
 
 /// A list as OpenCL takes it: NULL when empty, where a slice's pointer would dangle.

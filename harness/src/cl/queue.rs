@@ -1,14 +1,21 @@
 //! Command queues.
 
-use super::{ClResult, Context, Device, Enqueue, Handle, consts::*, error::named, info::impl_info};
+use super::{
+    ClResult, Context, Device, Enqueue, Handle, bindings::Resource, consts::*, error::named, info::impl_info,
+};
 use crate::{cl_call, cl_create};
+use std::sync::Arc;
 
 /// A command queue. Dropping it waits for its commands.
-pub struct Queue {
+pub struct Queue(pub(super) Arc<QueueObject>);
+
+/// One reference to a queue, which a kernel shares if the queue is its argument.
+pub(super) struct QueueObject {
     handle: Handle,
     context: Context,
-    on_host: bool,
 }
+
+impl Resource for QueueObject {}
 
 impl_info!(Queue, clGetCommandQueueInfo, |queue| queue.raw());
 
@@ -56,15 +63,15 @@ impl Queue {
         if on_host {
             context.state().queues.push(Handle(handle));
         }
-        Self { handle: Handle(handle), context: context.clone(), on_host }
+        Self(Arc::new(QueueObject { handle: Handle(handle), context: context.clone() }))
     }
 
     pub fn raw(&self) -> cl_command_queue {
-        self.handle.raw()
+        self.0.handle.raw()
     }
 
     pub fn context(&self) -> &Context {
-        &self.context
+        &self.0.context
     }
 
     /// Starts a command: not blocking, with an event and no wait list.
@@ -95,29 +102,29 @@ impl Queue {
     /// Calls `clSetDefaultDeviceCommandQueue` (2.1) for the context's first device.
     #[track_caller]
     pub fn make_default(&self) -> ClResult<()> {
-        let (context, device) = (self.context.raw(), self.context.devices()[0].raw());
+        let (context, device) = (self.context().raw(), self.context().devices()[0].raw());
         // SAFETY: the handles are alive.
         unsafe { cl_call!(clSetDefaultDeviceCommandQueue(context, device, self.raw())) }
     }
 
     /// Releases the queue while its commands may still run. No user event may be unset.
     #[track_caller]
-    pub fn release_now(mut self) -> ClResult<()> {
+    pub fn release_now(self) -> ClResult<()> {
         let end = self.enqueue().marker()?.event();
-        let mut state = self.context.state();
+        let mut state = self.context().state();
         assert_eq!(state.unset_user_events, 0, "releasing a queue under an unset user event is undefined");
-        state.queues.retain(|&queue| queue != self.handle);
-        state.orphans.push(end);
-        self.on_host = false;
+        state.queues.retain(|&queue| queue != self.0.handle);
+        state.orphans.push(Arc::new(end));
         Ok(())
     }
 }
 
-impl Drop for Queue {
+impl Drop for QueueObject {
     fn drop(&mut self) {
-        let (handle, on_host) = (self.handle, self.on_host);
+        let handle = self.handle;
         self.context.release(move |context| {
-            let finished = if on_host { context.finish_all() } else { Ok(()) };
+            let is_waited_for = context.state().queues.contains(&handle);
+            let finished = if is_waited_for { context.finish_all() } else { Ok(()) };
             context.state().queues.retain(|&queue| queue != handle);
             // SAFETY: this is the wrapper's own reference, and it is not used again.
             finished.and(unsafe { cl_call!(clReleaseCommandQueue(handle.raw())) })

@@ -11,11 +11,12 @@ pub struct Pitched {
 }
 
 impl Pitched {
-    /// The offset of a row's first byte.
+    /// The offset of a row's first byte. It saturates, since one that wrapped round would pass for in bounds.
     fn start(&self, region: [usize; 3], y: usize, z: usize) -> usize {
         let row = if self.pitches[0] == 0 { region[0] } else { self.pitches[0] };
-        let slice = if self.pitches[1] == 0 { region[1] * row } else { self.pitches[1] };
-        (self.origin[2] + z) * slice + (self.origin[1] + y) * row + self.origin[0]
+        let slice = if self.pitches[1] == 0 { region[1].saturating_mul(row) } else { self.pitches[1] };
+        let along = |axis: usize, steps, pitch| self.origin[axis].saturating_add(steps).saturating_mul(pitch);
+        along(2, z, slice).saturating_add(along(1, y, row)).saturating_add(self.origin[0])
     }
 
     /// The bytes of each row of `region`, in order.
@@ -27,7 +28,7 @@ impl Pitched {
 
     /// The offset after the last byte of `region`.
     pub fn end(&self, region: [usize; 3]) -> usize {
-        self.start(region, region[1].saturating_sub(1), region[2].saturating_sub(1)) + region[0]
+        self.start(region, region[1].saturating_sub(1), region[2].saturating_sub(1)).saturating_add(region[0])
     }
 }
 
@@ -35,7 +36,7 @@ type InBuffer<'a> = (&'a Buffer<u8>, Pitched);
 
 /// Reads and writes take the same arguments.
 macro_rules! transfer {
-    ($method:ident, $call:ident) => {
+    ($method:ident, $call:ident, $role:ident) => {
         #[track_caller]
         pub fn $method(
             self,
@@ -43,7 +44,7 @@ macro_rules! transfer {
             host: (&Ptr, Pitched),
             region: [usize; 3],
         ) -> ClResult<Enqueued<'q>> {
-            host.0.assert_spans(host.1.end(region));
+            let address = self.$role(host.0, host.1.end(region));
             let (blocking, there, here) = (self.blocking, buffer.1, host.1);
             // SAFETY: the host's range is in bounds, and is freed only after all commands have ended.
             unsafe {
@@ -59,7 +60,7 @@ macro_rules! transfer {
                         there.pitches[1],
                         here.pitches[0],
                         here.pitches[1],
-                        host.0.raw()
+                        address
                     )
                 )
             }
@@ -68,8 +69,8 @@ macro_rules! transfer {
 }
 
 impl<'q> Enqueue<'q> {
-    transfer!(read_rect, clEnqueueReadBufferRect);
-    transfer!(write_rect, clEnqueueWriteBufferRect);
+    transfer!(read_rect, clEnqueueReadBufferRect, target);
+    transfer!(write_rect, clEnqueueWriteBufferRect, source);
 
     #[track_caller]
     pub fn copy_rect(self, from: InBuffer, to: InBuffer, region: [usize; 3]) -> ClResult<Enqueued<'q>> {

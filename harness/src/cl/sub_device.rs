@@ -1,15 +1,39 @@
 //! Sub-devices.
 
-use super::{ClResult, Device, Handle, consts::*};
+use super::{ClResult, Device, Handle, closed, consts::*};
 use crate::cl_call;
-use std::ptr;
+use std::{
+    collections::BTreeMap,
+    ptr,
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+};
 
-/// One reference to a sub-device. Drop it after the contexts that hold it.
-pub struct SubDevice(Device);
+/// A sub-device. It is released when this and the contexts that hold it are gone; using its `Device` then panics.
+pub struct SubDevice(Arc<Reference>);
+
+struct Reference(Handle);
+
+/// Every sub-device so far, by its handle. A `Device` is `Copy`, so it cannot keep one alive itself.
+fn known() -> MutexGuard<'static, BTreeMap<usize, Weak<Reference>>> {
+    static KNOWN: Mutex<BTreeMap<usize, Weak<Reference>>> = Mutex::new(BTreeMap::new());
+    KNOWN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Another owner of `device`, if it is a sub-device. Panics if that was released.
+pub(super) fn share(device: Handle) -> Option<SubDevice> {
+    let reference = known().get(&(device.raw() as usize))?.upgrade();
+    Some(SubDevice(reference.expect("the sub-device was released")))
+}
 
 impl SubDevice {
+    fn own(id: cl_device_id) -> Self {
+        let reference = Arc::new(Reference(Handle(id)));
+        known().insert(id as usize, Arc::downgrade(&reference));
+        Self(reference)
+    }
+
     pub fn device(&self) -> Device {
-        self.0
+        Device(self.0.0)
     }
 }
 
@@ -17,7 +41,7 @@ impl Device {
     /// Calls `clCreateSubDevices`; the closing 0 of `properties` is added.
     #[track_caller]
     pub fn partition(self, properties: &[cl_device_partition_property]) -> ClResult<Vec<SubDevice>> {
-        let (properties, mut count) = ([properties, &[0]].concat(), 0);
+        let (properties, mut count) = (closed(properties), 0);
         let (device, properties) = (self.raw(), properties.as_ptr());
         // SAFETY: the list ends in 0, and only the count is asked for.
         unsafe { cl_call!(clCreateSubDevices(device, properties, 0, ptr::null_mut(), &raw mut count))? };
@@ -26,11 +50,11 @@ impl Device {
         unsafe {
             cl_call!(clCreateSubDevices(device, properties, count, ids.as_mut_ptr(), ptr::null_mut()))?
         };
-        Ok(ids.into_iter().map(|id| SubDevice(Device(Handle(id)))).collect())
+        Ok(ids.into_iter().map(SubDevice::own).collect())
     }
 }
 
-impl Drop for SubDevice {
+impl Drop for Reference {
     fn drop(&mut self) {
         // SAFETY: this is the wrapper's own reference, and it is not used again.
         let _ = unsafe { cl_call!(clReleaseDevice(self.0.raw())) };

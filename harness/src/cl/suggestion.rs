@@ -25,6 +25,7 @@ impl Kernel {
         let suggest = suggest.ok_or(ClError::new(CALL, error::NOT_EXPORTED))?;
         let offset = range.offset.as_ref().map_or(ptr::null(), |offset| offset.as_ptr());
         let (dims, global, mut local) = (range.dims as u32, range.global.as_ptr(), [usize::MAX; 3]);
+        let _kept = self.bindings.keep();
         // SAFETY: the handles are alive, and each array has an entry per dimension.
         let code = unsafe { suggest(queue.raw(), self.raw(), dims, offset, global, local.as_mut_ptr()) };
         error::status(CALL, code).map(|()| local)

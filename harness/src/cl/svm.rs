@@ -1,6 +1,9 @@
 //! The SVM commands, the SVM properties of kernels, and the SVM calls that only a negative test makes.
 
-use super::{ClResult, Context, Enqueue, Enqueued, Handle, Kernel, Ptr, consts::*, enqueue::submit, list};
+use super::{
+    ClResult, Context, Enqueue, Enqueued, Handle, Kernel, Ptr, allocation::Allocation, bindings::Slot,
+    consts::*, enqueue::submit, list, pointer::Access,
+};
 use crate::{cl_call, cl_raw};
 use std::{
     ffi::c_void,
@@ -8,7 +11,6 @@ use std::{
     mem, ptr, slice,
     sync::{
         Mutex, PoisonError,
-        atomic::Ordering,
         mpsc::{self, Receiver, Sender},
     },
 };
@@ -53,41 +55,72 @@ fn lend<R>(pointers: &[Ptr], count: usize, call: impl FnOnce(*mut *mut c_void) -
     result
 }
 
-fn disown(pointers: &[Ptr]) {
-    for allocation in pointers.iter().filter_map(|pointer| pointer.allocation.as_ref()) {
-        allocation.owned.store(false, Ordering::Relaxed);
+/// The allocations that a command is about to free. Unless it is enqueued, they go back to their wrappers.
+struct Doomed<'a>(Vec<&'a Allocation>);
+
+impl<'a> Doomed<'a> {
+    /// Panics unless each pointer is NULL, or is SVM of `context` that is whole, unused and not yet freed.
+    #[track_caller]
+    fn new(context: &Context, pointers: &'a [Ptr]) -> Self {
+        let mut doomed = Self(Vec::new());
+        for pointer in pointers {
+            if let Some(allocation) = pointer.whole_svm(context) {
+                allocation.disown();
+                doomed.0.push(allocation);
+            } else {
+                assert!(
+                    is_freed_in_vain(context, pointer),
+                    "not an address that clSVMAlloc gave this context"
+                );
+            }
+        }
+        doomed
     }
+
+    fn enqueued(mut self) {
+        self.0.clear();
+    }
+}
+
+impl Drop for Doomed<'_> {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|allocation| allocation.reclaim());
+    }
+}
+
+/// Whether a correct driver leaves `pointer` alone when it is told to free it.
+fn is_freed_in_vain(context: &Context, pointer: &Ptr) -> bool {
+    pointer.raw().is_null() || !context.has_svm()
 }
 
 impl<'q> Enqueue<'q> {
     #[track_caller]
     pub fn svm_map(self, start: &Ptr, flags: u64, bytes: usize) -> ClResult<Enqueued<'q>> {
-        let blocking = self.blocking;
-        start.assert_spans(bytes);
+        let (blocking, start) = (self.blocking, self.target(start, bytes));
         // SAFETY: the range is in bounds, and is freed only after all commands have ended.
-        unsafe { submit!(self, clEnqueueSVMMap(blocking, flags, start.raw(), bytes)) }
+        unsafe { submit!(self, clEnqueueSVMMap(blocking, flags, start, bytes)) }
     }
 
     #[track_caller]
     pub fn svm_unmap(self, start: &Ptr) -> ClResult<Enqueued<'q>> {
+        let start = self.target(start, 0);
         // SAFETY: the memory is freed only after all commands have ended.
-        unsafe { submit!(self, clEnqueueSVMUnmap(start.raw())) }
+        unsafe { submit!(self, clEnqueueSVMUnmap(start)) }
     }
 
     #[track_caller]
     pub fn svm_copy(self, to: &Ptr, from: &Ptr, bytes: usize) -> ClResult<Enqueued<'q>> {
-        let blocking = self.blocking;
-        [to, from].iter().for_each(|side| side.assert_spans(bytes));
+        let (blocking, to, from) = (self.blocking, self.target(to, bytes), self.source(from, bytes));
         // SAFETY: both ranges are in bounds, and are freed only after all commands have ended.
-        unsafe { submit!(self, clEnqueueSVMMemcpy(blocking, to.raw(), from.raw(), bytes)) }
+        unsafe { submit!(self, clEnqueueSVMMemcpy(blocking, to, from, bytes)) }
     }
 
     /// Repeats `pattern` over `bytes`; an empty pattern is passed as NULL.
     #[track_caller]
     pub fn svm_fill(self, to: &Ptr, pattern: &[u8], bytes: usize) -> ClResult<Enqueued<'q>> {
-        to.assert_spans(bytes);
+        let to = self.target(to, bytes);
         // SAFETY: the range is in bounds and outlives the command; the pattern is copied during the call.
-        unsafe { submit!(self, clEnqueueSVMMemFill(to.raw(), list(pattern).cast(), pattern.len(), bytes)) }
+        unsafe { submit!(self, clEnqueueSVMMemFill(to, list(pattern).cast(), pattern.len(), bytes)) }
     }
 
     /// Migrates the first `count` of `pointers`. An empty list of either kind is passed as NULL.
@@ -100,20 +133,25 @@ impl<'q> Enqueue<'q> {
         flags: u64,
     ) -> ClResult<Enqueued<'q>> {
         assert!(sizes.is_empty() || count <= sizes.len(), "too few sizes");
+        for pointer in pointers.iter().take(count) {
+            pointer.give(self.queue.context(), Access::Read);
+        }
         // SAFETY: each list is NULL or has `count` entries, and a migration touches no byte.
         lend(pointers, count, |pointers| unsafe {
             submit!(self, clEnqueueSVMMigrateMem(count as u32, pointers.cast(), list(sizes), flags))
         })
     }
 
-    /// Has the driver free the first `count` of `pointers`, which the test must then leave alone.
+    /// Has the driver free the first `count` of `pointers`, after which any use of them panics. The test
+    /// must put the command after those that use the memory.
     #[track_caller]
     pub fn svm_free(self, count: usize, pointers: &[Ptr]) -> ClResult<Enqueued<'q>> {
+        let doomed = Doomed::new(self.queue.context(), &pointers[..count.min(pointers.len())]);
         // SAFETY: the list is NULL or has `count` entries, whose wrappers will not free them again.
         let enqueued = lend(pointers, count, |pointers| unsafe {
             submit!(self, clEnqueueSVMFree(count as u32, pointers, None, ptr::null_mut()))
         })?;
-        disown(&pointers[..count.min(pointers.len())]);
+        doomed.enqueued();
         Ok(enqueued)
     }
 
@@ -125,9 +163,9 @@ impl<'q> Enqueue<'q> {
         pointers: &[Ptr],
         frees: bool,
     ) -> ClResult<(Enqueued<'q>, Receiver<FreeCall>)> {
-        let doomed = if frees { pointers } else { &[] };
+        let doomed = Doomed::new(self.queue.context(), if frees { pointers } else { &[] });
         let (calls, received) = mpsc::channel();
-        let to_free = Mutex::new(doomed.iter().map(|pointer| Handle(pointer.raw())).collect());
+        let to_free = Mutex::new(doomed.0.iter().map(|allocation| allocation.start).collect());
         let job =
             Box::into_raw(Box::new(FreeJob { context: Handle(self.queue.context().raw()), to_free, calls }));
         let count = pointers.len();
@@ -135,7 +173,7 @@ impl<'q> Enqueue<'q> {
         let enqueued = lend(pointers, count, |pointers| unsafe {
             submit!(self, clEnqueueSVMFree(count as u32, pointers, Some(on_free), job.cast()))
         })?;
-        disown(doomed);
+        doomed.enqueued();
         Ok((enqueued, received))
     }
 
@@ -149,9 +187,9 @@ impl<'q> Enqueue<'q> {
         bytes: usize,
     ) -> ClResult<Enqueued<'q>> {
         assert!(pattern.is_empty() || claimed <= pattern.len(), "the pattern is shorter");
-        to.assert_spans(bytes);
+        let to = self.target(to, bytes);
         // SAFETY: the range is in bounds, and the pattern is NULL or at least as long as claimed.
-        unsafe { submit!(self, clEnqueueSVMMemFill(to.raw(), list(pattern).cast(), claimed, bytes)) }
+        unsafe { submit!(self, clEnqueueSVMMemFill(to, list(pattern).cast(), claimed, bytes)) }
     }
 }
 
@@ -159,17 +197,24 @@ impl<'q> Enqueue<'q> {
 #[track_caller]
 pub fn set_exec_info(kernel: Option<&Kernel>, name: u32, bytes: usize, value: &[usize]) -> ClResult<()> {
     assert!(value.is_empty() || bytes <= size_of_val(value), "the value is shorter");
-    let kernel = kernel.map_or(ptr::null_mut(), Kernel::raw);
+    let raw = kernel.map_or(ptr::null_mut(), Kernel::raw);
     // SAFETY: the value is NULL or has that many bytes, which the driver copies during the call.
-    unsafe { cl_call!(clSetKernelExecInfo(kernel, name, bytes, list(value).cast())) }
+    unsafe { cl_call!(clSetKernelExecInfo(raw, name, bytes, list(value).cast()))? };
+    if let Some(kernel) = kernel.filter(|_| name == CL_KERNEL_EXEC_INFO_SVM_PTRS) {
+        kernel.bindings.set(Slot::SvmPointers, None);
+    }
+    Ok(())
 }
 
 impl Kernel {
     /// Replaces the set of allocations that the kernel reaches other than through its arguments.
     #[track_caller]
     pub fn set_svm_pointers(&self, pointers: &[Ptr]) -> ClResult<()> {
-        let mut addresses = Vec::from_iter(pointers.iter().map(Ptr::address));
+        let mut addresses = Vec::from_iter(
+            pointers.iter().map(|pointer| pointer.give(&self.context, Access::Write) as usize),
+        );
         set_exec_info(Some(self), CL_KERNEL_EXEC_INFO_SVM_PTRS, size_of_val(&*addresses), &addresses)?;
+        self.bindings.set(Slot::SvmPointers, pointers.iter().filter_map(Ptr::resource));
         addresses.fill(0);
         black_box(addresses);
         Ok(())
@@ -200,9 +245,10 @@ pub fn alloc_in_null_context(bytes: usize) -> ClResult<usize> {
     Ok(unsafe { cl_raw!(clSVMAlloc(ptr::null_mut(), CL_MEM_READ_WRITE, bytes, 0))? } as usize)
 }
 
-/// Calls `clSVMFree` where it must do nothing: on NULL, or in a context without SVM.
+/// Calls `clSVMFree` where it must do nothing: on NULL, or in a context without SVM. Panics elsewhere.
 #[track_caller]
 pub fn free_in_vain(context: &Context, pointer: &Ptr) -> ClResult<()> {
+    assert!(is_freed_in_vain(context, pointer), "this would free the memory");
     // SAFETY: the context is alive, and in these two cases the specification leaves the pointer alone.
     unsafe { cl_raw!(clSVMFree(context.raw(), pointer.raw())) }
 }

@@ -2,7 +2,7 @@
 
 use super::Ctx;
 use crate::{
-    cl::{ClResult, error_name},
+    cl::{ClResult, error::WITHHELD, error_name},
     types::compare,
 };
 use anyhow::{Result, bail, ensure};
@@ -44,9 +44,12 @@ impl Ctx<'_> {
         self.check(compare::permutation(what, got, expected))
     }
 
-    /// The call that was given `what` failed with one of `codes`.
+    /// The call that was given `what` failed with one of `codes`. One that was [`WITHHELD`] is inconclusive.
     #[track_caller]
     pub fn expect_error<T>(&self, what: &str, result: ClResult<T>, codes: &[i32]) -> Result<()> {
+        if let Some(error) = result.as_ref().err().filter(|error| error.code == WITHHELD) {
+            return Err(self.inconclusive(format_args!("{what}: {error}")));
+        }
         self.check(refused(what, result.map(drop), codes, Location::caller()))
     }
 }
