@@ -2,6 +2,7 @@
 
 use harness::{
     cl::{ClResult, Enqueue, Enqueued},
+    kits::{command::Command, hold::Hold},
     prelude::*,
 };
 
@@ -21,11 +22,11 @@ impl Call {
     /// For commands that cannot block.
     pub const QUEUED: [Self; 3] = [Self::Finish, Self::Event, Self::Gated];
 
-    /// Makes a command of type `kind` and waits for it, in no other way than this call's own.
+    /// Makes a command of this kind and waits for it, in no other way than this call's own.
     pub fn make(
         self,
         t: &Ctx,
-        kind: u32,
+        kind: Command,
         command: impl for<'q> FnOnce(Enqueue<'q>) -> ClResult<Enqueued<'q>>,
     ) -> Result<()> {
         self.make_with(t, kind, |enqueue| Ok(((), command(enqueue)?)))
@@ -35,7 +36,7 @@ impl Call {
     pub fn make_with<R>(
         self,
         t: &Ctx,
-        kind: u32,
+        kind: Command,
         command: impl for<'q> FnOnce(Enqueue<'q>) -> ClResult<(R, Enqueued<'q>)>,
     ) -> Result<R> {
         let blocking = matches!(self, Self::Blocking | Self::BlockingEvent);
@@ -43,14 +44,13 @@ impl Call {
         let enqueue = t.queue().enqueue().blocking(blocking).after(&Vec::from_iter(gate.as_deref()));
         let (result, enqueued) = command(enqueue.with_event(!matches!(self, Self::Finish | Self::Blocking)))?;
         if let (Some(gate), Some(event)) = (&gate, enqueued.try_event()) {
-            t.expect(event.status()? > CL_COMPLETE, "the command ended before its wait list")?;
-            gate.complete()?;
+            Hold::new(t, &[t.queue()]).briefly().release(gate, &[event])?;
         }
         if !blocking {
             enqueued.wait()?;
         }
         if let Some(event) = enqueued.try_event() {
-            t.expect_eq("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE)?, kind)?;
+            t.expect_eq("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE)?, kind.event_type())?;
         }
         Ok(result)
     }

@@ -9,7 +9,6 @@ mod image;
 mod kernel;
 mod program;
 mod queue;
-mod region;
 mod table;
 mod work_item;
 

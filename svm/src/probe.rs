@@ -4,6 +4,7 @@
 use crate::place::Place;
 use harness::{
     cl::{Enqueue, Enqueued},
+    kits::tracked::{Object, Tracked},
     prelude::*,
     suite::{Params, Test},
 };
@@ -19,36 +20,6 @@ pub fn unit() -> Unit {
 /// Starts declaring a test whose only kernel is the probe's.
 pub fn test<'s, P: Params>(suite: &'s mut Suite, name: &str, description: &str) -> Test<'s, P> {
     suite.test(name, description).spec(crate::SVM_CALLS).kernel(|_| unit()).family("svm_probe").cost(|_| 2)
-}
-
-/// A whole allocation, and what it must hold.
-pub struct Tracked {
-    pub memory: Memory<u8>,
-    pub model: Vec<u8>,
-    kernels_see_it: bool,
-}
-
-impl Tracked {
-    /// Records that `bytes` were put at `first`.
-    pub fn put(&mut self, first: usize, bytes: &[u8]) {
-        self.model[first..][..bytes.len()].copy_from_slice(bytes);
-    }
-
-    /// Records a fill.
-    pub fn fill(&mut self, span: Span<usize>, pattern: &[u8]) {
-        self.put(span.start, &pattern.repeat(span.len() / pattern.len()));
-    }
-
-    /// Writes through the host's pointer, and records it. Coarse memory must be mapped.
-    pub fn store(&mut self, first: usize, bytes: &[u8]) {
-        self.memory.slice(first..first + bytes.len()).store(bytes);
-        self.put(first, bytes);
-    }
-
-    /// Checks a span through the host's pointer, with no OpenCL call. Coarse memory must be mapped.
-    pub fn expect_loaded(&self, t: &Ctx, what: &str, span: Span<usize>) -> Result<()> {
-        t.expect_slice(what, &self.memory.slice(span.clone()).load(), &self.model[span])
-    }
 }
 
 /// Enqueues `to[i] = from[i] ^ key` for `len` bytes with this object of the probe's kernel.
@@ -126,23 +97,23 @@ impl<'a> Probe<'a> {
         } else {
             memory.write(self.queue, &model)?;
         }
-        Ok(Tracked { memory, model, kernels_see_it })
+        Ok(Tracked::new(if kernels_see_it { Object::Svm(memory) } else { Object::Host(memory) }, model))
     }
 
     /// Has a kernel overwrite a span with random bytes.
     pub fn scramble(&self, tracked: &mut Tracked, span: Span<usize>) -> Result<()> {
         let bytes = self.t.rng().vec(span.len());
         tracked.put(span.start, &bytes);
-        self.write(&tracked.memory.at(span.start), &bytes)
+        self.write(&tracked.memory().at(span.start), &bytes)
     }
 
     /// Checks every byte of the allocation, from both sides.
     pub fn expect(&self, what: &str, tracked: &Tracked) -> Result<()> {
-        let Tracked { memory, model, kernels_see_it } = tracked;
-        if *kernels_see_it {
+        let (object, model) = (tracked.object(), tracked.model());
+        if let Object::Svm(memory) = object {
             let seen = self.read(memory, model.len())?;
             self.t.expect_slice(&format!("{what}, as a kernel reads it"), &seen, model)?;
         }
-        self.t.expect_slice(&format!("{what}, as the host reads it"), &memory.read(self.queue)?, model)
+        self.t.expect_slice(&format!("{what}, as the host reads it"), &object.read(self.queue)?, model)
     }
 }

@@ -1,6 +1,9 @@
 //! Pieces that several areas share.
 
 pub mod atomic;
+pub mod command;
+pub mod hold;
 pub mod misuse;
 pub mod rendezvous;
 pub mod storage;
+pub mod tracked;

@@ -1,9 +1,8 @@
 //! The errors that the buffer commands have in common.
 
-use super::{Backing, Subject};
 use harness::{
     cl::{ClResult, Enqueue, Image, ImageDesc, Pitched},
-    kits::misuse::Misuse,
+    kits::{misuse::Misuse, tracked::Backing},
     prelude::*,
 };
 
@@ -109,9 +108,9 @@ pub fn register(suite: &mut Suite) {
         .cost(|_| 2)
         .wimpy_pairs()
         .run(|t, p| {
-            let subject = Subject::new(t, Backing::Copied, LEN)?;
+            let subject = Backing::Copied.track(t, LEN)?;
             p.mistake.expect_refused(t, t.queue().enqueue(), |command| {
-                p.command.on(t, command, &subject.buffer, 0)
+                p.command.on(t, command, subject.buffer(), 0)
             })?;
             subject.check(t, "the buffer after a refused command")
         });
@@ -123,12 +122,12 @@ pub fn register(suite: &mut Suite) {
         .spec("OpenCL_API#clEnqueueUnmapMemObject")
         .cost(|_| 2)
         .run(|t, p| {
-            let subject = Subject::new(t, Backing::Used, LEN)?;
+            let subject = Backing::Used.track(t, LEN)?;
             let (mapping, _) =
-                t.queue().enqueue().blocking(true).map(&subject.buffer, CL_MAP_READ, 0, LEN)?;
-            let address = subject.host.as_ref().expect("the buffer uses a host pointer").ptr();
+                t.queue().enqueue().blocking(true).map(subject.buffer(), CL_MAP_READ, 0, LEN)?;
+            let address = subject.host().expect("the buffer uses a host pointer").ptr();
             p.mistake.expect_refused(t, t.queue().enqueue(), |command| {
-                command.unmap_address(&subject.buffer, &address).map(drop)
+                command.unmap_address(subject.buffer(), &address).map(drop)
             })?;
             Ok(t.queue().enqueue().unmap(mapping)?.wait()?)
         });
@@ -146,8 +145,8 @@ fn wrong_buffer(t: &Ctx, p: OnBuffer) -> Result<()> {
     } else {
         Backing::Copied
     };
-    let subject = Subject::with_flags(t, backing, flags, LEN)?;
-    let own = subject.buffer.clone();
+    let subject = backing.track_with(t, flags, LEN)?;
+    let own = subject.buffer().clone();
     let (buffer, offset, code) = match p.mistake {
         Mistake::NullBuffer => (Buffer::null(t.context()), 0, CL_INVALID_MEM_OBJECT),
         Mistake::Image => {

@@ -1,8 +1,8 @@
 //! Creating buffers: every flag set, its queries, and a kernel's use of it.
 
-use super::{BYTES_FAMILY, Backing, Subject, bytes_range, bytes_unit, stirred};
+use super::{BYTES_FAMILY, bytes_range, bytes_unit, stirred};
 use crate::table::Row;
-use harness::prelude::*;
+use harness::{kits::tracked::Backing, prelude::*};
 
 pub const KERNEL_ACCESS: [Row<u64>; 4] = [
     Row("default", 0),
@@ -77,29 +77,29 @@ pub fn spelled_out(flags: u64) -> u64 {
 
 fn create(t: &Ctx, p: P) -> Result<()> {
     let flags = p.kernel.1 | p.host.1;
-    let mut subject = Subject::with_flags(t, p.backing, flags, p.size)?;
-    let host = subject.host.as_ref().map_or(0, |host| host.ptr().address());
+    let mut subject = p.backing.track_with(t, flags, p.size)?;
+    let host = subject.host().map_or(0, |host| host.ptr().address());
     expect_described(
         t,
-        &subject.buffer,
+        subject.buffer(),
         Description { flags: flags | p.backing.flags(), host, parent: None },
     )?;
     subject.check_by_copy(t, "the initial bytes")?;
-    let (kernel, mut other) = (t.kernel()?, Subject::new(t, Backing::Sub, p.size)?);
+    let (kernel, mut other) = (t.kernel()?, Backing::Sub.track(t, p.size)?);
     if p.kernel.1 != CL_MEM_WRITE_ONLY {
-        t.launch(&kernel, &bytes_range(p.size), &[&other.buffer, &subject.buffer, &1_u8])?;
-        other.model().copy_from_slice(&stirred(subject.model(), 1));
+        t.launch(&kernel, &bytes_range(p.size), &[other.buffer(), subject.buffer(), &1_u8])?;
+        other.put(0, &stirred(subject.model(), 1));
         other.check(t, "what a kernel read")?;
     }
     if p.kernel.1 != CL_MEM_READ_ONLY {
-        t.launch(&kernel, &bytes_range(p.size), &[&subject.buffer, &other.buffer, &2_u8])?;
-        subject.model().copy_from_slice(&stirred(other.model(), 2));
+        t.launch(&kernel, &bytes_range(p.size), &[subject.buffer(), other.buffer(), &2_u8])?;
+        subject.put(0, &stirred(other.model(), 2));
         subject.check_by_copy(t, "what a kernel wrote")?;
     }
     if flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS) == 0 {
         let bytes = t.rng().vec(p.size);
-        subject.buffer.write(t.queue(), &bytes)?;
-        subject.model().copy_from_slice(&bytes);
+        subject.buffer().write(t.queue(), &bytes)?;
+        subject.put(0, &bytes);
         subject.check_by_copy(t, "what the host wrote")?;
     }
     if flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS) == 0 {

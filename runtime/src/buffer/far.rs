@@ -1,7 +1,6 @@
 //! Short commands far into a buffer, where an offset that is kept in too few bits shows.
 
-use super::{Backing, Subject};
-use harness::prelude::*;
+use harness::{kits::tracked::Backing, prelude::*};
 
 const LEN: usize = 67;
 
@@ -27,9 +26,9 @@ fn far(t: &Ctx, p: P) -> Result<()> {
     if (offset + 2 * LEN) as u64 > t.caps().max_alloc_size {
         return Err(t.skip("needs a buffer of just over 16 MiB"));
     }
-    let mut subject = Subject::new(t, Backing::Copied, offset + 2 * LEN)?;
+    let mut subject = Backing::Copied.track(t, offset + 2 * LEN)?;
     let (old, mut new) = (subject.model()[offset..][..LEN].to_vec(), t.rng().vec::<u8>(LEN));
-    let (buffer, host) = (&subject.buffer, Memory::host(t.context(), &new));
+    let (buffer, host) = (subject.buffer(), Memory::host(t.context(), &new));
     let other = Buffer::from_slice(t.context(), CL_MEM_READ_WRITE, &new)?;
     match p.command {
         Command::Read => {
@@ -62,6 +61,6 @@ fn far(t: &Ctx, p: P) -> Result<()> {
             sub.write(queue, &new)?;
         }
     }
-    subject.model()[offset..][..LEN].copy_from_slice(&new);
+    subject.put(offset, &new);
     subject.check(t, "the buffer")
 }

@@ -1,7 +1,10 @@
 //! Large buffers and large host areas. No case holds more than 256 MiB on the host and the device together.
 
-use crate::region::{gather, scatter};
-use harness::{cl::Pitched, prelude::*};
+use harness::{
+    cl::Pitched,
+    kits::tracked::{gather, scatter},
+    prelude::*,
+};
 
 const MIB: usize = 1 << 20;
 

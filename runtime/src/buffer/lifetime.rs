@@ -1,8 +1,8 @@
 //! Buffers that are released while something still needs them.
 
-use super::{BYTES_FAMILY, Backing, Subject, bytes_range, bytes_unit, stirred};
+use super::{BYTES_FAMILY, bytes_range, bytes_unit, stirred};
 use crate::destructors::Destructors;
-use harness::prelude::*;
+use harness::{kits::tracked::Backing, prelude::*};
 use std::sync::Arc;
 
 axis! { enum User { Kernel = "kernel", Copy = "copy", Read = "read", SubBuffer = "sub_buffer" } }
@@ -43,14 +43,15 @@ fn outlived(t: &Ctx) -> Result<()> {
 }
 
 fn release_in_use(t: &Ctx, p: P) -> Result<()> {
-    let (mut doomed, mut result) = (Subject::new(t, p.backing, LEN)?, Subject::new(t, Backing::Copied, LEN)?);
+    let (doomed, mut result) = (p.backing.track(t, LEN)?, Backing::Copied.track(t, LEN)?);
     let (bytes, host) = (doomed.model().to_vec(), Memory::host(t.context(), &t.poison::<u8>(LEN)));
     // A destructor may reuse the host's memory, so one that runs early spoils the result.
-    let storage = Arc::new(doomed.host.take());
+    let storage = Arc::new(doomed.host().cloned());
     let (reused, poison) = (Arc::downgrade(&storage), t.poison::<u8>(LEN));
-    let destructors =
-        Destructors::register(doomed.buffer.raw() as usize, |callback| doomed.buffer.on_destroy(callback))?;
-    doomed.buffer.on_destroy(move |_| {
+    let destructors = Destructors::register(doomed.buffer().raw() as usize, |callback| {
+        doomed.buffer().on_destroy(callback)
+    })?;
+    doomed.buffer().on_destroy(move |_| {
         if let Some(Some(memory)) = reused.upgrade().as_deref() {
             memory.store(&poison);
         }
@@ -63,10 +64,10 @@ fn release_in_use(t: &Ctx, p: P) -> Result<()> {
     let (kernel, command) = (t.kernel()?, t.queue().enqueue().with_event(false));
     let mut sub = None;
     match p.user {
-        User::Kernel => t.launch(&kernel, &bytes_range(LEN), &[&result.buffer, &doomed.buffer, &9_u8])?,
-        User::Copy => drop(command.copy((&doomed.buffer, 0), (&result.buffer, 0), LEN)?),
-        User::Read => drop(command.read(&doomed.buffer, 0, &host)?),
-        User::SubBuffer => sub = Some(doomed.buffer.sub(0, 0, LEN)?),
+        User::Kernel => t.launch(&kernel, &bytes_range(LEN), &[result.buffer(), doomed.buffer(), &9_u8])?,
+        User::Copy => drop(command.copy((doomed.buffer(), 0), (result.buffer(), 0), LEN)?),
+        User::Read => drop(command.read(doomed.buffer(), 0, &host)?),
+        User::SubBuffer => sub = Some(doomed.buffer().sub(0, 0, LEN)?),
     }
     destructors.expect_none(t, "before the release")?;
     let (context, keep) = (t.context(), doomed.release());
@@ -74,13 +75,13 @@ fn release_in_use(t: &Ctx, p: P) -> Result<()> {
     let _successor = Buffer::from_slice(context, CL_MEM_READ_WRITE, &t.poison::<u8>(LEN))?;
     t.queue().finish()?;
     if let Some(sub) = sub {
-        t.queue().enqueue().copy((&sub, 0), (&result.buffer, 0), LEN)?.wait()?;
+        t.queue().enqueue().copy((&sub, 0), (result.buffer(), 0), LEN)?.wait()?;
         destructors.expect_none(t, "while a sub-buffer lives")?;
     }
     if p.user == User::Read {
         t.expect_slice("what was read from the released buffer", &host.load(), &bytes)?;
     } else {
-        result.model().copy_from_slice(&if p.user == User::Kernel { stirred(&bytes, 9) } else { bytes });
+        result.put(0, &if p.user == User::Kernel { stirred(&bytes, 9) } else { bytes });
         result.check(t, "what came from the released buffer")?;
     }
     drop((kernel, keep));

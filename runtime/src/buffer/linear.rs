@@ -1,8 +1,13 @@
 //! Reading, writing, copying, filling and migrating a run of bytes. The bytes around it must stay.
 
-use super::{Backing, Subject};
 use crate::{call::Call, table::Row};
-use harness::prelude::*;
+use harness::{
+    kits::{
+        command::Command,
+        tracked::{Backing, Tracked},
+    },
+    prelude::*,
+};
 
 const SIZES: [usize; 10] = [1, 3, 4, 16, 63, 256, 4096, 4099, 65_537, 1_048_583];
 const OFFSETS: [usize; 5] = [0, 1, 4, 128, 4097];
@@ -79,8 +84,8 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// A buffer for a range that ends at `end`: with it, or a little later.
-pub fn subject(t: &Ctx, backing: Backing, end: usize) -> Result<Subject> {
-    Subject::new(t, backing, end + t.rng().pick(&[0, 131, 131]))
+pub fn subject(t: &Ctx, backing: Backing, end: usize) -> Result<Tracked> {
+    backing.track(t, end + t.rng().pick(&[0, 131, 131]))
 }
 
 /// Random host memory, and the position of `size` bytes in it at a random alignment.
@@ -91,11 +96,11 @@ fn host_range(t: &Ctx, size: usize) -> (Vec<u8>, std::ops::Range<usize>) {
 }
 
 fn read(t: &Ctx, p: Transfer) -> Result<()> {
-    let mut from = subject(t, p.backing, p.offset + p.size)?;
+    let from = subject(t, p.backing, p.offset + p.size)?;
     let (mut expected, range) = host_range(t, p.size);
     let host = Memory::host(t.context(), &expected);
     let to = host.slice(range.clone());
-    p.call.make(t, CL_COMMAND_READ_BUFFER, |command| command.read(&from.buffer, p.offset, &to))?;
+    p.call.make(t, Command::Read, |command| command.read(from.buffer(), p.offset, &to))?;
     let got = host.load();
     expected[range].copy_from_slice(&from.model()[p.offset..][..p.size]);
     t.expect_slice("the host's memory", &got, &expected)?;
@@ -106,9 +111,9 @@ fn write(t: &Ctx, p: Transfer) -> Result<()> {
     let mut to = subject(t, p.backing, p.offset + p.size)?;
     let (bytes, range) = host_range(t, p.size);
     let (from, poison) = (Memory::host(t.context(), &bytes).slice(range.clone()), t.poison(p.size));
-    p.call.make(t, CL_COMMAND_WRITE_BUFFER, |command| command.write(&to.buffer, p.offset, &from))?;
+    p.call.make(t, Command::Write, |command| command.write(to.buffer(), p.offset, &from))?;
     from.store(&poison);
-    to.model()[p.offset..][..p.size].copy_from_slice(&bytes[range]);
+    to.put(p.offset, &bytes[range]);
     to.check(t, "the buffer")
 }
 
@@ -119,13 +124,13 @@ fn copy(t: &Ctx, p: Copying) -> Result<()> {
     for (source, target) in
         [((backing, offset), (p.backing, p.offset)), ((p.backing, p.offset), (backing, offset))]
     {
-        let (mut from, mut to) =
+        let (from, mut to) =
             (subject(t, source.0, source.1 + p.size)?, subject(t, target.0, target.1 + p.size)?);
         t.note("copy", format_args!("from {} at {} to {} at {}", source.0, source.1, target.0, target.1));
-        p.call.make(t, CL_COMMAND_COPY_BUFFER, |command| {
-            command.copy((&from.buffer, source.1), (&to.buffer, target.1), p.size)
+        p.call.make(t, Command::Copy, |command| {
+            command.copy((from.buffer(), source.1), (to.buffer(), target.1), p.size)
         })?;
-        to.model()[target.1..][..p.size].copy_from_slice(&from.model()[source.1..][..p.size]);
+        to.put(target.1, &from.model()[source.1..][..p.size]);
         to.check(t, "the target")?;
         from.check(t, "the source")?;
     }
@@ -136,13 +141,13 @@ fn sweep(t: &Ctx, p: Sweep) -> Result<()> {
     const ALIGNMENTS: usize = 16;
     // Each copy has a lane of its own. The first is the source's, and within one buffer a copy may touch it.
     let lane = (p.size + 2 * ALIGNMENTS).next_multiple_of(ALIGNMENTS);
-    let mut to = Subject::new(t, Backing::Copied, lane * (ALIGNMENTS * ALIGNMENTS + 1))?;
+    let mut to = Backing::Copied.track(t, lane * (ALIGNMENTS * ALIGNMENTS + 1))?;
     let first = to.model()[..lane].to_vec();
-    let from = if p.within { to.buffer.clone() } else { Buffer::from_slice(t.context(), 0, &first)? };
+    let from = if p.within { to.buffer().clone() } else { Buffer::from_slice(t.context(), 0, &first)? };
     let pairs = (0..ALIGNMENTS * ALIGNMENTS).map(|n| (n / ALIGNMENTS, (n + 1) * lane + n % ALIGNMENTS));
     for (source, target) in pairs.chain([(lane - p.size, lane)]) {
-        t.queue().enqueue().with_event(false).copy((&from, source), (&to.buffer, target), p.size)?;
-        to.model()[target..][..p.size].copy_from_slice(&first[source..][..p.size]);
+        t.queue().enqueue().with_event(false).copy((&from, source), (to.buffer(), target), p.size)?;
+        to.put(target, &first[source..][..p.size]);
     }
     to.check(t, &format!("the target, in lanes of {lane} bytes"))
 }
@@ -151,27 +156,26 @@ fn fill(t: &Ctx, p: Fill) -> Result<()> {
     let (offset, size) = (p.offset * p.pattern, p.count * p.pattern);
     let (mut to, pattern) = (subject(t, p.backing, offset + size)?, t.rng().vec::<u8>(p.pattern));
     let mut lent = pattern.clone();
-    p.call.make(t, CL_COMMAND_FILL_BUFFER, |command| {
-        let enqueued = command.fill(&to.buffer, &lent, offset, size);
+    p.call.make(t, Command::Fill, |command| {
+        let enqueued = command.fill(to.buffer(), &lent, offset, size);
         // The pattern is the caller's again as soon as the call returns.
         std::hint::black_box(&mut lent).fill(0);
         enqueued
     })?;
-    to.model()[offset..][..size].copy_from_slice(&pattern.repeat(p.count));
+    to.fill(offset..offset + size, &pattern);
     to.check(t, "the buffer")
 }
 
 fn migrate(t: &Ctx, p: Migrate) -> Result<()> {
-    let mut subjects = [Subject::new(t, p.backing, 4099)?, Subject::new(t, Backing::Device, 67)?];
-    let buffers = subjects.each_ref().map(|subject| &subject.buffer);
-    p.call.make(t, CL_COMMAND_MIGRATE_MEM_OBJECTS, |command| command.migrate(&buffers, p.to.1))?;
+    let mut subjects = [p.backing.track(t, 4099)?, Backing::Device.track(t, 67)?];
+    let buffers = subjects.each_ref().map(|subject| subject.buffer());
+    p.call.make(t, Command::Migrate, |command| command.migrate(&buffers, p.to.1))?;
     for subject in &mut subjects {
         if p.to.1 != CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED {
             subject.check(t, "a migrated buffer")?;
         }
-        subject.model().reverse();
-        let bytes = subject.model().to_vec();
-        subject.buffer.write(t.queue(), &bytes)?;
+        subject.model_mut().reverse();
+        subject.buffer().write(t.queue(), subject.model())?;
         subject.check(t, "a migrated buffer after a write")?;
     }
     Ok(())

@@ -1,8 +1,15 @@
 //! Mapping buffers.
 
-use super::{Backing, Subject, linear::subject};
+use super::linear::subject;
 use crate::{call::Call, table::Row};
-use harness::{cl::Mapping, prelude::*};
+use harness::{
+    cl::Mapping,
+    kits::{
+        command::Command,
+        tracked::{Backing, Tracked},
+    },
+    prelude::*,
+};
 
 const ACCESS: [Row<u64>; 4] = [
     Row("read", CL_MAP_READ),
@@ -46,27 +53,27 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// Changes the buffer on the device, so that a copy kept on the host is stale.
-fn renew(t: &Ctx, subject: &mut Subject) -> Result<()> {
-    let bytes = t.rng().vec::<u8>(subject.buffer.len());
+fn renew(t: &Ctx, subject: &mut Tracked) -> Result<()> {
+    let bytes = t.rng().vec::<u8>(subject.buffer().len());
     let staging = Buffer::from_slice(t.context(), CL_MEM_READ_ONLY, &bytes)?;
-    t.queue().enqueue().with_event(false).copy((&staging, 0), (&subject.buffer, 0), bytes.len())?;
-    subject.model().copy_from_slice(&bytes);
+    t.queue().enqueue().with_event(false).copy((&staging, 0), (subject.buffer(), 0), bytes.len())?;
+    subject.put(0, &bytes);
     Ok(())
 }
 
 /// Checks what a mapping shows, and writes to it as `access` allows.
 fn visit(
     t: &Ctx,
-    subject: &mut Subject,
+    subject: &mut Tracked,
     mapping: &Mapping<u8>,
     access: u64,
     offset: usize,
     size: usize,
 ) -> Result<()> {
-    if let Some(host) = &subject.host {
+    if let Some(host) = subject.host() {
         t.expect_eq("the address of a mapped host pointer", mapping.address(), host.at(offset).address())?;
     }
-    let model = &mut subject.model()[offset..][..size];
+    let model = &mut subject.model_mut()[offset..][..size];
     let discards = access == CL_MAP_WRITE_INVALIDATE_REGION;
     if !discards {
         t.expect_slice("the mapping", &mapping.load(), model)?;
@@ -88,11 +95,10 @@ fn map(t: &Ctx, p: P) -> Result<()> {
     // The second round meets whatever the driver kept from the first.
     for _ in 0..2 {
         renew(t, &mut subject)?;
-        let mapping = p
-            .call
-            .make_with(t, CL_COMMAND_MAP_BUFFER, |c| c.map(&subject.buffer, p.access.1, p.offset, p.size))?;
+        let mapping =
+            p.call.make_with(t, Command::Map, |c| c.map(subject.buffer(), p.access.1, p.offset, p.size))?;
         let visited = visit(t, &mut subject, &mapping, p.access.1, p.offset, p.size);
-        unmap.make(t, CL_COMMAND_UNMAP_MEM_OBJECT, |command| command.unmap(mapping))?;
+        unmap.make(t, Command::Unmap, |command| command.unmap(mapping))?;
         visited?;
         subject.check(t, "the buffer after the unmap")?;
     }
@@ -100,9 +106,9 @@ fn map(t: &Ctx, p: P) -> Result<()> {
 }
 
 fn regions(t: &Ctx, p: Many) -> Result<()> {
-    let mut subject = Subject::new(t, p.backing, 8 * p.size)?;
+    let mut subject = p.backing.track(t, 8 * p.size)?;
     renew(t, &mut subject)?;
-    let map = |offset| Ok((offset, t.queue().enqueue().map(&subject.buffer, p.access.1, offset, p.size)?.0));
+    let map = |offset| Ok((offset, t.queue().enqueue().map(subject.buffer(), p.access.1, offset, p.size)?.0));
     let mut mappings = (0..8).map(|region| map(region * p.size)).collect::<Result<Vec<_>>>()?;
     t.queue().finish()?;
     t.rng().shuffle(&mut mappings);
@@ -114,8 +120,8 @@ fn regions(t: &Ctx, p: Many) -> Result<()> {
 }
 
 fn count(t: &Ctx, p: Count) -> Result<()> {
-    let mut subject = Subject::new(t, p.backing, 300)?;
-    let buffer = subject.buffer.clone();
+    let mut subject = p.backing.track(t, 300)?;
+    let buffer = subject.buffer().clone();
     let counted = |mapped: usize| -> Result<()> {
         t.queue().finish()?;
         let count = buffer.info::<u32>(CL_MEM_MAP_COUNT)?;

@@ -9,10 +9,7 @@ mod linear;
 mod map;
 mod rect;
 mod sub;
-mod subject;
 mod value_errors;
-
-pub use subject::{Backing, Subject};
 
 use harness::prelude::*;
 

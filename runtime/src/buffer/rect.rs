@@ -1,12 +1,14 @@
 //! The rectangular forms of read, write and copy.
 
-use super::{Backing, Subject};
-use crate::{
-    call::Call,
-    region::{gather, scatter},
-    table::Row,
+use crate::{call::Call, table::Row};
+use harness::{
+    cl::Pitched,
+    kits::{
+        command::Command,
+        tracked::{Backing, gather, scatter},
+    },
+    prelude::*,
 };
-use harness::{cl::Pitched, prelude::*};
 
 axis! {
     /// Which pitches are given, and whether they leave gaps.
@@ -96,10 +98,10 @@ pub fn register(suite: &mut Suite) {
             let mut origins = [[0; 3]; 2];
             origins[usize::from(!p.backwards)][p.beside as usize] = region[p.beside as usize];
             let [from, to] = origins.map(|origin| Pitched { origin, pitches });
-            let mut subject = Subject::new(t, p.backing, 4 * pitches[1])?;
-            t.queue().enqueue().copy_rect((&subject.buffer, from), (&subject.buffer, to), region)?;
+            let mut subject = p.backing.track(t, 4 * pitches[1])?;
+            t.queue().enqueue().copy_rect((subject.buffer(), from), (subject.buffer(), to), region)?;
             let moved = gather(subject.model(), from, region);
-            scatter(subject.model(), to, region, &moved);
+            scatter(subject.model_mut(), to, region, &moved);
             subject.check(t, "the buffer")
         });
 }
@@ -112,26 +114,26 @@ fn transfer(t: &Ctx, verb: Verb, call: Call, backing: Backing, p: P) -> Result<(
     t.note("command", format_args!("{call}, {backing}: {region:?} from {from:?} to {to:?}"));
     // Whole slices with one to spare, so that a stray row shows.
     let room = |at: Pitched| at.end([region[0], region[1], region[2] + 1]) + 64;
-    let mut source = Subject::new(t, backing, room(from))?;
-    let mut target = Subject::new(t, backing, room(to))?;
+    let source = backing.track(t, room(from))?;
+    let mut target = backing.track(t, room(to))?;
     let host = Memory::host(t.context(), if verb == Verb::Read { target.model() } else { source.model() });
-    scatter(target.model(), to, region, &gather(source.model(), from, region));
+    scatter(target.model_mut(), to, region, &gather(source.model(), from, region));
     match verb {
         Verb::Read => {
-            call.make(t, CL_COMMAND_READ_BUFFER_RECT, |c| {
-                c.read_rect((&source.buffer, from), (&host.ptr(), to), region)
+            call.make(t, Command::ReadRect, |c| {
+                c.read_rect((source.buffer(), from), (&host.ptr(), to), region)
             })?;
             return t.expect_slice("the host's memory", &host.load(), target.model());
         }
         Verb::Write => {
-            call.make(t, CL_COMMAND_WRITE_BUFFER_RECT, |c| {
-                c.write_rect((&target.buffer, to), (&host.ptr(), from), region)
+            call.make(t, Command::WriteRect, |c| {
+                c.write_rect((target.buffer(), to), (&host.ptr(), from), region)
             })?;
             host.store(&t.poison(host.len()));
         }
         Verb::Copy => {
-            call.make(t, CL_COMMAND_COPY_BUFFER_RECT, |c| {
-                c.copy_rect((&source.buffer, from), (&target.buffer, to), region)
+            call.make(t, Command::CopyRect, |c| {
+                c.copy_rect((source.buffer(), from), (target.buffer(), to), region)
             })?;
             source.check(t, "the source")?;
         }

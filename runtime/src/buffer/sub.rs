@@ -1,13 +1,15 @@
 //! Sub-buffers: their windows into the parent, and the flags that they inherit.
 
 use super::{
-    BYTES_FAMILY, Backing, Subject, bytes_range, bytes_unit,
+    BYTES_FAMILY, bytes_range, bytes_unit,
     create::{Description, HOST_ACCESS, KERNEL_ACCESS, expect_described, spelled_out},
     stirred,
-    subject::copy_out,
 };
 use crate::table::Row;
-use harness::prelude::*;
+use harness::{
+    kits::tracked::{Backing, copy_out},
+    prelude::*,
+};
 
 params! {
     struct Window {
@@ -48,10 +50,10 @@ pub fn register(suite: &mut Suite) {
         .wimpy_pairs()
         .run(|t, p| {
             let origin = p.origin * t.caps().base_align;
-            let parent = Subject::new(t, p.backing, origin + 100)?;
-            let host = parent.host.as_ref().map_or(0, |host| host.at(origin).address());
-            let (flags, sub) = (CL_MEM_READ_WRITE | p.backing.flags(), parent.buffer.sub(0, origin, 67)?);
-            expect_described(t, &sub, Description { flags, host, parent: Some((&parent.buffer, origin)) })
+            let parent = p.backing.track(t, origin + 100)?;
+            let host = parent.host().map_or(0, |host| host.at(origin).address());
+            let (flags, sub) = (CL_MEM_READ_WRITE | p.backing.flags(), parent.buffer().sub(0, origin, 67)?);
+            expect_described(t, &sub, Description { flags, host, parent: Some((parent.buffer(), origin)) })
         });
     suite
         .test::<KernelFlags>(
@@ -84,8 +86,8 @@ fn inherited(parent: u64, child: u64) -> Option<u64> {
 
 fn inherit(t: &Ctx, parent: u64, child: u64) -> Result<()> {
     let origin = t.caps().base_align;
-    let mut subject = Subject::with_flags(t, Backing::Copied, parent, 2 * origin)?;
-    let sub = subject.buffer.sub(child, origin, origin);
+    let subject = Backing::Copied.track_with(t, parent, 2 * origin)?;
+    let sub = subject.buffer().sub(child, origin, origin);
     let Some(flags) = inherited(parent, child) else {
         return t.expect_error("wider access than the parent's", sub, &[CL_INVALID_VALUE]);
     };
@@ -101,22 +103,22 @@ fn window(t: &Ctx, p: Window) -> Result<()> {
     let (kernel, align) = (t.kernel()?, t.caps().base_align);
     let origin = p.origin * align;
     let next = (origin + p.size).next_multiple_of(align);
-    let mut parent = Subject::new(t, p.backing, next + p.size)?;
-    let (sub, sibling) = (parent.buffer.sub(0, origin, p.size)?, parent.buffer.sub(0, next, p.size)?);
+    let mut parent = p.backing.track(t, next + p.size)?;
+    let (sub, sibling) = (parent.buffer().sub(0, origin, p.size)?, parent.buffer().sub(0, next, p.size)?);
 
     let window = origin..origin + p.size;
     t.expect_slice("the new sub-buffer", &sub.read(t.queue())?, &parent.model()[window.clone()])?;
 
     t.launch(&kernel, &bytes_range(p.size), &[&sub, &sibling, &3_u8])?;
     let written = stirred(&parent.model()[next..], 3);
-    parent.model()[window.clone()].copy_from_slice(&written);
+    parent.put(origin, &written);
     parent.check(t, "the parent after a kernel wrote the sub-buffer")?;
 
-    let bytes = t.rng().vec(parent.buffer.len());
-    parent.buffer.write(t.queue(), &bytes)?;
+    let bytes = t.rng().vec(parent.buffer().len());
+    parent.buffer().write(t.queue(), &bytes)?;
     t.expect_slice("the sub-buffer after a write to the parent", &sub.read(t.queue())?, &bytes[window])?;
 
-    let wider = parent.buffer.sub(0, origin, next + p.size - origin)?;
+    let wider = parent.buffer().sub(0, origin, next + p.size - origin)?;
     sibling.write(t.queue(), &written)?;
     let expected = [&bytes[origin..next], &written].concat();
     t.expect_slice("an overlapping sub-buffer", &wider.read(t.queue())?, &expected)

@@ -2,10 +2,10 @@
 
 mod rect;
 
-use super::{Backing, Subject};
 use crate::table::{Refusal, expect_refusal, refusal};
 use harness::{
     cl::{ClResult, Enqueue, Pitched},
+    kits::tracked::Backing,
     prelude::*,
 };
 
@@ -150,8 +150,8 @@ pub fn register(suite: &mut Suite) {
 
 fn changes_nothing(t: &Ctx, attempt: impl FnOnce(&Objects) -> Result<()>) -> Result<()> {
     let (align, max_alloc) = (t.caps().base_align, t.caps().max_alloc_size);
-    let subject = Subject::new(t, Backing::Copied, (2 * align).max(1024))?;
+    let subject = Backing::Copied.track(t, (2 * align).max(1024))?;
     let (queue, host) = (Queue::new(t.context(), 0)?, Memory::host(t.context(), &[0; 1024]));
-    attempt(&Objects { queue, buffer: subject.buffer.clone(), host, align, max_alloc })?;
+    attempt(&Objects { queue, buffer: subject.buffer().clone(), host, align, max_alloc })?;
     subject.check(t, "the buffer after a refused call")
 }

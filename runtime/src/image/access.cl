@@ -5,12 +5,12 @@ kernel void SYM(test)(ACCESS IMAGE image, global uint4 *seen, global const uint4
     size_t me = (z * get_global_size(1) + y) * get_global_size(0) + x;
 #if SAMPLED
     const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
-    seen[me] = LOAD(image, nearest, POSITION);
+    seen[me] = DECODE(READ(image, nearest, POSITION));
 #elif READS
-    seen[me] = LOAD(image, POSITION);
+    seen[me] = DECODE(READ(image, POSITION));
 #endif
 #if WRITES
-    STORE(image, POSITION, fresh[me]);
+    WRITE(image, POSITION, ENCODE(fresh[me]));
 #endif
     if (me == 0) {
         size[0] = get_image_width(image);

@@ -1,7 +1,7 @@
 //! Kernels that read and write images.
 
-use super::picture::{Format, Kind, Picture};
-use harness::prelude::*;
+use super::picture::{Format, Kind};
+use harness::{kits::tracked::Tracked, prelude::*};
 
 axis! { pub enum Access { Read = "read_only", Write = "write_only", Both = "read_write" } }
 params! { struct P { kind: Kind, format: Format, access: Access } }
@@ -26,7 +26,7 @@ pub fn register(suite: &mut Suite) {
             if p.access == Access::Both {
                 p.format.require(t, CL_MEM_KERNEL_READ_AND_WRITE, desc.kind)?;
             }
-            exchange(t, &mut Picture::new(t, desc, p.format, flags)?, p.format, p.access)
+            exchange(t, &mut p.format.track(t, desc, flags)?, p.format, p.access)
         });
     suite
         .test::<Sampled>("image_kernel_sampled", "A kernel's own sampler gives every channel of every pixel.")
@@ -35,7 +35,7 @@ pub fn register(suite: &mut Suite) {
         .kernel(|p| source(p.kind, p.format, Access::Read, true))
         .cost(|_| 15)
         .run(|t, p| {
-            let mut picture = Picture::new(t, p.kind.desc(p.format), p.format, CL_MEM_READ_ONLY)?;
+            let mut picture = p.format.track(t, p.kind.desc(p.format), CL_MEM_READ_ONLY)?;
             exchange(t, &mut picture, p.format, Access::Read)
         });
 }
@@ -53,15 +53,11 @@ fn source(kind: Kind, format: Format, access: Access, sampled: bool) -> Unit {
         Kind::Planes => ("(int4)(x, y, z, 0)", height, layers),
         Kind::Volume => ("(int4)(x, y, z, 0)", height, "get_image_depth(image)"),
     };
-    let (load, store) = match format {
-        Format::Float => ("as_uint4(read_imagef(i, p))", "write_imagef(i, p, as_float4(v))"),
-        Format::Unorm8 => (
-            "convert_uint4_rte(read_imagef(i, p) * 255.0f)",
-            "write_imagef(i, p, convert_float4(v) / 255.0f)",
-        ),
-        _ => ("read_imageui(i, p)", "write_imageui(i, p, v)"),
+    let (suffix, decode, encode) = match format {
+        Format::Float => ("f", "as_uint4(v)", "as_float4(v)"),
+        Format::Unorm8 => ("f", "convert_uint4_rte((v) * 255.0f)", "(convert_float4(v) / 255.0f)"),
+        _ => ("ui", "(v)", "(v)"),
     };
-    let load = load.replace("(i, p)", if sampled { "(i, s, p)" } else { "(i, p)" });
     Unit::new(include_str!("access.cl"))
         .extension("cl_khr_3d_image_writes")
         .define("ACCESS", access)
@@ -72,25 +68,27 @@ fn source(kind: Kind, format: Format, access: Access, sampled: bool) -> Unit {
         .define("SECOND", second)
         .define("THIRD", third)
         .flag("SAMPLED", sampled)
-        .define(if sampled { "LOAD(i, s, p)" } else { "LOAD(i, p)" }, load)
-        .define("STORE(i, p, v)", store)
+        .define("READ", format!("read_image{suffix}"))
+        .define("WRITE", format!("write_image{suffix}"))
+        .define("DECODE(v)", decode)
+        .define("ENCODE(v)", encode)
 }
 
 /// Runs the kernel of [`unit`] over the whole image.
-pub fn exchange(t: &Ctx, picture: &mut Picture, format: Format, access: Access) -> Result<()> {
-    let desc = picture.image.desc();
+pub fn exchange(t: &Ctx, picture: &mut Tracked, format: Format, access: Access) -> Result<()> {
+    let desc = picture.image().desc();
     let channels =
         |pixels: &[u8]| Vec::from_iter(pixels.chunks(desc.pixel_bytes()).map(|pixel| format.channels(pixel)));
-    let (old, new) = (channels(&picture.pixels), format.random(t, desc.bytes()));
+    let (old, new) = (channels(picture.model()), format.random(t, desc.bytes()));
     let (seen, fresh, size) =
         (t.poisoned_buffer(old.len())?, t.buffer(&channels(&new))?, t.poisoned_buffer(3)?);
-    t.launch(&t.kernel()?, &Range::new(&desc.size).local(&[1]), &[&picture.image, &seen, &fresh, &size])?;
+    t.launch(&t.kernel()?, &Range::new(&desc.size).local(&[1]), &[picture.image(), &seen, &fresh, &size])?;
     t.expect_contents("the size that the kernel sees", &size, &desc.size.map(|n| n as u32))?;
     if access != Access::Write {
         t.expect_contents("the pixels that the kernel read", &seen, &old)?;
     }
     if access != Access::Read {
-        picture.pixels = new;
+        picture.put(0, &new);
     }
     picture.check(t, "the image")
 }

@@ -1,7 +1,7 @@
 //! Image commands that reach outside the image or join unlike images.
 
-use super::picture::{Format, Kind, Picture};
-use harness::prelude::*;
+use super::picture::{Format, Kind};
+use harness::{kits::tracked::Tracked, prelude::*};
 
 axis! { enum Command { Read = "read", Write = "write", CopyFrom = "copy_from", CopyTo = "copy_to", Fill = "fill", Map = "map" } }
 params! { struct Outside { command: Command, axis: usize = 0..3 } }
@@ -9,8 +9,8 @@ params! { struct Outside { command: Command, axis: usize = 0..3 } }
 axis! { enum Mistake { Mismatch = "format_mismatch", Overlap = "overlap" } }
 params! { struct Copying { mistake: Mistake } }
 
-fn picture(t: &Ctx, kind: Kind, format: Format) -> Result<Picture> {
-    Picture::new(t, kind.desc(format), format, CL_MEM_READ_WRITE)
+fn picture(t: &Ctx, kind: Kind, format: Format) -> Result<Tracked> {
+    format.track(t, kind.desc(format), CL_MEM_READ_WRITE)
 }
 
 pub fn register(suite: &mut Suite) {
@@ -24,8 +24,8 @@ pub fn register(suite: &mut Suite) {
             let (own, other) =
                 (picture(t, Kind::Volume, Format::Uint8)?, picture(t, Kind::Volume, Format::Uint8)?);
             let (mut origin, region) = ([0; 3], [2; 3]);
-            origin[p.axis] = own.image.desc().size[p.axis] - 1;
-            let (outside, inside) = ((&own.image, origin), (&other.image, [0; 3]));
+            origin[p.axis] = own.image().desc().size[p.axis] - 1;
+            let (outside, inside) = ((own.image(), origin), (other.image(), [0; 3]));
             let (host, command) = (Memory::host(t.context(), &[0_u32; 8]).ptr(), t.queue().enqueue());
             let result = match p.command {
                 Command::Read => command.read_image(outside, (&host, [0; 2]), region),
@@ -51,7 +51,7 @@ pub fn register(suite: &mut Suite) {
                 Mistake::Overlap => (&own, CL_MEM_COPY_OVERLAP),
             };
             let copy =
-                t.queue().enqueue().copy_image((&from.image, [0; 3]), (&own.image, [3, 3, 0]), [4, 4, 1]);
+                t.queue().enqueue().copy_image((from.image(), [0; 3]), (own.image(), [3, 3, 0]), [4, 4, 1]);
             t.expect_error(p.mistake.name(), copy, &[code])?;
             own.check(t, "the image after a refused copy")
         });

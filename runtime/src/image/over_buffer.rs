@@ -2,14 +2,11 @@
 
 use super::{
     access::{self, Access},
-    picture::{Format, Kind, Picture},
-};
-use crate::{
-    buffer::{Backing, Subject},
-    region::{gather, scatter},
+    picture::{Format, Kind},
 };
 use harness::{
     cl::{Image, ImageDesc},
+    kits::tracked::{Backing, Tracked, gather, scatter},
     prelude::*,
 };
 
@@ -53,14 +50,14 @@ pub fn register(suite: &mut Suite) {
             let row = desc.size[0] * desc.pixel_bytes() + if p.pitch == Pitch::Padded { 3 * unit } else { 0 };
             desc.pitches[0] = if p.pitch == Pitch::Zero { 0 } else { row };
             let (layout, bytes) = desc.layout(desc.size, desc.pitches);
-            let mut under = Subject::new(t, p.backing, row * desc.size[1])?;
-            let image = Image::over(&under.buffer, CL_MEM_READ_WRITE, desc)?;
-            let stored = p.format.random(t, under.buffer.len());
-            under.buffer.write(t.queue(), &stored)?;
-            under.model().copy_from_slice(&stored);
-            let mut picture = Picture { image, pixels: gather(&stored, layout, bytes) };
+            let mut under = p.backing.track(t, row * desc.size[1])?;
+            let image = Image::over(under.buffer(), CL_MEM_READ_WRITE, desc)?;
+            let stored = p.format.random(t, under.buffer().len());
+            under.buffer().write(t.queue(), &stored)?;
+            under.put(0, &stored);
+            let mut picture = Tracked::new(image.into(), gather(&stored, layout, bytes));
             access::exchange(t, &mut picture, p.format, p.access)?;
-            scatter(under.model(), layout, bytes, &picture.pixels);
+            scatter(under.model_mut(), layout, bytes, picture.model());
             under.check(t, "the buffer")
         });
     suite

@@ -1,8 +1,8 @@
-//! An image under test, with the host's model of its pixels.
+//! The kinds and formats of the images under test.
 
-use crate::region::{gather, scatter};
 use harness::{
-    cl::{Image, ImageDesc, ImageFormat, Pitched},
+    cl::{Image, ImageDesc, ImageFormat},
+    kits::tracked::Tracked,
     prelude::*,
 };
 
@@ -57,6 +57,13 @@ impl Format {
         if self == Self::Float { bytes.iter().map(|byte| 0x10 + byte % 0x60).collect() } else { bytes }
     }
 
+    /// An image of random pixels.
+    pub fn track(self, t: &Ctx, desc: ImageDesc, flags: u64) -> Result<Tracked> {
+        self.require(t, flags, desc.kind)?;
+        let pixels = self.random(t, desc.bytes());
+        Ok(Tracked::new(Image::from_slice(t.context(), flags, desc, &pixels)?.into(), pixels))
+    }
+
     /// A pixel's four channels: whole numbers, or the bits of floats.
     pub fn channels(self, pixel: &[u8]) -> [u32; 4] {
         match self {
@@ -75,54 +82,5 @@ impl Format {
         }
         anyhow::ensure!(listed, "clGetSupportedImageFormats lacks the required format {self}");
         Ok(())
-    }
-}
-
-/// A box of pixels.
-#[derive(Clone, Copy, Debug)]
-pub struct Window {
-    pub origin: [usize; 3],
-    pub region: [usize; 3],
-}
-
-pub struct Picture {
-    pub image: Image,
-    /// What the image must hold, packed.
-    pub pixels: Vec<u8>,
-}
-
-impl Picture {
-    /// An image of random pixels.
-    pub fn new(t: &Ctx, desc: ImageDesc, format: Format, flags: u64) -> Result<Self> {
-        format.require(t, flags, desc.kind)?;
-        let pixels = format.random(t, desc.bytes());
-        Ok(Self { image: Image::from_slice(t.context(), flags, desc, &pixels)?, pixels })
-    }
-
-    fn bytes_of(&self, window: Window) -> (Pitched, [usize; 3]) {
-        let desc = self.image.desc();
-        let in_bytes = |[x, y, z]: [usize; 3]| [x * desc.pixel_bytes(), y, z];
-        (
-            Pitched {
-                origin: in_bytes(window.origin),
-                pitches: [in_bytes(desc.size)[0], desc.bytes() / desc.size[2]],
-            },
-            in_bytes(window.region),
-        )
-    }
-
-    /// The model's pixels in `window`, packed.
-    pub fn get(&self, window: Window) -> Vec<u8> {
-        let (at, region) = self.bytes_of(window);
-        gather(&self.pixels, at, region)
-    }
-
-    pub fn set(&mut self, window: Window, packed: &[u8]) {
-        let (at, region) = self.bytes_of(window);
-        scatter(&mut self.pixels, at, region, packed);
-    }
-
-    pub fn check(&self, t: &Ctx, what: &str) -> Result<()> {
-        t.expect_slice(what, &self.image.read(t.queue())?, &self.pixels)
     }
 }

@@ -1,13 +1,13 @@
 //! The commands on images. The pixels around a window must stay.
 
-use super::picture::{Format, Kind, Picture, Window};
-use crate::{
-    buffer::{Backing, Subject},
-    call::Call,
-    region::{gather, scatter},
-};
+use super::picture::{Format, Kind};
+use crate::call::Call;
 use harness::{
     cl::{Image, ImageDesc},
+    kits::{
+        command::Command,
+        tracked::{Backing, Tracked, Window, gather, scatter},
+    },
     prelude::*,
 };
 use std::array;
@@ -51,8 +51,8 @@ pub fn register(suite: &mut Suite) {
             .timeout(20)
             .wimpy_pairs()
             .run(move |t, p| {
-                let mut picture = Picture::new(t, p.kind.desc(p.format), p.format, CL_MEM_READ_WRITE)?;
-                let window = p.part.of(picture.image.desc().size);
+                let mut picture = p.format.track(t, p.kind.desc(p.format), CL_MEM_READ_WRITE)?;
+                let window = p.part.of(picture.image().desc().size);
                 let calls = if on_host { Call::ALL } else { &Call::QUEUED };
                 // Waiting does not depend on the format, and a driver that hangs there costs a deadline a case.
                 let mut calls =
@@ -82,60 +82,58 @@ pub fn register(suite: &mut Suite) {
         .run(longest);
 }
 
-fn transfer(t: &Ctx, verb: Verb, call: Call, p: P, picture: &mut Picture, window: Window) -> Result<()> {
-    let (desc, Window { origin, region }) = (picture.image.desc(), window);
+fn transfer(t: &Ctx, verb: Verb, call: Call, p: P, picture: &mut Tracked, window: Window) -> Result<()> {
+    let (desc, Window { origin, region }) = (picture.image().desc(), window);
     t.note("command", format_args!("{verb}, {call}: {region:?} at {origin:?}"));
     let pitches = if p.padded { p.kind.padded(region, desc.pixel_bytes()) } else { [0; 2] };
     let (layout, bytes) = desc.layout(region, pitches);
-    let (old, at) = (picture.get(window), (&picture.image, origin));
+    let (old, at) = (picture.pixels(window), (picture.image(), origin));
     let mut new = p.format.random(t, old.len());
     let mut around = t.poison::<u8>(layout.end(bytes) + pitches[0].max(pitches[1]) * 3 + 64);
     let host = Memory::host(t.context(), &around);
     let offset = 3 * desc.pixel_bytes();
     match verb {
         Verb::Read => {
-            call.make(t, CL_COMMAND_READ_IMAGE, |c| c.read_image(at, (&host.ptr(), pitches), region))?;
+            call.make(t, Command::ReadImage, |c| c.read_image(at, (&host.ptr(), pitches), region))?;
             scatter(&mut around, layout, bytes, &old);
             return t.expect_slice("the host's memory", &host.load(), &around);
         }
         Verb::ToBuffer => {
-            let mut to = Subject::new(t, Backing::Copied, old.len() + 2 * offset)?;
-            call.make(t, CL_COMMAND_COPY_IMAGE_TO_BUFFER, |c| {
-                c.copy_image_to_buffer(at, (&to.buffer, offset), region)
+            let mut to = Backing::Copied.track(t, old.len() + 2 * offset)?;
+            call.make(t, Command::ImageToBuffer, |c| {
+                c.copy_image_to_buffer(at, (to.buffer(), offset), region)
             })?;
-            to.model()[offset..][..old.len()].copy_from_slice(&old);
+            to.put(offset, &old);
             return to.check(t, "the buffer");
         }
         Verb::Write => {
             scatter(&mut around, layout, bytes, &new);
             host.store(&around);
-            call.make(t, CL_COMMAND_WRITE_IMAGE, |c| c.write_image(at, (&host.ptr(), pitches), region))?;
+            call.make(t, Command::WriteImage, |c| c.write_image(at, (&host.ptr(), pitches), region))?;
         }
         Verb::FromBuffer => {
             let from =
                 Buffer::from_slice(t.context(), CL_MEM_READ_ONLY, &[&around[..offset], &new].concat())?;
-            call.make(t, CL_COMMAND_COPY_BUFFER_TO_IMAGE, |c| {
-                c.copy_buffer_to_image((&from, offset), at, region)
-            })?;
+            call.make(t, Command::BufferToImage, |c| c.copy_buffer_to_image((&from, offset), at, region))?;
         }
         Verb::Copy => {
-            let from = Picture::new(t, desc, p.format, CL_MEM_READ_ONLY)?;
+            let from = p.format.track(t, desc, CL_MEM_READ_ONLY)?;
             let source = Window { origin: origin.map(|start| start / 2), region };
-            call.make(t, CL_COMMAND_COPY_IMAGE, |c| c.copy_image((&from.image, source.origin), at, region))?;
-            new = from.get(source);
+            call.make(t, Command::CopyImage, |c| c.copy_image((from.image(), source.origin), at, region))?;
+            new = from.pixels(source);
         }
         Verb::Fill => {
             let pixel = &new[..desc.pixel_bytes()];
             let scaled = |value: u32| {
                 if p.format == Format::Unorm8 { (value as f32 / 255.0).to_bits() } else { value }
             };
-            call.make(t, CL_COMMAND_FILL_IMAGE, |c| {
+            call.make(t, Command::FillImage, |c| {
                 c.fill_image(at, p.format.channels(pixel).map(scaled), region)
             })?;
             new = pixel.repeat(region.iter().product());
         }
         Verb::Map => {
-            let (mapping, pitches) = call.make_with(t, CL_COMMAND_MAP_IMAGE, |command| {
+            let (mapping, pitches) = call.make_with(t, Command::MapImage, |command| {
                 let (mapping, pitches, enqueued) =
                     command.map_image(at, CL_MAP_READ | CL_MAP_WRITE, region)?;
                 Ok(((mapping, pitches), enqueued))
@@ -150,7 +148,7 @@ fn transfer(t: &Ctx, verb: Verb, call: Call, p: P, picture: &mut Picture, window
             t.expect_slice(&format!("the mapping with pitches {pitches:?}"), &seen, &old)?;
         }
     }
-    picture.set(window, &new);
+    picture.put_pixels(window, &new);
     picture.check(t, "the image")
 }
 
@@ -197,7 +195,7 @@ fn longest(t: &Ctx, Longest { kind, axis }: Longest) -> Result<()> {
     let length = t.device().info::<usize>(limit)?.min(1 << 16);
     let small = kind.desc(Format::Uint8);
     let size = array::from_fn(|dim| if dim == axis { length } else { small.size[dim].min(3) });
-    let mut picture = Picture::new(t, ImageDesc { size, ..small }, Format::Uint8, CL_MEM_READ_WRITE)?;
+    let mut picture = Format::Uint8.track(t, ImageDesc { size, ..small }, CL_MEM_READ_WRITE)?;
     let region = size.map(|n| n.min(16));
     let strip = Window { origin: array::from_fn(|dim| size[dim] - region[dim]), region };
     let p = P { kind, format: Format::Uint8, part: Part::Inner, padded: false };

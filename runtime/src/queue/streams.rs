@@ -1,7 +1,7 @@
 //! Long runs of commands whose results show their order, with no wait on the host between them.
 
-use crate::buffer::{BYTES_FAMILY, Backing, Subject, bytes_range, bytes_unit, stirred};
-use harness::{cl::Enqueued, prelude::*};
+use crate::buffer::{BYTES_FAMILY, bytes_range, bytes_unit, stirred};
+use harness::{cl::Enqueued, kits::tracked::Backing, prelude::*};
 
 params! { struct Queues { queues: usize = [1, 2, 4, 8], shared: bool, flushed: bool } }
 
@@ -66,16 +66,15 @@ fn step<'q>(
 
 fn multi_queue(t: &Ctx, p: Queues) -> Result<()> {
     let (kernel, queues) = (t.kernel()?, queues(t, p.queues)?);
-    let pair =
-        |_| Ok((Subject::new(t, Backing::Copied, LEN)?, Buffer::new(t.context(), CL_MEM_READ_WRITE, LEN)?));
+    let pair = |_| Ok((Backing::Copied.track(t, LEN)?, Buffer::new(t.context(), CL_MEM_READ_WRITE, LEN)?));
     let mut pairs = (0..if p.shared { 1 } else { p.queues }).map(pair).collect::<Result<Vec<_>>>()?;
     let mut last = None;
     for (salt, (index, queue)) in (0..ROUNDS * 2).zip(queues.iter().enumerate().cycle()) {
         let (subject, scratch) = &mut pairs[if p.shared { 0 } else { index }];
-        step(queue, &kernel, last.as_ref().filter(|_| p.shared), [scratch, &subject.buffer], salt)?;
-        last = Some(queue.enqueue().copy((scratch, 0), (&subject.buffer, 0), LEN)?.event());
+        step(queue, &kernel, last.as_ref().filter(|_| p.shared), [scratch, subject.buffer()], salt)?;
+        last = Some(queue.enqueue().copy((scratch, 0), (subject.buffer(), 0), LEN)?.event());
         let stepped = stirred(subject.model(), salt);
-        subject.model().copy_from_slice(&stepped);
+        subject.put(0, &stepped);
         if p.flushed {
             queue.flush()?;
         }
@@ -87,16 +86,19 @@ fn multi_queue(t: &Ctx, p: Queues) -> Result<()> {
 
 fn dependency(t: &Ctx, p: Dependency) -> Result<()> {
     let (kernel, queue, align) = (t.kernel()?, t.queue(), t.caps().base_align);
-    let mut parent = Subject::new(t, p.backing, 4 * align)?;
-    let (inner, window) = (parent.buffer.sub(0, align, 2 * align)?, align..3 * align);
-    let outer =
-        if p.alias == Alias::Parent { parent.buffer.clone() } else { parent.buffer.sub(0, 0, 2 * align)? };
+    let mut parent = p.backing.track(t, 4 * align)?;
+    let (inner, window) = (parent.buffer().sub(0, align, 2 * align)?, align..3 * align);
+    let outer = if p.alias == Alias::Parent {
+        parent.buffer().clone()
+    } else {
+        parent.buffer().sub(0, 0, 2 * align)?
+    };
     let fresh = t.rng().vec::<u8>(align);
     let (host, staging) =
         (Memory::host(t.context(), &fresh), Buffer::from_slice(t.context(), CL_MEM_READ_ONLY, &fresh)?);
     for salt in 0..ROUNDS {
         // Every round writes other bytes, so that none hides a mistake of the round before.
-        let (at, len, model) = (usize::from(salt) * 2, 3, parent.model());
+        let (at, len, model) = (usize::from(salt) * 2, 3, parent.model_mut());
         let (target, command) = (&mut model[window.clone()], queue.enqueue().with_event(false));
         let written = match p.writer {
             Writer::Kernel => {
@@ -121,7 +123,7 @@ fn dependency(t: &Ctx, p: Dependency) -> Result<()> {
 fn transfers(t: &Ctx, p: Transfers) -> Result<()> {
     let (kernel, queues) = (t.kernel()?, queues(t, p.queues)?);
     let (stepper, reader) = (&queues[0], &queues[p.queues - 1]);
-    let mut subject = Subject::new(t, Backing::Device, LEN)?;
+    let subject = Backing::Device.track(t, LEN)?;
     let host = Memory::host(t.context(), &t.poison::<u8>(LEN * usize::from(ROUNDS)));
     let pin =
         (p.to == Target::Mapped).then(|| Buffer::over(t.context(), CL_MEM_READ_WRITE, &host)).transpose()?;
@@ -129,9 +131,9 @@ fn transfers(t: &Ctx, p: Transfers) -> Result<()> {
     let mapping = pin.as_ref().map(map).transpose()?;
     let (mut values, mut expected, mut read) = (subject.model().to_vec(), Vec::new(), None);
     for salt in 0..ROUNDS {
-        let stepped = step(stepper, &kernel, read.as_ref(), [&subject.buffer; 2], salt)?.event();
+        let stepped = step(stepper, &kernel, read.as_ref(), [subject.buffer(); 2], salt)?.event();
         let slot = host.slice(expected.len()..expected.len() + LEN);
-        read = Some(reader.enqueue().after(&[&stepped]).read(&subject.buffer, 0, &slot)?.event());
+        read = Some(reader.enqueue().after(&[&stepped]).read(subject.buffer(), 0, &slot)?.event());
         values = stirred(&values, salt);
         expected.extend(&values);
     }

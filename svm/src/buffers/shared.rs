@@ -96,7 +96,7 @@ fn commands(t: &Ctx, p: Commands) -> Result<()> {
     let (probe, queue) = (Probe::new(t)?, t.queue());
     let origin = if p.sub_buffer { 2 * t.caps().base_align } else { 0 };
     let mut tracked = probe.track(p.memory, origin + 2 * LEN)?;
-    let whole = Buffer::over(t.context(), CL_MEM_READ_WRITE, &tracked.memory)?;
+    let whole = Buffer::over(t.context(), CL_MEM_READ_WRITE, tracked.memory())?;
     let buffer = if p.sub_buffer { whole.sub(0, origin, FIRST + LEN + 8)? } else { whole.clone() };
     // Changed through the pointer once the buffer exists, so a buffer that took a copy is out of date.
     probe.scramble(&mut tracked, 0..origin + 2 * LEN)?;
@@ -116,8 +116,8 @@ fn commands(t: &Ctx, p: Commands) -> Result<()> {
         Call::Write | Call::CopyTo => tracked.put(span.start, &bytes),
         Call::Fill => tracked.fill(span, &bytes[..4]),
         Call::Kernel => tracked.put(origin, &bytes),
-        Call::Read => t.expect_slice("what was read", &host.load(), &tracked.model[span])?,
-        Call::CopyFrom => t.expect_slice("the copy", &other.read(queue)?, &tracked.model[span])?,
+        Call::Read => t.expect_slice("what was read", &host.load(), &tracked.model()[span])?,
+        Call::CopyFrom => t.expect_slice("the copy", &other.read(queue)?, &tracked.model()[span])?,
     }
     probe.expect("the allocation", &tracked)?;
     drop((buffer, whole));

@@ -28,15 +28,15 @@ fn chain(t: &Ctx, p: P) -> Result<()> {
     let (first, mut second) = (probe.track(p.memory, len)?, probe.track(p.memory, len)?);
     let (patch, mut home) = (probe.track_in(Place::Host, len / 2)?, probe.track_in(Place::Host, len)?);
     let origin = probe.track(p.memory, len / 2)?;
-    let (a, b) = (first.memory.ptr(), second.memory.ptr());
+    let (a, b) = (first.memory().ptr(), second.memory().ptr());
     let queue = t.idle_queue(p.out_of_order)?;
     let gate = UserEvent::new(t.context())?;
     let after = |event| queue.enqueue().after(&[event]);
 
     let filled = after(&gate).svm_fill(&a, &pattern, len)?.event();
     // The patch reaches the host only now, so the next copy may not read its source when it is enqueued.
-    let fetched = after(&filled).svm_copy(&patch.memory.ptr(), &origin.memory.ptr(), len / 2)?.event();
-    let patched = after(&fetched).svm_copy(&a.add_bytes(p.element), &patch.memory.ptr(), len / 2)?.event();
+    let fetched = after(&filled).svm_copy(&patch.memory().ptr(), &origin.memory().ptr(), len / 2)?.event();
+    let patched = after(&fetched).svm_copy(&a.add_bytes(p.element), &patch.memory().ptr(), len / 2)?.event();
     let flipped = probe.flip(after(&patched), [&a, &a], len, 0xff)?.event();
     let copied = after(&flipped).svm_copy(&b, &a, len)?.event();
     let (freed, calls) =
@@ -46,14 +46,14 @@ fn chain(t: &Ctx, p: P) -> Result<()> {
     mapped.wait()?;
 
     second.fill(0..len, &pattern);
-    second.put(p.element, &origin.model);
-    second.model.iter_mut().for_each(|byte| *byte = !*byte);
-    second.expect_loaded(t, "the mapped end of the chain", 0..len)?;
+    second.put(p.element, origin.model());
+    second.flip(0xff);
+    second.check_loaded(t, "the mapped end of the chain", 0..len)?;
     second.store(len - p.element, &pattern);
     let unmapped = after(&mapped).svm_unmap(&b)?.event();
-    after(&unmapped).blocking(true).svm_copy(&home.memory.ptr(), &b, len)?;
-    home.put(0, &second.model);
-    home.expect_loaded(t, "the copy to the host after the unmap", 0..len)?;
+    after(&unmapped).blocking(true).svm_copy(&home.memory().ptr(), &b, len)?;
+    home.put(0, second.model());
+    home.check_loaded(t, "the copy to the host after the unmap", 0..len)?;
     freed.wait()?;
     expect_calls(t, &calls, &queue, &[a])
 }

@@ -86,8 +86,8 @@ pub fn register(suite: &mut Suite) {
         let probe = Probe::new(t)?;
         let mut both = probe.track_in(p.memory, 2 * p.size + p.gap)?;
         let (from, to) = if p.upward { (0, p.size + p.gap) } else { (p.size + p.gap, 0) };
-        t.queue().enqueue().svm_copy(&both.memory.at(to), &both.memory.at(from), p.size)?.wait()?;
-        both.model.copy_within(from..from + p.size, to);
+        t.queue().enqueue().svm_copy(&both.memory().at(to), &both.memory().at(from), p.size)?.wait()?;
+        both.model_mut().copy_within(from..from + p.size, to);
         probe.expect("the allocation", &both)
     });
     probe::test::<Static>(suite, "svm_memcpy_static", "The source of a copy may be read-only static memory.")
@@ -98,7 +98,7 @@ pub fn register(suite: &mut Suite) {
             let (probe, bytes) = (Probe::new(t)?, &READ_ONLY[1..][..p.size]);
             let mut to = probe.track_in(p.to, p.size + 2 * MARGIN)?;
             let command = t.queue().enqueue().blocking(p.blocking);
-            command.svm_copy(&to.memory.at(MARGIN), &Ptr::of_static(bytes), p.size)?.wait()?;
+            command.svm_copy(&to.memory().at(MARGIN), &Ptr::of_static(bytes), p.size)?.wait()?;
             to.put(MARGIN, bytes);
             probe.expect("the target", &to)
         });
@@ -110,19 +110,19 @@ fn copy(t: &Ctx, p: Copy) -> Result<()> {
     // From the base, the source is exactly as long as the copy: its last byte is the allocation's.
     let mut from = probe.track_in(p.from, source + p.size + source)?;
     let mut to = probe.track_in(p.to, target + p.size + MARGIN)?;
-    to.put(target, &from.model[source..][..p.size]);
+    to.put(target, &from.model()[source..][..p.size]);
 
     let command = t.queue().enqueue().blocking(p.blocking).with_event(p.event);
-    let copying = command.svm_copy(&to.memory.at(target), &from.memory.at(source), p.size)?;
+    let copying = command.svm_copy(&to.memory().at(target), &from.memory().at(source), p.size)?;
     if !p.blocking {
         copying.wait()?;
     }
-    if !from.memory.is_coarse() {
+    if !from.memory().is_coarse() {
         // The source is the host's again.
-        from.store(source + p.size - 1, &[!from.model[source + p.size - 1]]);
+        from.store(source + p.size - 1, &[!from.model()[source + p.size - 1]]);
     }
-    if !to.memory.is_coarse() {
-        to.expect_loaded(t, "the target as soon as the copy has ended", 0..to.model.len())?;
+    if !to.memory().is_coarse() {
+        to.check_loaded(t, "the target as soon as the copy has ended", 0..to.model().len())?;
     }
     probe.expect("the target", &to)?;
     probe.expect("the source", &from)
@@ -139,11 +139,11 @@ fn sweep(t: &Ctx, p: Sweep) -> Result<()> {
         let source = rng.below(len - size);
         target += rng.range(1..=16);
         t.queue().enqueue().with_event(false).svm_copy(
-            &to.memory.at(target),
-            &from.memory.at(source),
+            &to.memory().at(target),
+            &from.memory().at(source),
             size,
         )?;
-        to.put(target, &from.model[source..][..size]);
+        to.put(target, &from.model()[source..][..size]);
         target += size;
     }
     probe.expect("the target", &to)

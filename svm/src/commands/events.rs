@@ -1,19 +1,19 @@
 //! What all SVM commands have in common: wait lists, blocking, and their events.
 
-use super::{
-    BLOCKED,
-    each::{Command, SIZE, Scene},
-    linger,
-};
+use super::scene::{SIZE, Scene, Svm};
 use crate::{
     place::SHARED,
     probe::{self, Probe},
 };
-use harness::{device::Version, kits::rendezvous::blocks_until, prelude::*};
+use harness::{
+    device::Version,
+    kits::{command::Command, hold::Hold},
+    prelude::*,
+};
 
 axis! {
     /// What holds the command back.
-    enum Hold {
+    enum By {
         /// The only event of its wait list.
         Only = "only",
         /// One of three events in its wait list; the others are complete.
@@ -26,18 +26,18 @@ axis! {
 }
 
 params! {
-    struct Wait { command: Command, memory: Storage = SHARED, hold: Hold, out_of_order: bool, event: bool }
+    struct Wait { command: Svm, memory: Storage = SHARED, hold: By, out_of_order: bool, event: bool }
 }
 params! {
     struct Block {
-        command: Command = [Command::Memcpy, Command::Map],
+        command: Svm = Svm::BLOCKING,
         memory: Storage = SHARED,
-        hold: Hold = [Hold::Only, Hold::Queue],
+        hold: By = [By::Only, By::Queue],
         event: bool,
     }
 }
-params! { struct Describe { command: Command, memory: Storage = SHARED } }
-params! { struct Empty { command: Command = [Command::Memcpy, Command::Fill, Command::Free] } }
+params! { struct Describe { command: Svm, memory: Storage = SHARED } }
+params! { struct Empty { command: Svm = [Command::SvmCopy, Command::SvmFill, Command::SvmFree].map(Svm) } }
 
 pub fn register(suite: &mut Suite) {
     probe::test::<Wait>(
@@ -46,8 +46,8 @@ pub fn register(suite: &mut Suite) {
         "A command waits for every event of its list, and for its queue.",
     )
     .also_checks(&["OpenCL_API#_host_side_and_device_side_commands"])
-    .keep(|p| p.command.takes(p.memory) && !(p.out_of_order && p.hold == Hold::Queue))
-    .needs(|p| p.memory.needs() & p.command.needs() & Need::out_of_order_queues().when(p.out_of_order))
+    .keep(|p| p.command.takes(p.memory) && !(p.out_of_order && p.hold == By::Queue))
+    .needs(|p| p.memory.needs() & p.command.0.needs() & Need::out_of_order_queues().when(p.out_of_order))
     .cost(|_| 10)
     .timeout(20)
     .wimpy_pairs()
@@ -68,7 +68,7 @@ pub fn register(suite: &mut Suite) {
     .spec("OpenCL_API#event-command-type-table")
     .also_checks(&["OpenCL_API#clGetEventProfilingInfo"])
     .keep(|p| p.command.takes(p.memory))
-    .needs(|p| p.memory.needs() & p.command.needs())
+    .needs(|p| p.memory.needs() & p.command.0.needs())
     .also_wimpy(|_| true)
     .run(describe);
     probe::test::<Empty>(
@@ -83,54 +83,50 @@ pub fn register(suite: &mut Suite) {
 
 /// Enqueues a kernel behind `gate` that changes what the scene's command uses, so that running early shows.
 fn produce(scene: &mut Scene, command: Command, queue: &Queue, gate: &Event) -> Result<Event> {
-    let uses_source = matches!(command, Command::Memcpy | Command::Unmap);
+    let uses_source = matches!(command, Command::SvmCopy | Command::SvmUnmap);
     let operand = if uses_source { &mut scene.source } else { &mut scene.target };
-    operand.model.iter_mut().for_each(|byte| *byte ^= 0x5a);
-    let memory = &operand.memory;
+    operand.flip(0x5a);
+    let memory = operand.memory();
     Ok(scene.probe.flip(queue.enqueue().after(&[gate]), [memory, memory], SIZE, 0x5a)?.event())
 }
 
 fn wait(t: &Ctx, p: Wait) -> Result<()> {
-    let mut scene = Scene::new(t, p.command, p.memory)?;
+    let mut scene = Scene::new(t, p.command.0, p.memory)?;
     let queue = t.idle_queue(p.out_of_order)?;
     let done = [t.queue().enqueue().marker()?.event(), t.queue().enqueue().marker()?.event()];
     t.queue().finish()?;
     let gate = UserEvent::new(t.context())?;
     let producer =
-        produce(&mut scene, p.command, if p.hold == Hold::Queue { &queue } else { t.queue() }, &gate)?;
+        produce(&mut scene, p.command.0, if p.hold == By::Queue { &queue } else { t.queue() }, &gate)?;
     let list: &[&Event] = match p.hold {
-        Hold::Only => &[&producer],
-        Hold::First => &[&producer, &done[0], &done[1]],
-        Hold::Middle => &[&done[0], &producer, &done[1]],
-        Hold::Last => &[&done[0], &done[1], &producer],
-        Hold::Queue => &[],
+        By::Only => &[&producer],
+        By::First => &[&producer, &done[0], &done[1]],
+        By::Middle => &[&done[0], &producer, &done[1]],
+        By::Last => &[&done[0], &done[1], &producer],
+        By::Queue => &[],
     };
     let held = scene.issue(queue.enqueue().after(list).with_event(p.event))?;
     let end = if p.event { held.event() } else { queue.enqueue().marker()?.event() };
-    linger(&[t.queue(), &queue])?;
-    t.expect(end.status()? > CL_COMPLETE, "the command ended before what it waits for")?;
-    gate.complete()?;
+    Hold::new(t, &[t.queue(), &queue]).release(&gate, &[&end])?;
     end.wait()?;
     scene.expect_done()
 }
 
 fn block(t: &Ctx, p: Block) -> Result<()> {
-    let mut scene = Scene::new(t, p.command, p.memory)?;
+    let mut scene = Scene::new(t, p.command.0, p.memory)?;
     let other = Queue::new(t.context(), 0)?;
     let gate = UserEvent::new(t.context())?;
     let producer =
-        produce(&mut scene, p.command, if p.hold == Hold::Queue { t.queue() } else { &other }, &gate)?;
-    other.flush()?;
-    let list: &[&Event] = if p.hold == Hold::Queue { &[] } else { &[&producer] };
-    let call = || scene.issue(t.queue().enqueue().after(list).blocking(true).with_event(p.event));
-    let (issued, waited) = blocks_until(BLOCKED, || gate.complete(), call)?;
-    issued?;
+        produce(&mut scene, p.command.0, if p.hold == By::Queue { t.queue() } else { &other }, &gate)?;
+    let list: &[&Event] = if p.hold == By::Queue { &[] } else { &[&producer] };
+    let call = t.queue().enqueue().after(list).blocking(true).with_event(p.event);
+    let waited = Hold::new(t, &[&other]).blocks(&gate, || Ok(scene.issue(call).map(drop)?))?;
     t.expect(waited, "the call returned before what it waits for")?;
     scene.expect_done()
 }
 
 fn describe(t: &Ctx, p: Describe) -> Result<()> {
-    let scene = Scene::new(t, p.command, p.memory)?;
+    let scene = Scene::new(t, p.command.0, p.memory)?;
     let queue = Queue::new(t.context(), CL_QUEUE_PROFILING_ENABLE)?;
     let event = scene.issue(queue.enqueue())?.event();
     event.wait()?;
@@ -139,10 +135,10 @@ fn describe(t: &Ctx, p: Describe) -> Result<()> {
     t.expect_eq("CL_EVENT_CONTEXT", event.info(CL_EVENT_CONTEXT)?, t.context().raw() as usize)?;
     // Before 3.0 a migration has no type of its own, and a free need not be timed.
     let is_3 = t.caps().version >= Version(3, 0);
-    if is_3 || p.command != Command::Migrate {
-        t.expect_eq("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE)?, p.command.event_type())?;
+    if is_3 || p.command.0 != Command::SvmMigrate {
+        t.expect_eq("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE)?, p.command.0.event_type())?;
     }
-    if is_3 || !p.command.frees() {
+    if is_3 || !p.command.0.frees() {
         let stages = CL_PROFILING_COMMAND_QUEUED..=CL_PROFILING_COMMAND_END;
         let times = stages.map(|stage| event.time(stage)).collect::<Result<Vec<_>, _>>()?;
         t.note("queued, submitted, started, ended", format_args!("{times:?}"));
@@ -155,10 +151,10 @@ fn empty(t: &Ctx, p: Empty) -> Result<()> {
     let probe = Probe::new(t)?;
     let tracked = probe.track(Storage::Coarse, 256)?;
     let gate = UserEvent::new(t.context())?;
-    let (command, at) = (t.queue().enqueue().after(&[&gate]), |index| tracked.memory.at(index));
-    let enqueued = match p.command {
-        Command::Memcpy => command.svm_copy(&at(0), &at(128), 0),
-        Command::Fill => command.svm_fill(&at(0), &[!tracked.model[0]], 0),
+    let (command, at) = (t.queue().enqueue().after(&[&gate]), |index| tracked.memory().at(index));
+    let enqueued = match p.command.0 {
+        Command::SvmCopy => command.svm_copy(&at(0), &at(128), 0),
+        Command::SvmFill => command.svm_fill(&at(0), &[!tracked.model()[0]], 0),
         _ => command.svm_free(0, &[]),
     };
     let event = match enqueued {
@@ -167,10 +163,8 @@ fn empty(t: &Ctx, p: Empty) -> Result<()> {
         }
         enqueued => enqueued?.event(),
     };
-    linger(&[t.queue()])?;
-    t.expect(event.status()? > CL_COMPLETE, "the command ended before its wait list")?;
-    gate.complete()?;
+    Hold::new(t, &[t.queue()]).release(&gate, &[&event])?;
     event.wait()?;
-    t.expect_eq("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE)?, p.command.event_type())?;
+    t.expect_eq("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE)?, p.command.0.event_type())?;
     probe.expect("the allocation", &tracked)
 }

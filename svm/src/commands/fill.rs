@@ -63,7 +63,7 @@ fn fill(t: &Ctx, p: Fill) -> Result<()> {
         Bytes::AllButLastEqual => [vec![0; p.pattern - 1], vec![0x80]].concat(),
     };
     let command = t.queue().enqueue().with_event(p.event);
-    command.svm_fill(&target.memory.at(span.start), &pattern, span.len())?.wait()?;
+    command.svm_fill(&target.memory().at(span.start), &pattern, span.len())?.wait()?;
     target.fill(span, &pattern);
     probe.expect("the allocation", &target)
 }
@@ -74,7 +74,7 @@ fn reuse(t: &Ctx, p: Held) -> Result<()> {
     let mut target = probe.track(p.memory, 3 * len)?;
     let (gate, mut pattern) = (UserEvent::new(t.context())?, rng.vec::<u8>(p.pattern));
     for first in [0, len, 2 * len] {
-        t.queue().enqueue().after(&[&gate]).svm_fill(&target.memory.at(first), &pattern, len)?;
+        t.queue().enqueue().after(&[&gate]).svm_fill(&target.memory().at(first), &pattern, len)?;
         target.fill(first..first + len, &pattern);
         pattern.iter_mut().for_each(|byte| *byte = byte.wrapping_add(77));
         black_box(&pattern);

@@ -1,12 +1,11 @@
 //! `clEnqueueSVMFree`.
 
-use super::linger;
 use crate::{
     place::SHARED,
     probe::{self, Probe},
 };
 use anyhow::ensure;
-use harness::{cl::svm::FreeCall, prelude::*};
+use harness::{cl::svm::FreeCall, kits::hold::Hold, prelude::*};
 use std::{sync::mpsc::Receiver, time::Duration};
 
 const SIZE: usize = 512;
@@ -41,13 +40,14 @@ fn free(t: &Ctx, p: P) -> Result<()> {
     let (probe, queue) = (Probe::new(t)?, t.queue());
     let doomed = (0..p.count).map(|_| probe.track(p.memory, SIZE)).collect::<Result<Vec<_>>>()?;
     let mut rescued = probe.track(p.memory, p.count * SIZE)?;
-    let pointers = Vec::from_iter(doomed.iter().map(|tracked| tracked.memory.ptr()));
+    let pointers = Vec::from_iter(doomed.iter().map(|tracked| tracked.memory().ptr()));
 
     let gate = UserEvent::new(t.context())?;
+    let mut copies = Vec::new();
     for (index, tracked) in doomed.iter().enumerate() {
-        let sides: [&dyn Arg; 2] = [&rescued.memory.at(index * SIZE), &tracked.memory];
-        probe.flip(queue.enqueue().after(&[&gate]), sides, SIZE, 0)?;
-        rescued.put(index * SIZE, &tracked.model);
+        let sides: [&dyn Arg; 2] = [&rescued.memory().at(index * SIZE), tracked.memory()];
+        copies.push(probe.flip(queue.enqueue().after(&[&gate]), sides, SIZE, 0)?.event());
+        rescued.put(index * SIZE, tracked.model());
     }
     let command = queue.enqueue().with_event(p.event);
     let (freeing, calls) = match p.callback {
@@ -56,16 +56,16 @@ fn free(t: &Ctx, p: P) -> Result<()> {
             command.svm_free_by_callback(&pointers, kind == Callback::Frees).map(|(f, c)| (f, Some(c)))?
         }
     };
-    linger(&[queue])?;
-    if let Some(calls) = &calls {
-        t.expect(calls.try_recv().is_err(), "the callback ran before the commands ahead of the free")?;
-    }
-    // Memory that was freed early is likely to be handed out again here, and overwritten.
-    let allocate = |_| p.memory.allocate::<u8>(t.context(), SIZE);
-    let fresh = (0..p.count).map(allocate).collect::<Result<Vec<_>, _>>()?;
-    let is_doomed = |new: &Memory<u8>| pointers.iter().any(|old| old.address() == new.ptr().address());
-    t.expect(!fresh.iter().any(is_doomed), "an allocation was handed out again before its free could run")?;
-    gate.complete()?;
+    let (held, mut fresh) = (Vec::from_iter(copies.iter().chain(freeing.try_event())), Vec::new());
+    Hold::new(t, &[queue]).release_after(&gate, &held, || {
+        if let Some(calls) = &calls {
+            t.expect(calls.try_recv().is_err(), "the callback ran before the commands ahead of the free")?;
+        }
+        // Memory that was freed early is likely to be handed out again here, and overwritten.
+        fresh = (0..p.count).map(|_| p.memory.allocate(t.context(), SIZE)).collect::<Result<_, _>>()?;
+        let is_doomed = |new: &Memory<u8>| pointers.iter().any(|old| old.address() == new.ptr().address());
+        t.expect(!fresh.iter().any(is_doomed), "an allocation was handed out again before its free could run")
+    })?;
     freeing.wait()?;
 
     if let Some(calls) = &calls {

@@ -2,9 +2,9 @@
 
 use crate::{
     place::Place,
-    probe::{self, Probe, Tracked},
+    probe::{self, Probe},
 };
-use harness::prelude::*;
+use harness::{kits::tracked::Tracked, prelude::*};
 
 /// Just past a power of two, so that the last piece is short.
 const SIZE: usize = (16 << 20) + 48;
@@ -29,14 +29,14 @@ fn large(t: &Ctx, p: P) -> Result<()> {
     let (mut host, mut first) = (probe.track_in(Place::Host, len)?, probe.track(p.memory, len)?);
     let mut second = probe.track(p.memory, len)?;
     let copy = |to: &mut Tracked, from: &Tracked, offset: usize| -> Result<()> {
-        t.queue().enqueue().svm_copy(&to.memory.at(offset), &from.memory.at(MARGIN), SIZE)?;
-        to.put(offset, &from.model[MARGIN..][..SIZE]);
+        t.queue().enqueue().svm_copy(&to.memory().at(offset), &from.memory().at(MARGIN), SIZE)?;
+        to.put(offset, &from.model()[MARGIN..][..SIZE]);
         Ok(())
     };
     copy(&mut first, &host, MARGIN)?;
     copy(&mut second, &first, 3)?;
     copy(&mut host, &second, MARGIN)?;
-    t.queue().enqueue().svm_fill(&first.memory.at(MARGIN), &pattern, SIZE)?;
+    t.queue().enqueue().svm_fill(&first.memory().at(MARGIN), &pattern, SIZE)?;
     first.fill(MARGIN..MARGIN + SIZE, &pattern);
     probe.expect("the copy of a copy from the host", &second)?;
     probe.expect("the copy back to the host", &host)?;

@@ -2,9 +2,9 @@
 
 use crate::{
     place::SHARED,
-    probe::{self, Probe, Tracked},
+    probe::{self, Probe},
 };
-use harness::prelude::*;
+use harness::{kits::tracked::Tracked, prelude::*};
 use std::ops::Range as Span;
 
 axis! {
@@ -28,7 +28,7 @@ impl MapFlags {
             tracked.store(span.start, &rng.vec(span.len()));
             return Ok(());
         }
-        tracked.expect_loaded(t, "the mapped bytes", span.clone())?;
+        tracked.check_loaded(t, "the mapped bytes", span.clone())?;
         if self != Self::Read {
             // Both ends change, and the bytes between them must survive.
             let len = span.len().div_ceil(3);
@@ -103,11 +103,11 @@ pub fn register(suite: &mut Suite) {
 fn one(t: &Ctx, p: One) -> Result<()> {
     let probe = Probe::new(t)?;
     let (mut tracked, span) = (probe.track(p.memory, p.size)?, p.part.of(p.size));
-    let (start, command) = (tracked.memory.at(span.start), || t.queue().enqueue().with_event(p.event));
+    let (start, command) = (tracked.memory().at(span.start), || t.queue().enqueue().with_event(p.event));
     // Twice, since the second map must not be served from what the first fetched.
     for key in [0x3c, 0x99] {
-        probe.flip(command(), [&tracked.memory, &tracked.memory], p.size, key)?;
-        tracked.model.iter_mut().for_each(|byte| *byte ^= key);
+        probe.flip(command(), [tracked.memory(), tracked.memory()], p.size, key)?;
+        tracked.flip(key);
         let mapping = command().blocking(p.blocking).svm_map(&start, p.flags.bits(), span.len())?;
         if !p.blocking {
             mapping.wait()?;
@@ -130,7 +130,7 @@ fn several(t: &Ctx, p: Several) -> Result<()> {
         Regions::Same => [64..5000, 64..5000, 64..5000],
     };
     for span in &spans {
-        t.queue().enqueue().svm_map(&tracked.memory.at(span.start), p.flags.bits(), span.len())?;
+        t.queue().enqueue().svm_map(&tracked.memory().at(span.start), p.flags.bits(), span.len())?;
     }
     t.queue().finish()?;
     if p.unmap == Unmaps::Reversed {
@@ -141,7 +141,7 @@ fn several(t: &Ctx, p: Several) -> Result<()> {
     // Each region is used after the one before it was unmapped.
     for span in spans {
         p.flags.exercise(t, &mut tracked, span.clone())?;
-        queue.enqueue().svm_unmap(&tracked.memory.at(span.start))?.wait()?;
+        queue.enqueue().svm_unmap(&tracked.memory().at(span.start))?.wait()?;
     }
     probe.expect("the allocation after the unmaps", &tracked)
 }

@@ -70,7 +70,8 @@ fn migrate(t: &Ctx, p: P) -> Result<()> {
     let probe = Probe::new(t)?;
     let mut all = (0..p.count).map(|_| probe.track(p.memory, SIZE)).collect::<Result<Vec<_>>>()?;
     let ranges = Vec::from_iter((0..p.count).map(|index| p.ranges.of(index)));
-    let pointers = Vec::from_iter(all.iter().zip(&ranges).map(|(tracked, range)| tracked.memory.at(range.0)));
+    let pointers =
+        Vec::from_iter(all.iter().zip(&ranges).map(|(tracked, range)| tracked.memory().at(range.0)));
     let sizes = Vec::from_iter(ranges.iter().map(|range| range.1).filter(|_| p.ranges != Ranges::NullSizes));
     let flags = if p.to == To::Host { CL_MIGRATE_MEM_OBJECT_HOST } else { 0 }
         | if p.discard { CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED } else { 0 };

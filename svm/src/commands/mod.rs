@@ -2,17 +2,14 @@
 
 mod chain;
 mod copy;
-pub mod each;
 mod events;
 mod fill;
 mod free;
 mod large;
 pub mod map;
 mod migrate;
+pub mod scene;
 mod sequences;
-mod timing;
-
-pub use timing::{BLOCKED, linger};
 
 pub fn register(suite: &mut harness::prelude::Suite) {
     copy::register(suite);

@@ -3,10 +3,10 @@
 use super::{fill::PATTERN_SIZES, map::MapFlags};
 use crate::{
     place::SHARED,
-    probe::{self, Probe, Tracked},
+    probe::{self, Probe},
     rig::{Devices, Rig},
 };
-use harness::{device::Version, prelude::*};
+use harness::{device::Version, kits::tracked::Tracked, prelude::*};
 use std::borrow::Borrow;
 
 const SIZE: usize = 9000;
@@ -78,11 +78,11 @@ fn step(
     let longest = rng.pick(&[16, 300, SIZE]);
     let len = rng.range(1..=longest);
     let (target, source) = (rng.range(0..=SIZE - len), rng.range(0..=SIZE - len));
-    let (command, start) = (queue.enqueue().after(&[last]), to.memory.at(target));
+    let (command, start) = (queue.enqueue().after(&[last]), to.memory().at(target));
     let enqueued = match rng.below(if migrates { 5 } else { 4 }) {
         0 => {
-            to.put(target, &from.model[source..][..len]);
-            command.blocking(rng.chance(0.2)).svm_copy(&start, &from.memory.at(source), len)?
+            to.put(target, &from.model()[source..][..len]);
+            command.blocking(rng.chance(0.2)).svm_copy(&start, &from.memory().at(source), len)?
         }
         1 => {
             // Not the largest size, which an embedded device may lack.
@@ -90,12 +90,12 @@ fn step(
             let (pattern, first) = (rng.vec::<u8>(size), target.min(SIZE - size) / size * size);
             let len = (len / size).max(1) * size;
             to.fill(first..first + len, &pattern);
-            command.svm_fill(&to.memory.at(first), &pattern, len)?
+            command.svm_fill(&to.memory().at(first), &pattern, len)?
         }
         2 => {
             let key = rng.u32() as u8;
-            to.put(target, &Vec::from_iter(from.model[source..][..len].iter().map(|byte| byte ^ key)));
-            probe.flip(command, [&start, &from.memory.at(source)], len, key)?
+            to.put(target, &Vec::from_iter(from.model()[source..][..len].iter().map(|byte| byte ^ key)));
+            probe.flip(command, [&start, &from.memory().at(source)], len, key)?
         }
         3 => {
             let flags = rng.pick(MapFlags::ALL);

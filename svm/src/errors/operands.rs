@@ -69,7 +69,7 @@ pub fn register(suite: &mut Suite) {
     .run(|t, p| {
         let probe = Probe::new(t)?;
         let (tracked, host) = (probe.track(p.memory, SIZE)?, Memory::host(t.context(), &[0_u8; SIZE]));
-        let result = make(p.mistake, t.queue().enqueue(), &tracked.memory.ptr(), &host.ptr());
+        let result = make(p.mistake, t.queue().enqueue(), &tracked.memory().ptr(), &host.ptr());
         t.expect_error(p.mistake.name(), result, &[CL_INVALID_VALUE])?;
         probe.expect("the allocation after a refused command", &tracked)
     });
@@ -132,7 +132,7 @@ fn overlapping(t: &Ctx, p: Overlapping) -> Result<()> {
         Overlap::Half => SIZE / 2,
         Overlap::OneByte => SIZE - 1,
     };
-    let (low, high) = (tracked.memory.at(8), tracked.memory.at(8 + distance));
+    let (low, high) = (tracked.memory().at(8), tracked.memory().at(8 + distance));
     let (to, from) = if p.upward { (high, low) } else { (low, high) };
     let result = t.queue().enqueue().blocking(p.blocking).with_event(p.event).svm_copy(&to, &from, SIZE);
     t.expect_error("overlapping ranges", result, &[CL_MEM_COPY_OVERLAP])?;

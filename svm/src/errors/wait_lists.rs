@@ -1,10 +1,7 @@
 //! Commands with a bad queue or wait list.
 
 use crate::{
-    commands::{
-        BLOCKED,
-        each::{Command, SIZE, Scene},
-    },
+    commands::scene::{self, SIZE, Scene, Svm},
     probe,
 };
 use harness::{
@@ -12,6 +9,7 @@ use harness::{
     kits::{misuse::Misuse, rendezvous::blocks_until},
     prelude::*,
 };
+use std::time::Duration;
 
 axis! {
     enum Mistake {
@@ -24,18 +22,20 @@ axis! {
     }
 }
 
+/// By then the call has begun to block.
+const BLOCKED: Duration = Duration::from_millis(20);
 /// Any negative status will do.
 const FAILURE: i32 = -5;
 /// Drivers often treat commands on fine-grain memory as empty, and then forget to check them.
 const KINDS: [Storage; 2] = [Storage::Coarse, Storage::Fine];
 
-params! { struct Wrong { command: Command, mistake: Mistake, memory: Storage = KINDS } }
+params! { struct Wrong { command: Svm, mistake: Mistake, memory: Storage = KINDS } }
 axis! {
     /// When the event fails: before the call, or while it blocks.
     enum Moment { Before = "before", During = "during" }
 }
 params! {
-    struct Failed { command: Command = [Command::Memcpy, Command::Map], fails: Moment, memory: Storage = KINDS }
+    struct Failed { command: Svm = Svm::BLOCKING, fails: Moment, memory: Storage = KINDS }
 }
 
 pub fn register(suite: &mut Suite) {
@@ -45,8 +45,8 @@ pub fn register(suite: &mut Suite) {
         "A bad queue or wait list is refused, and the command does nothing.",
     )
     // No error is listed for a free that waits on another context's event.
-    .keep(|p| !(p.command.frees() && p.mistake == Mistake::ForeignEvent))
-    .needs(|p| p.memory.needs() & p.command.needs())
+    .keep(|p| !(p.command.0.frees() && p.mistake == Mistake::ForeignEvent))
+    .needs(|p| p.memory.needs() & p.command.0.needs())
     .needs(|p| Need::device_enqueue().when(p.mistake == Mistake::DeviceQueue))
     .timeout(20)
     .also_wimpy(|p| p.memory == Storage::Coarse)
@@ -65,7 +65,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn wrong(t: &Ctx, p: Wrong) -> Result<()> {
-    let scene = Scene::new(t, p.command, p.memory)?;
+    let scene = Scene::new(t, p.command.0, p.memory)?;
     let issue = |command: Enqueue| scene.issue(command).map(drop);
     let refused = |misuse: Misuse| misuse.expect_refused(t, t.queue().enqueue(), issue);
     match p.mistake {
@@ -86,10 +86,8 @@ fn wrong(t: &Ctx, p: Wrong) -> Result<()> {
 fn failed(t: &Ctx, p: Failed) -> Result<()> {
     let allocate = || p.memory.allocate::<u8>(t.context(), SIZE);
     let (target, source, event) = (allocate()?, allocate()?, UserEvent::new(t.context())?);
-    let call = || {
-        let command = t.queue().enqueue().after(&[&event]).blocking(true);
-        p.command.issue(command, &target.ptr(), &source.ptr()).map(drop)
-    };
+    let operation = scene::operation(p.command.0, &target, &source);
+    let call = || operation.enqueue(t.queue().enqueue().after(&[&event]).blocking(true)).map(drop);
     let result = if p.fails == Moment::Before {
         event.set(FAILURE)?;
         call()

@@ -1,11 +1,10 @@
 //! An SVM argument is the one that was set when the kernel was enqueued.
 
 use crate::{
-    commands::linger,
     place::SHARED,
     probe::{self, ITEMS, Probe},
 };
-use harness::prelude::*;
+use harness::{kits::hold::Hold, prelude::*};
 
 const LEN: usize = 300;
 
@@ -52,18 +51,16 @@ pub fn register(suite: &mut Suite) {
 fn late(t: &Ctx, p: Late) -> Result<()> {
     let probe = Probe::new(t)?;
     let (mut tracked, gate) = (probe.track(p.memory, 2 * LEN)?, UserEvent::new(t.context())?);
-    let copying = probe.flip(
-        t.queue().enqueue().after(&[&gate]),
-        [&tracked.memory.at(LEN), &tracked.memory],
-        LEN,
-        0,
-    )?;
-    linger(&[t.queue()])?;
-    tracked.store(0, &t.rng().vec(LEN));
-    gate.complete()?;
+    let copying = probe
+        .flip(t.queue().enqueue().after(&[&gate]), [&tracked.memory().at(LEN), tracked.memory()], LEN, 0)?
+        .event();
+    Hold::new(t, &[t.queue()]).release_after(&gate, &[&copying], || {
+        tracked.store(0, &t.rng().vec(LEN));
+        Ok(())
+    })?;
     copying.wait()?;
-    tracked.model.copy_within(0..LEN, LEN);
-    tracked.expect_loaded(t, "the host's bytes and the kernel's copy of them", 0..2 * LEN)
+    tracked.model_mut().copy_within(0..LEN, LEN);
+    tracked.check_loaded(t, "the host's bytes and the kernel's copy of them", 0..2 * LEN)
 }
 
 fn launches(t: &Ctx, p: P) -> Result<()> {
@@ -73,11 +70,11 @@ fn launches(t: &Ctx, p: P) -> Result<()> {
     let (buffer, mut in_buffer) = (t.poisoned_buffer::<u8>(LEN)?, t.poison::<u8>(LEN));
     let gate = UserEvent::new(t.context())?;
     let list: &[&Event] = if p.held { &[&gate] } else { &[] };
-    kernel.set_arg(1, &source.memory)?;
+    kernel.set_arg(1, source.memory())?;
     for launch in 0..3 {
         // Each launch is shorter than the last, so that all three leave a trace in one target.
         let (len, key) = (LEN - 50 * launch, 1 + launch as u8);
-        let written = Vec::from_iter(source.model[..len].iter().map(|byte| byte ^ key));
+        let written = Vec::from_iter(source.model()[..len].iter().map(|byte| byte ^ key));
         let (which, first) = match p.targets {
             Targets::Kept | Targets::Cloned => (0, 1),
             Targets::Offsets | Targets::Buffer => (0, launch * LEN),
@@ -91,7 +88,7 @@ fn launches(t: &Ctx, p: P) -> Result<()> {
             in_buffer[..len].copy_from_slice(&written);
         } else {
             if !matches!(p.targets, Targets::Kept | Targets::Cloned) || launch == 0 {
-                kernel.set_arg(0, &allocations[which].memory.at(first))?;
+                kernel.set_arg(0, &allocations[which].memory().at(first))?;
             }
             allocations[which].put(first, &written);
         }

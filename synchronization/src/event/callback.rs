@@ -5,13 +5,18 @@
 
 use super::{
     calls::Calls,
-    command::{Command, Mode},
-    hold::{self, Stage, status_name},
     job::Job,
+    mode::Mode,
     rig::{self, Rig},
 };
 use anyhow::ensure;
-use harness::prelude::*;
+use harness::{
+    kits::{
+        command::Command,
+        hold::{Held, status_name},
+    },
+    prelude::*,
+};
 use std::sync::Arc;
 
 axis! {
@@ -38,7 +43,7 @@ impl Status {
     }
 }
 
-params! { struct P { command: Command, queue: Mode, status: Status } }
+params! { struct P { command: Command = Command::except_frees(), queue: Mode, status: Status } }
 params! { struct Late { command: Command = [Command::Kernel, Command::Read], status: Status } }
 params! { struct Many { queue: Mode, commands: usize = [2, 28, 200] } }
 params! { struct OfUser { registered: Registered } }
@@ -95,9 +100,7 @@ fn single(t: &Ctx, p: P) -> Result<()> {
     };
     job.send(queue.enqueue().after(&[&gate]))?;
     register().and_then(|()| register())?;
-    hold::release_in_turn(&rig, &[&queue], &[Stage { gate: &gate, held: vec![&job] }], || {
-        calls.none_is_early()
-    })?;
+    rig.hold(&[&queue]).release_after(&gate, &[&*job], || calls.none_is_early())?;
     job.event().wait()?;
     calls.expect_all(t)?;
     job.verify(&rig)?;
@@ -134,8 +137,7 @@ fn simultaneous(t: &Ctx, p: Many) -> Result<()> {
         job.send(queue.enqueue().after(&[&gate]))?;
         Status::ALL.iter().try_for_each(|status| calls.register(job.event(), status.code()))?;
     }
-    let stage = Stage { gate: &gate, held: Vec::from_iter(&jobs) };
-    hold::release_in_turn(&rig, &[&queue], &[stage], || calls.none_is_early())?;
+    rig.hold(&[&queue]).release_after(&gate, &Vec::from_iter(&jobs), || calls.none_is_early())?;
     // These race with the commands' completion.
     jobs.iter().try_for_each(|job| calls.register(job.event(), CL_COMPLETE))?;
     queue.finish()?;
@@ -150,7 +152,7 @@ fn of_user_event(t: &Ctx, p: OfUser) -> Result<()> {
     let register =
         |when| (0..3).filter(|_| p.registered == when).try_for_each(|_| calls.register(&gate, CL_COMPLETE));
     register(Registered::Before)?;
-    hold::release_in_turn(&rig, &[], &[Stage { gate: &gate, held: Vec::new() }], || calls.none_is_early())?;
+    rig.hold(&[]).release_after::<Job>(&gate, &[], || calls.none_is_early())?;
     register(Registered::After)?;
     drop(gate);
     calls.expect_all(t)

@@ -1,8 +1,12 @@
 //! A record of the callbacks that a driver has made.
 
-use super::hold::{EVENTUALLY, status_name};
+use super::EVENTUALLY;
 use anyhow::{bail, ensure};
-use harness::{cl::ClResult, kits::rendezvous::eventually, prelude::*};
+use harness::{
+    cl::ClResult,
+    kits::{hold::status_name, rendezvous::eventually},
+    prelude::*,
+};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// One registered callback.

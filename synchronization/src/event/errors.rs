@@ -1,10 +1,13 @@
 //! Bad arguments to the calls on events, and bad wait lists of every command.
 
 use super::{
-    command::{Command, Mode},
+    mode::Mode,
     rig::{self, Rig},
 };
-use harness::{kits::misuse::Misuse, prelude::*};
+use harness::{
+    kits::{command::Command, hold::Held, misuse::Misuse},
+    prelude::*,
+};
 
 axis! {
     enum BadList {
@@ -31,7 +34,7 @@ axis! {
     }
 }
 
-params! { struct Listed { command: Command, list: BadList } }
+params! { struct Listed { command: Command = Command::except_frees(), list: BadList } }
 params! { struct Called { call: BadCall } }
 
 pub fn register(suite: &mut Suite) {

@@ -3,16 +3,17 @@
 //! Once a command is terminated, what calls on its context do is up to the implementation. So only what needs no
 //! such call can fail: whether the command ran, and its callback. The rest is Warn, even a call that hangs.
 
-use super::{
-    callback::Registered,
-    calls::Calls,
-    command::{Command, Mode},
-    hold::{EVENTUALLY, status_name},
-    job::Job,
-    rig::Rig,
-};
+use super::{EVENTUALLY, callback::Registered, calls::Calls, job::Job, mode::Mode, rig::Rig};
 use anyhow::ensure;
-use harness::{cl::ClResult, prelude::*, suite::Test};
+use harness::{
+    cl::ClResult,
+    kits::{
+        command::Command,
+        hold::{Held, status_name},
+    },
+    prelude::*,
+    suite::Test,
+};
 use std::{sync::mpsc, thread, time::Duration};
 
 /// The time that the driver gets to start on a flush, or to run what it should have terminated.
@@ -164,8 +165,8 @@ impl Doomed {
 
 fn is_terminated(job: &Job) -> Result<()> {
     let (waited, status) = (job.event().wait(), job.event().status()?);
-    ensure!(status < 0, "the status of the {} was {}", job.command, status_name(status));
-    ensure!(waited.is_err(), "clWaitForEvents reported success for the {}", job.command);
+    ensure!(status < 0, "the status of the {} was {}", job.command(), status_name(status));
+    ensure!(waited.is_err(), "clWaitForEvents reported success for the {}", job.command());
     Ok(waited.or_else(|error| if error.code == WAIT_FAILED { Ok(()) } else { Err(error) })?)
 }
 

@@ -1,12 +1,14 @@
 //! Random graphs of commands over several queues, let go one user event at a time.
 
 use super::{
-    command::{Command, Mode},
-    hold::{self, Stage},
     job::Job,
+    mode::Mode,
     rig::{self, Rig},
 };
-use harness::prelude::*;
+use harness::{
+    kits::{command::Command, hold::Stage},
+    prelude::*,
+};
 
 params! {
     struct P {
@@ -125,12 +127,7 @@ fn run(t: &Ctx, p: P) -> Result<()> {
     };
     let stages = Vec::from_iter(gates.iter().enumerate().map(stage));
     let follow = || {
-        hold::release_in_turn(
-            &rig,
-            &Vec::from_iter(queues.iter().map(|queue| &**queue)),
-            &stages,
-            || Ok(()),
-        )?;
+        rig.hold(&Vec::from_iter(queues.iter().map(|queue| &**queue))).release_in_turn(&stages, || Ok(()))?;
         queues.iter().try_for_each(|queue| queue.finish())?;
         jobs.iter()
             .enumerate()

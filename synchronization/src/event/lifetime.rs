@@ -2,12 +2,11 @@
 
 use super::{
     calls::Calls,
-    command::{Command, Mode, Single},
-    hold::{self, Stage},
     job::Job,
+    mode::{Mode, Single},
     rig::{self, Rig},
 };
-use harness::prelude::*;
+use harness::{kits::command::Command, prelude::*};
 
 pub fn register(suite: &mut Suite) {
     let description = "A released event still orders the commands that wait for it, and calls its callback.";
@@ -54,8 +53,7 @@ fn released_event(t: &Ctx, p: Single) -> Result<()> {
     for _ in 0..8 {
         rig.gate()?.complete()?;
     }
-    let stage = Stage { gate: &gate, held: vec![&first, &second] };
-    hold::release_in_turn(&rig, &[&queue, &other], &[stage], || calls.none_is_early())?;
+    rig.hold(&[&queue, &other]).release_after(&gate, &[&first, &second], || calls.none_is_early())?;
     second.event().wait()?;
     second.verify(&rig)?;
     first.verify(&rig)?;

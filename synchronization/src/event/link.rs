@@ -1,12 +1,15 @@
 //! Two commands, and each of the ways to make the second wait for the first.
 
 use super::{
-    command::{Command, Mode},
-    hold,
     job::Job,
+    mode::Mode,
     rig::{self, Rig},
 };
-use harness::{cl::SubDevice, prelude::*};
+use harness::{
+    cl::SubDevice,
+    kits::{command::Command, hold::Held},
+    prelude::*,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Link {
@@ -74,9 +77,9 @@ impl Role {
     }
 }
 
-params! { struct Unordered { command: Command, role: Role, api: Api } }
-params! { struct Linked { command: Command, role: Role, queue: Mode, list: bool } }
-params! { struct Pair { first: Command, second: Command, event: bool, list: bool } }
+params! { struct Unordered { command: Command = Command::except_frees(), role: Role, api: Api } }
+params! { struct Linked { command: Command = Command::except_frees(), role: Role, queue: Mode, list: bool } }
+params! { struct Pair { first: Command = Command::except_frees(), second: Command = Command::except_frees(), event: bool, list: bool } }
 
 pub fn register(suite: &mut Suite) {
     register_out_of_order(suite);
@@ -239,7 +242,7 @@ fn run(t: &Ctx, plan: Plan) -> Result<()> {
         _ => plan.list.then_some(&*done),
     };
     second.send(late.enqueue().after(awaited.as_slice()).with_event(plan.events))?;
-    hold::release(&rig, &[&early, late], &gate, &[&first, &between, &second])?;
+    rig.hold(&[&early, late]).release(&gate, &[&first, &between, &second])?;
     second.try_event().map_or_else(|| late.finish(), Event::wait)?;
     [&second, &between, &first].iter().try_for_each(|job| job.verify(&rig))
 }

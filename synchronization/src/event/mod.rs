@@ -2,11 +2,9 @@
 
 // What the tests share.
 mod calls;
-mod command;
-mod hold;
 mod job;
+mod mode;
 mod rig;
-mod side;
 
 // The tests.
 mod callback;
@@ -21,6 +19,10 @@ mod wait;
 mod wait_list;
 
 use harness::prelude::Suite;
+use std::time::Duration;
+
+/// The bound on what must happen sooner or later.
+const EVENTUALLY: Duration = Duration::from_secs(5);
 
 pub fn register(suite: &mut Suite) {
     status::register(suite);

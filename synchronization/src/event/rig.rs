@@ -1,11 +1,9 @@
 //! What every event test starts from: a context, and a spare queue to look at memory through.
 
-use super::{
-    command::{Command, Mode},
-    job::Job,
-};
+use super::{job::Job, mode::Mode};
 use harness::{
     cl::{ClResult, Context, Device, Program},
+    kits::{command::Command, hold::Hold},
     prelude::*,
     suite::{Params, Test},
 };
@@ -62,6 +60,11 @@ impl<'t> Rig<'t> {
     #[track_caller]
     pub fn gate(&self) -> ClResult<UserEvent> {
         UserEvent::new(self.context())
+    }
+
+    /// The queues that have commands behind a gate.
+    pub fn hold<'a>(&'a self, queues: &[&'a Queue]) -> Hold<'a> {
+        Hold::new(self.t, queues).through(&self.spare)
     }
 
     pub fn job(&self, command: Command) -> Result<Job> {

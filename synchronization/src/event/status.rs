@@ -1,18 +1,22 @@
 //! What an event says about its command: status, identity and times.
 
 use super::{
-    command::{Command, Mode, Single},
-    hold::status_name,
+    mode::{Mode, Single},
     rig::{self, Rig},
 };
 use anyhow::{bail, ensure};
-use harness::{cl::ClResult, device::Version, prelude::*};
+use harness::{
+    cl::ClResult,
+    device::Version,
+    kits::{command::Command, hold::status_name},
+    prelude::*,
+};
 
 axis! {
     enum Cause { NotProfiled = "not_profiled", Incomplete = "incomplete", UserEvent = "user_event" }
 }
 
-params! { struct Profiled { command: Command } }
+params! { struct Profiled { command: Command = Command::except_frees() } }
 params! { struct Untimed { cause: Cause, command: Command = Command::COMMON } }
 
 pub fn register(suite: &mut Suite) {

@@ -1,12 +1,11 @@
 //! Events and queues shared by host threads.
 
 use super::{
-    command::{Command, Mode, Single},
-    hold,
     job::Job,
+    mode::{Mode, Single},
     rig::{self, Rig},
 };
-use harness::prelude::*;
+use harness::{kits::command::Command, prelude::*};
 use std::sync::Arc;
 
 axis! {
@@ -54,11 +53,11 @@ fn set_by_another_thread(t: &Ctx, p: Single) -> Result<()> {
     let (queue, job) = (rig.queue(p.queue)?, rig.job(p.command)?);
     let (bare, gate) = (rig.gate()?, rig.gate()?);
     t.expect(
-        hold::waits_for(&bare, || Ok(bare.wait()?))?,
+        rig.hold(&[]).briefly().blocks(&bare, || Ok(bare.wait()?))?,
         "a wait for a user event returned before it was set",
     )?;
     job.send(queue.enqueue().after(&[&gate]))?;
-    let waited = hold::waits_for(&gate, || Ok(job.event().wait()?))?;
+    let waited = rig.hold(&[]).briefly().blocks(&gate, || Ok(job.event().wait()?))?;
     t.expect(waited, "a wait for a command returned before its user event was set")?;
     job.verify(&rig)
 }
@@ -73,7 +72,7 @@ fn many_waiters(t: &Ctx, p: Waiters) -> Result<()> {
         if index % 2 == 0 { job.event().wait() } else { queue.finish() }?;
         Ok(job.check_host_data()?)
     });
-    hold::release(&rig, &[], &gate, &[job])?;
+    rig.hold(&[]).release(&gate, &[job])?;
     waiters.join()?.into_iter().try_for_each(|result| t.check(result))?;
     job.verify(&rig)
 }
@@ -102,7 +101,7 @@ fn chains(t: &Ctx, p: P) -> Result<()> {
 fn follow(queue: &Queue, mode: Mode, chain: &[Job], round: usize) -> Result<()> {
     let mut before = None;
     for job in chain {
-        let blocking = round.is_multiple_of(3) && job.command == Command::Read;
+        let blocking = round.is_multiple_of(3) && job.command() == Command::Read;
         job.send(queue.enqueue().after(before.as_slice()).blocking(blocking))?;
         before = (mode == Mode::OutOfOrder).then(|| job.event());
     }

@@ -1,12 +1,20 @@
 //! Calls that make the host wait, and calls that get a queue going.
 
 use super::{
-    command::{Command, Medium, Mode},
-    hold::{self, EVENTUALLY},
+    EVENTUALLY,
     job::Job,
+    mode::Mode,
     rig::{self, Rig},
 };
-use harness::{cl::Enqueue, device::Version, kits::rendezvous::eventually, prelude::*};
+use harness::{
+    cl::Enqueue,
+    device::Version,
+    kits::{
+        command::{Command, Medium},
+        rendezvous::eventually,
+    },
+    prelude::*,
+};
 
 axis! {
     /// What delays the command.
@@ -31,9 +39,9 @@ impl Call {
     }
 }
 
-params! { struct P { command: Command, queue: Mode, behind: Behind, event: bool } }
+params! { struct P { command: Command = Command::except_frees(), queue: Mode, behind: Behind, event: bool } }
 params! { struct Late { call: &'static str = ["wait", "finish"], queue: Mode, behind: Behind } }
-params! { struct Flushed { command: Command, queue: Mode, by: Flush } }
+params! { struct Flushed { command: Command = Command::except_frees(), queue: Mode, by: Flush } }
 
 pub fn register(suite: &mut Suite) {
     let mut declare = |name: &str, description, call: Call, covers: fn(P) -> bool| {
@@ -111,7 +119,7 @@ fn returns_when_done(t: &Ctx, p: P, call: Call, flushed: bool) -> Result<()> {
     before.send(queue.enqueue())?;
     let waited = if p.behind == Behind::UserEvent {
         let gate = rig.gate()?;
-        hold::waits_for(&gate, || send_and_wait(queue.enqueue().after(&[&gate])))?
+        rig.hold(&[]).briefly().blocks(&gate, || send_and_wait(queue.enqueue().after(&[&gate])))?
     } else {
         slow.send(queue.enqueue())?;
         let needed = [slow.event()];

@@ -1,20 +1,22 @@
 //! Wait lists and user events.
 
 use super::{
-    command::{Command, Mode, Single},
-    hold::{self, Stage},
     job::Job,
+    mode::{Mode, Single},
     rig::{self, Rig},
     status::expect_identity,
 };
-use harness::prelude::*;
+use harness::{
+    kits::{command::Command, hold::Stage},
+    prelude::*,
+};
 
 axis! {
     /// Where the one incomplete event stands in the wait list.
     enum Position { First = "first", Middle = "middle", Last = "last", Deep = "deep" }
 }
 
-params! { struct Listed { command: Command, queue: Mode, position: Position, event: bool } }
+params! { struct Listed { command: Command = Command::except_frees(), queue: Mode, position: Position, event: bool } }
 params! { struct Stages { queue: Mode, gates: usize = [2, 5] } }
 
 pub fn register(suite: &mut Suite) {
@@ -65,7 +67,7 @@ fn waits_for_each(t: &Ctx, p: Listed) -> Result<()> {
     // Without an event, the command's progress shows in a marker behind it.
     let marker = rig.job(Command::Marker)?;
     marker.send(queue.enqueue())?;
-    hold::release(&rig, &[&other, &queue], &gate, &[&producer, &job, &marker])?;
+    rig.hold(&[&other, &queue]).release(&gate, &[&producer, &job, &marker])?;
     queue.finish()?;
     job.verify(&rig)?;
     producer.verify(&rig)
@@ -78,7 +80,7 @@ fn user_event(t: &Ctx, p: Single) -> Result<()> {
     expect_identity(t, &gate, [rig.context().raw() as usize, 0], Some(CL_COMMAND_USER))?;
     t.expect_eq("a new user event's status", gate.status()?, CL_SUBMITTED)?;
     job.send(queue.enqueue().after(&[&gate]))?;
-    hold::release(&rig, &[&queue], &gate, &[&job])?;
+    rig.hold(&[&queue]).release(&gate, &[&job])?;
     t.expect_eq("the user event's status after it was set", gate.status()?, CL_COMPLETE)?;
     gate.wait()?;
     late.send(queue.enqueue().after(&[&gate]))?;
@@ -97,7 +99,7 @@ fn last_of_several(t: &Ctx, p: Stages) -> Result<()> {
         job.send(queue.enqueue().after(&Vec::from_iter(gates.iter().map(|gate| &**gate))))?;
         let mut stages = Vec::from_iter(gates.iter().map(|gate| Stage { gate, held: vec![&job] }));
         stages.rotate_left(last + 1);
-        hold::release_in_turn(&rig, &[&queue], &stages, || Ok(()))?;
+        rig.hold(&[&queue]).release_in_turn(&stages, || Ok(()))?;
         job.event().wait()?;
         job.verify(&rig)?;
     }

@@ -11,11 +11,12 @@ use crate::{
     },
 };
 use anyhow::Result;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub(crate) struct Session {
     pub caps: Caps,
     pub queue: Queue,
+    spare: OnceLock<Queue>,
     out_of_order_queues: Mutex<Vec<Arc<Queue>>>,
 }
 
@@ -41,7 +42,16 @@ pub(super) fn build(context: &Context, source: &Source, caps: &Caps, settings: &
 impl Session {
     pub fn open(device: Device) -> Result<Self> {
         let (caps, queue) = (device.caps()?, Queue::new(&Context::new(&[device])?, 0)?);
-        Ok(Self { caps, queue, out_of_order_queues: Mutex::default() })
+        Ok(Self { caps, queue, spare: OnceLock::new(), out_of_order_queues: Mutex::default() })
+    }
+
+    #[track_caller]
+    pub fn spare_queue(&self) -> ClResult<&Queue> {
+        if let Some(spare) = self.spare.get() {
+            return Ok(spare);
+        }
+        let spare = Queue::new(self.queue.context(), 0)?;
+        Ok(self.spare.get_or_init(|| spare))
     }
 
     #[track_caller]

@@ -1,7 +1,7 @@
 //! The regions and pitches that a rectangular command must refuse.
 
-use crate::buffer::{Backing, Subject, rect::Verb};
-use harness::{cl::Pitched, device::Version, prelude::*};
+use crate::buffer::rect::Verb;
+use harness::{cl::Pitched, device::Version, kits::tracked::Backing, prelude::*};
 
 const LEN: usize = 1024;
 
@@ -43,12 +43,12 @@ fn refuse(t: &Ctx, p: Rect) -> Result<()> {
     };
     let sides = if p.side == Side::Source { [pitches, [8, 32]] } else { [[8, 32], pitches] };
     let [from, to] = sides.map(|pitches| Pitched { origin: [0; 3], pitches });
-    let (subject, host) = (Subject::new(t, Backing::Copied, LEN)?, Memory::host(t.context(), &[0_u8; LEN]));
+    let (subject, host) = (Backing::Copied.track(t, LEN)?, Memory::host(t.context(), &[0_u8; LEN]));
     let (other, command) = (Buffer::new(t.context(), CL_MEM_READ_WRITE, LEN)?, t.queue().enqueue());
     let result = match p.command {
-        Verb::Read => command.read_rect((&subject.buffer, from), (&host.ptr(), to), region),
-        Verb::Write => command.write_rect((&subject.buffer, to), (&host.ptr(), from), region),
-        Verb::Copy => command.copy_rect((&other, from), (&subject.buffer, to), region),
+        Verb::Read => command.read_rect((subject.buffer(), from), (&host.ptr(), to), region),
+        Verb::Write => command.write_rect((subject.buffer(), to), (&host.ptr(), from), region),
+        Verb::Copy => command.copy_rect((&other, from), (subject.buffer(), to), region),
     };
     if result.is_ok() && p.may_be_accepted(t.caps().version) {
         return Err(t.inconclusive("the slice pitch was accepted, which is an error only from OpenCL 3.1 on"));

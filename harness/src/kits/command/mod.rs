@@ -1,8 +1,17 @@
-//! The kinds of command and of queue that the tests range over.
+//! Commands as data: an axis of every kind of command, and the one place that enqueues each.
 
-use harness::prelude::*;
+mod operation;
 
-axis! {
+pub use operation::Operation;
+
+use super::{storage::Storage, tracked::Object};
+use crate::{
+    cl::{Buffer, ClResult, Image, Memory, Queue, consts::*},
+    device::Need,
+};
+
+crate::axis! {
+    /// A kind of command.
     pub enum Command {
         Kernel = "kernel",
         /// A kernel that takes milliseconds, so that whatever does not wait for it overtakes it.
@@ -33,6 +42,9 @@ axis! {
         SvmMap = "svm_map",
         SvmUnmap = "svm_unmap",
         SvmMigrate = "svm_migrate",
+        SvmFree = "svm_free",
+        /// A free whose callback leaves the memory alone.
+        SvmFreeCallback = "svm_free_callback",
     }
 }
 
@@ -46,10 +58,33 @@ pub enum Medium {
     Svm,
 }
 
+impl Medium {
+    /// An object of this kind that holds `bytes`. An image is square, and SVM is coarse.
+    pub fn holding(self, queue: &Queue, bytes: &[u8]) -> ClResult<Object> {
+        let (context, flags) = (queue.context(), CL_MEM_READ_WRITE);
+        Ok(match self {
+            Self::Nothing => Object::Nothing,
+            Self::Host => Object::Host(Memory::host(context, bytes)),
+            Self::Buffer => Object::Buffer(Buffer::from_slice(context, flags, bytes)?),
+            Self::Image => Image::from_slice(context, flags, operation::square(bytes.len()), bytes)?.into(),
+            Self::Svm => {
+                let memory = Storage::Coarse.allocate(context, bytes.len())?;
+                memory.write(queue, bytes)?;
+                Object::Svm(memory)
+            }
+        })
+    }
+}
+
 impl Command {
     /// For tests whose subject is not the command.
     pub const COMMON: [Self; 7] =
         [Self::Kernel, Self::SlowKernel, Self::Read, Self::Write, Self::Copy, Self::Fill, Self::Map];
+
+    /// The commands that leave their operands alive.
+    pub fn except_frees() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|command| !command.frees())
+    }
 
     /// The command's `CL_EVENT_COMMAND_TYPE`, its source and its target.
     fn facts(self) -> (u32, Medium, Medium) {
@@ -82,6 +117,7 @@ impl Command {
             Self::SvmMap => (CL_COMMAND_SVM_MAP, Svm, Nothing),
             Self::SvmUnmap => (CL_COMMAND_SVM_UNMAP, Nothing, Svm),
             Self::SvmMigrate => (CL_COMMAND_SVM_MIGRATE_MEM, Svm, Nothing),
+            Self::SvmFree | Self::SvmFreeCallback => (CL_COMMAND_SVM_FREE, Svm, Nothing),
         }
     }
 
@@ -97,11 +133,16 @@ impl Command {
         self.facts().2
     }
 
+    pub fn uses(self, medium: Medium) -> bool {
+        self.source() == medium || self.target() == medium
+    }
+
     pub fn needs(self) -> Need {
-        let uses = |medium| self.source() == medium || self.target() == medium;
-        Need::images().when(uses(Medium::Image))
-            & Storage::Coarse.needs().when(uses(Medium::Svm))
+        Need::images().when(self.uses(Medium::Image))
+            & Storage::Coarse.needs().when(self.uses(Medium::Svm))
             & Need::opencl(2, 1).when(self == Self::SvmMigrate)
+            & Need::device_bits("native kernels", CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_NATIVE_KERNEL)
+                .when(self == Self::NativeKernel)
     }
 
     pub fn is_kernel(self) -> bool {
@@ -115,6 +156,14 @@ impl Command {
 
     pub fn is_map(self) -> bool {
         matches!(self, Self::Map | Self::MapImage | Self::SvmMap)
+    }
+
+    pub fn is_unmap(self) -> bool {
+        matches!(self, Self::Unmap | Self::SvmUnmap)
+    }
+
+    pub fn frees(self) -> bool {
+        self.event_type() == CL_COMMAND_SVM_FREE
     }
 
     pub fn brings_data_to_host(self) -> bool {
@@ -144,36 +193,17 @@ impl Command {
     }
 }
 
-axis! {
-    pub enum Mode {
-        InOrder = "in_order",
-        OutOfOrder = "out_of_order",
-        /// In order, with profiling: drivers often take another path then.
-        Profiled = "profiled",
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Mode {
-    pub fn properties(self) -> u64 {
-        match self {
-            Self::InOrder => 0,
-            Self::OutOfOrder => CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
-            Self::Profiled => CL_QUEUE_PROFILING_ENABLE,
+    #[test]
+    fn whatever_is_on_the_device_can_be_produced_and_consumed() {
+        let on_device = |medium| [Medium::Buffer, Medium::Image, Medium::Svm].contains(&medium);
+        for &command in Command::ALL {
+            let (source, target) = (command.source(), command.target());
+            assert_eq!(command.producer().target() == source, on_device(source), "{command}");
+            assert_eq!(command.consumer().source() == target, on_device(target), "{command}");
         }
-    }
-
-    pub fn needs(self) -> Need {
-        Need::out_of_order_queues().when(self == Self::OutOfOrder)
-    }
-}
-
-params! {
-    /// One command on one queue.
-    pub struct Single { command: Command, queue: Mode }
-}
-
-impl Single {
-    pub fn needs(self) -> Need {
-        self.command.needs() & self.queue.needs()
     }
 }

@@ -1,0 +1,140 @@
+//! A command with valid operands.
+
+use super::{Command, Medium};
+use crate::{
+    cl::{ClResult, Enqueue, Enqueued, ImageDesc, Kernel, Mapping, Pitched, Queue, consts::*},
+    kits::tracked::Object,
+    types::Range,
+};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A command that acts on the whole of its source and its target.
+pub struct Operation {
+    pub command: Command,
+    pub source: Object,
+    pub target: Object,
+    len: usize,
+    pattern: [u8; 4],
+    launch: Mutex<Option<(Kernel, Range)>>,
+    /// With its row pitch, or 0.
+    mapping: Mutex<Option<(Mapping<u8>, usize)>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A square image with this many bytes.
+pub(super) fn square(bytes: usize) -> ImageDesc {
+    let edge = (bytes / 4).isqrt();
+    ImageDesc::two_d([CL_RGBA, CL_UNSIGNED_INT8], edge, edge)
+}
+
+impl Operation {
+    /// The objects are of the kinds that the command takes, and have `len` bytes, which is a square image's size.
+    /// A fill repeats `pattern`.
+    pub fn new(command: Command, [source, target]: [Object; 2], len: usize, pattern: [u8; 4]) -> Self {
+        Self { command, source, target, len, pattern, launch: Mutex::default(), mapping: Mutex::default() }
+    }
+
+    /// Prepares a launch of `kernel`, whose arguments are set.
+    pub fn set_kernel(&self, kernel: Kernel, range: Range) {
+        *lock(&self.launch) = Some((kernel, range));
+    }
+
+    /// Prepares an unmap: maps the target, and writes `bytes` there.
+    pub fn map_target(&self, queue: &Queue, bytes: &[u8]) -> ClResult<()> {
+        let blocking = queue.enqueue().blocking(true);
+        if let Object::Buffer(buffer) = &self.target {
+            let (mapping, _) = blocking.map(buffer, CL_MAP_WRITE, 0, self.len)?;
+            mapping.store(0, bytes);
+            *lock(&self.mapping) = Some((mapping, 0));
+        } else {
+            blocking.svm_map(&self.target.memory().ptr(), CL_MAP_WRITE, self.len)?;
+            self.target.memory().store(bytes);
+        }
+        Ok(())
+    }
+
+    /// Enqueues the command. `on` has its queue, wait list, event and blocking.
+    pub fn enqueue<'q>(&self, on: Enqueue<'q>) -> ClResult<Enqueued<'q>> {
+        let (from, to, len, pattern) = (&self.source, &self.target, self.len, &self.pattern);
+        let (region, rows, packed) = (square(len).size, [16, len / 16, 1], Pitched::default());
+        let (launch, mut mapping) = (lock(&self.launch), lock(&self.mapping));
+        let launch = || launch.as_ref().expect("the kernel is set");
+        match self.command {
+            Command::Kernel | Command::SlowKernel => on.kernel(&launch().0, &launch().1),
+            Command::Task => on.task(&launch().0),
+            Command::NativeKernel => on.native_copy(from.buffer(), to.buffer()),
+            Command::Marker => on.marker(),
+            Command::Barrier => on.barrier(),
+            Command::Migrate => on.migrate(&[from.buffer()], 0),
+            Command::Read => on.read(from.buffer(), 0, to.memory()),
+            Command::Write => on.write(to.buffer(), 0, from.memory()),
+            Command::Copy => on.copy((from.buffer(), 0), (to.buffer(), 0), len),
+            Command::Fill => on.fill(to.buffer(), pattern, 0, len),
+            Command::Map => on.map(from.buffer(), CL_MAP_READ, 0, len).map(|(mapped, enqueued)| {
+                *mapping = Some((mapped, 0));
+                enqueued
+            }),
+            Command::Unmap => on.unmap(mapping.take().expect("the target is mapped").0),
+            Command::ReadRect => on.read_rect((from.buffer(), packed), (&to.memory().ptr(), packed), rows),
+            Command::WriteRect => on.write_rect((to.buffer(), packed), (&from.memory().ptr(), packed), rows),
+            Command::CopyRect => on.copy_rect((from.buffer(), packed), (to.buffer(), packed), rows),
+            Command::ReadImage => on.read_image((from.image(), [0; 3]), (&to.memory().ptr(), [0; 2]), region),
+            Command::WriteImage => {
+                on.write_image((to.image(), [0; 3]), (&from.memory().ptr(), [0; 2]), region)
+            }
+            Command::CopyImage => on.copy_image((from.image(), [0; 3]), (to.image(), [0; 3]), region),
+            Command::FillImage => {
+                on.fill_image((to.image(), [0; 3]), std::array::from_fn(|i| pattern[i].into()), region)
+            }
+            Command::MapImage => on.map_image((from.image(), [0; 3]), CL_MAP_READ, region).map(
+                |(mapped, pitches, enqueued)| {
+                    *mapping = Some((mapped, pitches[0]));
+                    enqueued
+                },
+            ),
+            Command::ImageToBuffer => {
+                on.copy_image_to_buffer((from.image(), [0; 3]), (to.buffer(), 0), region)
+            }
+            Command::BufferToImage => {
+                on.copy_buffer_to_image((from.buffer(), 0), (to.image(), [0; 3]), region)
+            }
+            Command::SvmCopy => on.svm_copy(&to.memory().ptr(), &from.memory().ptr(), len),
+            Command::SvmFill => on.svm_fill(&to.memory().ptr(), pattern, len),
+            Command::SvmMap => on.svm_map(&from.memory().ptr(), CL_MAP_READ, len),
+            Command::SvmUnmap => on.svm_unmap(&to.memory().ptr()),
+            Command::SvmMigrate => on.svm_migrate(1, &[from.memory().ptr()], &[len], 0),
+            Command::SvmFree => on.svm_free(1, &[from.memory().ptr()]),
+            Command::SvmFreeCallback => {
+                on.svm_free_by_callback(&[from.memory().ptr()], false).map(|(freeing, _)| freeing)
+            }
+        }
+    }
+
+    /// What the complete command has brought to the host, if anything. It makes no OpenCL call.
+    pub fn host_bytes(&self) -> Option<Vec<u8>> {
+        Some(match (&*lock(&self.mapping), self.command) {
+            (Some((mapping, 0)), Command::Map) => mapping.load(),
+            (Some((mapping, pitch)), Command::MapImage) => {
+                let row = square(self.len).size[0] * 4;
+                mapping.load().chunks(row.max(*pitch)).flat_map(|bytes| &bytes[..row]).copied().collect()
+            }
+            (_, Command::SvmMap) => self.source.memory().load(),
+            (_, command) if command.target() == Medium::Host => self.target.memory().load(),
+            _ => return None,
+        })
+    }
+
+    /// Undoes the complete command if it is a map, and waits for that.
+    pub fn undo_map(&self, queue: &Queue) -> ClResult<()> {
+        match lock(&self.mapping).take() {
+            Some((mapping, _)) => queue.enqueue().unmap(mapping)?.wait(),
+            None if self.command == Command::SvmMap => {
+                queue.enqueue().svm_unmap(&self.source.memory().ptr())?.wait()
+            }
+            None => Ok(()),
+        }
+    }
+}
