@@ -1,6 +1,6 @@
 //! Short commands far into a buffer, where an offset that is kept in too few bits shows.
 
-use harness::{kits::tracked::Backing, prelude::*};
+use harness::{device::Caps, kits::tracked::Backing, prelude::*};
 
 const LEN: usize = 67;
 
@@ -16,16 +16,22 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<P>("buffer_far_offset", "A command beyond 64 KiB or 16 MiB acts on exactly its bytes.")
         .spec("OpenCL_API#clEnqueueReadBuffer")
+        .needs(|p| {
+            Need::asking("a buffer of just over 16 MiB", move |device| {
+                Some((offset(p, device.caps) + 2 * LEN) as u64 <= device.caps.max_alloc_size)
+            })
+        })
         .cost(|p| 1 << (p.offset_bits - 16).min(6))
         .wimpy_pairs()
         .run(far);
 }
 
+fn offset(p: P, caps: &Caps) -> usize {
+    (1 << p.offset_bits) + caps.base_align
+}
+
 fn far(t: &Ctx, p: P) -> Result<()> {
-    let (offset, queue) = ((1 << p.offset_bits) + t.caps().base_align, t.queue());
-    if (offset + 2 * LEN) as u64 > t.caps().max_alloc_size {
-        return Err(t.skip("needs a buffer of just over 16 MiB"));
-    }
+    let (offset, queue) = (offset(p, t.caps()), t.queue());
     let mut subject = Backing::Copied.track(t, offset + 2 * LEN)?;
     let (old, mut new) = (subject.model()[offset..][..LEN].to_vec(), t.rng().vec::<u8>(LEN));
     let (buffer, host) = (subject.buffer(), Memory::host(t.context(), &new));

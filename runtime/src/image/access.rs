@@ -7,12 +7,19 @@ axis! { pub enum Access { Read = "read_only", Write = "write_only", Both = "read
 params! { struct P { kind: Kind, format: Format, access: Access } }
 params! { struct Sampled { kind: Kind, format: Format } }
 
+impl Access {
+    fn flags(self) -> u64 {
+        [CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY, CL_MEM_READ_WRITE][self as usize]
+    }
+}
+
 pub fn register(suite: &mut Suite) {
     suite
         .test::<P>("image_kernel_access", "A kernel reads the pixels that the host wrote, and the reverse.")
         .spec("OpenCL_C#image-read-and-write-functions")
         .needs(|p| {
-            Need::images()
+            p.format.needs(p.kind, p.access.flags())
+                & p.format.listed(p.kind, CL_MEM_KERNEL_READ_AND_WRITE).when(p.access == Access::Both)
                 & Need::read_write_images().when(p.access == Access::Both)
                 & Need::extension("cl_khr_3d_image_writes")
                     .when(p.kind == Kind::Volume && p.access != Access::Read)
@@ -21,17 +28,16 @@ pub fn register(suite: &mut Suite) {
         .cost(|_| 15)
         .also_wimpy(|p| p.format == Format::Uint8 || p.kind == Kind::Plane)
         .run(|t, p| {
-            let flags = [CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY, CL_MEM_READ_WRITE][p.access as usize];
             let desc = p.kind.desc(p.format);
             if p.access == Access::Both {
                 p.format.require(t, CL_MEM_KERNEL_READ_AND_WRITE, desc.kind)?;
             }
-            exchange(t, &mut p.format.track(t, desc, flags)?, p.format, p.access)
+            exchange(t, &mut p.format.track(t, desc, p.access.flags())?, p.format, p.access)
         });
     suite
         .test::<Sampled>("image_kernel_sampled", "A kernel's own sampler gives every channel of every pixel.")
         .spec("OpenCL_C#image-read-and-write-functions")
-        .needs(|_| Need::images())
+        .needs(|p| p.format.needs(p.kind, CL_MEM_READ_ONLY))
         .kernel(|p| source(p.kind, p.format, Access::Read, true))
         .cost(|_| 15)
         .run(|t, p| {

@@ -74,12 +74,18 @@ impl Format {
         }
     }
 
-    /// Skips the case if an optional format is not listed, and fails it if a required one is not.
+    /// Images, and this format where it is optional.
+    pub fn needs(self, kind: Kind, flags: u64) -> Need {
+        Need::images() & self.listed(kind, flags)
+    }
+
+    pub fn listed(self, kind: Kind, flags: u64) -> Need {
+        Need::image_format(self, self.raw(), flags, kind.desc(self).kind).when(self == Self::Red8)
+    }
+
+    /// Fails the case if the format is not listed. An optional one has been asked for by [`Self::needs`].
     pub fn require(self, t: &Ctx, flags: u64, kind: u32) -> Result<()> {
         let listed = Image::formats(t.context(), flags, kind)?.contains(&self.raw());
-        if !listed && self == Self::Red8 {
-            return Err(t.skip(format_args!("needs the image format {self}")));
-        }
         anyhow::ensure!(listed, "clGetSupportedImageFormats lacks the required format {self}");
         Ok(())
     }

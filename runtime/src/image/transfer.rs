@@ -46,7 +46,7 @@ pub fn register(suite: &mut Suite) {
             )
             .spec("OpenCL_API#_image_objects")
             .keep(move |p| !p.padded || matches!(verb, Verb::Read | Verb::Write))
-            .needs(|_| Need::images())
+            .needs(|p| p.format.needs(p.kind, CL_MEM_READ_WRITE))
             .cost(|_| 3)
             .timeout(20)
             .wimpy_pairs()
@@ -66,7 +66,7 @@ pub fn register(suite: &mut Suite) {
             "An image starts with the host's pixels, at any pitch, and describes itself.",
         )
         .spec("OpenCL_API#image-descriptor")
-        .needs(|_| Need::images())
+        .needs(|p| p.format.needs(p.kind, CL_MEM_READ_WRITE))
         .cost(|_| 1)
         .wimpy_pairs()
         .run(create);

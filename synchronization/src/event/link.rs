@@ -170,7 +170,8 @@ fn register_out_of_order(suite: &mut Suite) {
                     _ => Command::COMMON.contains(&p.command) || (is_thorough && p.api == Api::Current),
                 })
                 .needs(move |p| {
-                    let parts = Need::that("two sub-devices", |caps| caps.max_sub_devices > 1);
+                    let parts =
+                        Need::that("two sub-devices", |caps| caps.max_sub_devices > 1) & Need::halves();
                     p.command.needs()
                         & Need::out_of_order_queues()
                         & parts.when(queues == Queues::OnTwoDevices)
