@@ -3,8 +3,9 @@
 mod common;
 
 use common::*;
+use harness::source::OfflineCompiler;
 use serde_json::json;
-use std::{fs, process::Command};
+use std::{fs, path::Path, process::Command};
 
 #[test]
 fn the_results_file_has_only_pass_fail_and_skip() {
@@ -64,7 +65,8 @@ fn deqp_runner_reads_each_test() {
 fn an_offline_compiler_gets_the_interface_of_the_cts_and_its_failure_is_named() {
     let cache = tempfile::tempdir().unwrap();
     let binary_mode = |extra: &[&str]| {
-        let mut command = mock("kernels.deed=right --compilation-mode binary --compilation-cache-path");
+        let mut command =
+            mock("kernels.deed=right --device cpu0 --compilation-mode binary --compilation-cache-path");
         run(command.arg(cache.path()).args(extra)).stdout
     };
     let said = binary_mode(&["--compilation-program", "sh -c 'echo $0 $@ >&2; exit 3'"]);
@@ -74,4 +76,53 @@ fn an_offline_compiler_gets_the_interface_of_the_cts_and_its_failure_is_named() 
         assert!(said.contains(part), "no {part} in\n{said}");
     }
     assert!(binary_mode(&["--compilation-cache-mode", "force-read"]).contains("from the cache"));
+}
+
+const OFFLINE_COMPILER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../cl_offline_compiler");
+
+/// The supplied compiler, in a folder with a kernel and a device's description.
+fn offline_compiler(folder: &Path, mode: &str) -> Command {
+    let kernel = "kernel void test(global atomic_int *p) { atomic_fetch_add(p + get_global_id(0), ONE); }";
+    fs::write(folder.join("k.cl"), kernel).unwrap();
+    fs::write(folder.join("info"), "CL_DEVICE_ADDRESS_BITS=64\n").unwrap();
+    let mut command = Command::new(OFFLINE_COMPILER);
+    let args = "--source=k.cl --output=out --cl-device-info=info -- -cl-std=CL3.1 -DONE=1";
+    command.current_dir(folder).arg(format!("--mode={mode}")).args(args.split(' '));
+    command
+}
+
+#[test]
+fn the_supplied_offline_compilers_make_valid_spir_v_with_the_tools_of_this_system() {
+    let folder = tempfile::tempdir().unwrap();
+    let validate = || {
+        let ran = run(Command::new("spirv-val").arg(folder.path().join("out")));
+        assert_eq!(ran.code, Some(0), "{}", ran.stderr);
+    };
+    let ran = run(&mut offline_compiler(folder.path(), "spir-v"));
+    assert_eq!(ran.code, Some(0), "{}", ran.stderr);
+    validate();
+    let cxx = "struct Cell { int n; void bump() { n++; } }; kernel void test(global Cell *c) { c->bump(); }";
+    fs::write(folder.path().join("out"), OfflineCompiler::find().unwrap().compile(cxx, 64).unwrap()).unwrap();
+    validate();
+}
+
+#[test]
+fn only_a_clang_that_has_the_flag_for_typed_pointers_gets_it() {
+    let folder = tempfile::tempdir().unwrap();
+    // bash reads this file first, and so finds a function under the compiler's name.
+    let stand_in = r#"fake() { [[ $1 == -dumpversion ]] && echo "$RELEASE" || echo "$@" >&2; }"#;
+    fs::write(folder.path().join("env"), stand_in).unwrap();
+    for (release, has_flag) in [("14.0.6", false), ("15.0.6", true), ("16", true), ("17.0.6", false)] {
+        let mut command = offline_compiler(folder.path(), "spir-v");
+        let ran = run(command.envs([
+            ("BASH_ENV", "./env"),
+            ("CLANG", "fake"),
+            ("LLVM_SPIRV", "true"),
+            ("RELEASE", release),
+        ]));
+        assert!(ran.code == Some(0) && ran.stderr.contains("-cl-std=CL3.0 -DONE=1"), "{}", ran.stderr);
+        assert_eq!(ran.stderr.contains("-no-opaque-pointers"), has_flag, "{release}");
+    }
+    let ran = run(offline_compiler(folder.path(), "binary").env("CLANG", "no-such-clang"));
+    assert!(ran.code == Some(1) && ran.stderr.contains("found no no-such-clang"), "{}", ran.stderr);
 }

@@ -35,7 +35,7 @@ fn each_misdeed_costs_its_own_case_and_no_other() {
 
 #[test]
 fn on_a_real_driver_only_the_culprits_of_a_batch_fail() {
-    let (_, records) = run_out("kernels returns_early --timeout 10 --jobs 1");
+    let (_, records) = run_out("kernels returns_early --device cpu0 --timeout 10 --jobs 1");
     let outcome = |case: &str| &records[&format!("kernels.deed={case}")].outcome;
     let cases =
         ["right.n=0", "right.n=1", "unbuildable.n=0", "wrong.n=0", "underrun.n=0", "fault.n=0", "spin.n=0"];
