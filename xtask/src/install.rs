@@ -1,6 +1,6 @@
 //! Installing drivers and tools. Only the commands that say so call this.
 
-use crate::shell;
+use crate::{apt, left_out::LeftOut, shell};
 use anyhow::{Context, Result};
 use harness::base::tool::which;
 use std::{
@@ -9,12 +9,9 @@ use std::{
     process::Command,
 };
 
-/// Per package manager: its arguments to install, and the packages of the loader and PoCL.
-const MANAGERS: [(&str, &str, [&str; 2]); 3] = [
-    ("apt-get", "install --yes --no-install-recommends", ["ocl-icd-libopencl1", "pocl-opencl-icd"]),
-    ("dnf", "install --assumeyes", ["ocl-icd", "pocl"]),
-    ("pacman", "--sync --needed --noconfirm", ["ocl-icd", "pocl"]),
-];
+/// The package managers other than apt, with their arguments to install the loader and PoCL.
+const MANAGERS: [(&str, &str); 2] =
+    [("dnf", "install --assumeyes ocl-icd pocl"), ("pacman", "--sync --needed --noconfirm ocl-icd pocl")];
 
 /// The drivers from conda-forge: the folder of each, and its package.
 const CONDA_DRIVERS: [(&str, &str); 2] =
@@ -27,56 +24,25 @@ pub fn home() -> Result<PathBuf> {
     harness::base::sys::home().context("there is no home folder; set CLVERDICT_HOME")
 }
 
-fn as_root(program: &str) -> Command {
-    let mut command = Command::new(if harness::base::sys::is_root() { "env" } else { "sudo" });
-    command.args(["DEBIAN_FRONTEND=noninteractive", program]);
-    command
-}
-
-/// Installs those of Debian's `packages` that are missing.
-pub fn debian_packages(packages: &[&str]) -> Result<()> {
-    if which("apt-get").is_none() {
-        eprintln!(
-            "This system has no apt-get; install the counterparts of these yourself: {}",
-            packages.join(" ")
-        );
-        return Ok(());
-    }
-    let installed = |package: &str| {
-        let query =
-            Command::new("dpkg-query").args(["--show", "--showformat=${db:Status-Status}", package]).output();
-        query.is_ok_and(|output| output.stdout == b"installed")
-    };
-    let missing = Vec::from_iter(packages.iter().filter(|package| !installed(package)));
-    if !missing.is_empty() {
-        shell::run(as_root("apt-get").arg("update"))?;
-        shell::run(as_root("apt-get").args(MANAGERS[0].1.split(' ')).args(missing))?;
-    }
-    Ok(())
-}
-
 /// The loader and PoCL, from the system's package manager.
-pub fn first_driver() -> Result<()> {
-    let manager = MANAGERS.into_iter().find(|(program, ..)| which(program).is_some());
-    match manager
-        .context("found none of apt-get, dnf and pacman; install an OpenCL loader and driver yourself")?
-    {
-        ("apt-get", _, packages) => debian_packages(&packages),
-        (program, install, packages) => shell::run(as_root(program).args(install.split(' ')).args(packages)),
+pub fn first_driver(left_out: &mut LeftOut) -> Result<()> {
+    if which("apt-get").is_some() {
+        return apt::provide("PoCL", &["ocl-icd-libopencl1 pocl-opencl-icd"], left_out).map(drop);
     }
+    let (program, install) = (MANAGERS.into_iter().find(|(program, _)| which(program).is_some()))
+        .context("found none of apt-get, dnf and pacman; install an OpenCL loader and driver yourself")?;
+    shell::run(shell::as_root(program).args(install.split(' ')))
 }
 
 /// Puts a package of conda-forge in an environment of its own, and says whether it is there.
-pub fn conda_package(prefix: &Path, package: &str) -> Result<bool> {
+pub fn conda_package(prefix: &Path, package: &str, left_out: &mut LeftOut) -> Result<bool> {
     // Written last, so that an interrupted installation is done again.
     let stamp = prefix.join(".installed");
     if stamp.exists() {
         return Ok(true);
     }
     let Some(conda) = ["micromamba", "mamba", "conda"].into_iter().find_map(which) else {
-        eprintln!(
-            "Going on without {package}: it comes from conda-forge, and needs micromamba, mamba or conda."
-        );
+        left_out.add(package, "it comes from conda-forge, and needs micromamba, mamba or conda");
         return Ok(false);
     };
     if prefix.exists() {
@@ -88,11 +54,11 @@ pub fn conda_package(prefix: &Path, package: &str) -> Result<bool> {
     Ok(true)
 }
 
-/// Every driver that the suite is developed on and that needs no special hardware.
-pub fn drivers() -> Result<()> {
+/// Every driver that the suite is developed on and that needs no special hardware, as far as it can be had.
+pub fn drivers(left_out: &mut LeftOut) -> Result<()> {
     let drivers = home()?.join("drivers");
-    first_driver()?;
-    debian_packages(&["oclgrind"])?;
+    first_driver(left_out)?;
+    apt::provide("Oclgrind", &["oclgrind"], left_out)?;
     if Path::new(OCLGRIND_ICD).exists() {
         let vendors = drivers.join("oclgrind/etc/OpenCL/vendors");
         fs::create_dir_all(&vendors)?;
@@ -100,5 +66,5 @@ pub fn drivers() -> Result<()> {
     }
     CONDA_DRIVERS
         .into_iter()
-        .try_for_each(|(folder, package)| conda_package(&drivers.join(folder), package).map(drop))
+        .try_for_each(|(folder, package)| conda_package(&drivers.join(folder), package, left_out).map(drop))
 }

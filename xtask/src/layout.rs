@@ -1,4 +1,4 @@
-//! Where the area binaries and the baselines are: in a checkout, in a package, or after `cargo install`.
+//! Where the area binaries are: in a checkout, in a package, or after `cargo install`.
 
 use crate::shell;
 use anyhow::{Context, Result};
@@ -60,12 +60,4 @@ pub fn areas() -> Result<Vec<Area>> {
 /// The tests of an area binary, or of a binary of the Khronos CTS, as its `--list` names them.
 pub fn tests(program: &Path) -> Result<Vec<String>> {
     Ok(tool::output(Command::new(program).arg("--list"))?.split_whitespace().map(String::from).collect())
-}
-
-/// The folder of the shipped baselines.
-pub fn baselines() -> Result<PathBuf> {
-    match checkout() {
-        Ok(root) => Ok(root.join("ci/baselines")),
-        Err(_) => Ok(env::current_exe()?.with_file_name("baselines")),
-    }
 }

@@ -1,5 +1,6 @@
 //! `cargo xtask` in a checkout, and `clverdict` in a package: runs all areas, and works on their results.
 
+mod apt;
 mod baseline;
 mod bench;
 mod ci;
@@ -8,12 +9,15 @@ mod diff;
 mod dist;
 mod install;
 mod layout;
+mod left_out;
 mod merge;
 mod mutants;
 mod released;
 mod repro;
 mod run_all;
 mod shell;
+mod shipped;
+mod survey;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -55,7 +59,7 @@ enum Command {
     Bench(bench::Args),
     /// List the devices, with their --device names and features
     Devices,
-    /// Install PoCL, Oclgrind and Intel's CPU runtime, for --device to name
+    /// Install PoCL, Oclgrind and Intel's CPU runtime, as far as this system can have them
     InstallDrivers,
     /// Print shell completions
     Completions {
@@ -87,7 +91,7 @@ fn main() -> ExitCode {
         Command::Repro { args } => repro::run(args).map(|()| true),
         Command::Bench(args) => bench::run(&args).map(|()| true),
         Command::Devices => devices().map(|()| true),
-        Command::InstallDrivers => install::drivers().and_then(|()| devices()).map(|()| true),
+        Command::InstallDrivers => install_drivers().map(|()| true),
         Command::Completions { shell, program } => {
             completions(shell, &program, &mut std::io::stdout());
             Ok(true)
@@ -97,6 +101,13 @@ fn main() -> ExitCode {
         Command::Coverage(args) => coverage::run(&args).map(|()| true),
         Command::Dist => dist::run().map(|()| true),
     })
+}
+
+fn install_drivers() -> Result<()> {
+    let mut left_out = left_out::LeftOut::default();
+    install::drivers(&mut left_out)?;
+    left_out.repeat();
+    devices()
 }
 
 fn devices() -> Result<()> {

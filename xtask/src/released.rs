@@ -2,6 +2,7 @@
 
 use crate::{
     layout::{cargo, checkout},
+    left_out::LeftOut,
     shell,
 };
 use anyhow::{Result, ensure};
@@ -11,7 +12,7 @@ use std::{env, fs, process::Command};
 const RELEASES: [&str; 1] = ["3150594"];
 
 /// Compiles the areas and tools of every release, untouched, with the harness of this checkout.
-pub fn check() -> Result<()> {
+pub fn check(left_out: &mut LeftOut) -> Result<()> {
     let (root, program) = (checkout()?, env::current_exe()?);
     let git = || {
         let mut git = Command::new("git");
@@ -20,9 +21,8 @@ pub fn check() -> Result<()> {
     };
     for commit in RELEASES {
         if !git().args(["cat-file", "-e", commit]).output().is_ok_and(|output| output.status.success()) {
-            eprintln!(
-                "Going on without release {commit}: this checkout lacks its history (`git fetch --unshallow`)."
-            );
+            let why = "this checkout lacks its history (`git fetch --unshallow`)";
+            left_out.add(&format!("the check of release {commit}"), why);
             continue;
         }
         let folder = tempfile::tempdir()?;
@@ -32,9 +32,17 @@ pub fn check() -> Result<()> {
             Command::new("tar").current_dir(&folder).args(["--exclude=harness", "-xf"]).arg(&archive),
         )?;
         let ours = format!("path = {}", serde_json::to_string(&root.join("harness"))?);
-        let text =
-            fs::read_to_string(&manifest)?.replace("\"harness\", ", "").replace("path = \"harness\"", &ours);
-        ensure!(text.contains(&ours), "the manifest of {commit} does not name the harness as expected");
+        let mut text = fs::read_to_string(&manifest)?;
+        // Under their own version, cargo would take the old crates for those of this checkout, whose files are newer.
+        let version = format!("[workspace.package]\nversion = \"0.0.0-r{commit}+");
+        for (old, new) in [
+            ("\"harness\", ", ""),
+            ("path = \"harness\"", &ours),
+            ("[workspace.package]\nversion = \"", &version),
+        ] {
+            ensure!(text.contains(old), "the manifest of {commit} lacks {old:?}");
+            text = text.replace(old, new);
+        }
         fs::write(&manifest, text)?;
         // With the same versions and the same target folder, no dependency is compiled again.
         fs::copy(root.join("Cargo.lock"), folder.path().join("Cargo.lock"))?;

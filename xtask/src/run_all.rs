@@ -1,9 +1,9 @@
 //! `run-all`: the four areas as one run.
 
-use crate::{install, layout};
+use crate::{install, layout, left_out::LeftOut, shipped, survey};
 use anyhow::{Context, Result};
 use clap::Args;
-use harness::{cli, device::DeviceId};
+use harness::{cli, device::DeviceId, results::baseline::driver_of};
 use std::{ffi::OsString, fs, path::PathBuf};
 
 /// What `run-all` takes beyond an area's options.
@@ -12,7 +12,8 @@ pub struct Extra {
     /// If there is no OpenCL driver, install the loader and PoCL with the system's package manager
     #[arg(long)]
     install: bool,
-    /// Use the shipped baseline of the device's driver, if there is one
+    /// Use the shipped baseline of the device's driver. If there is none, and no --baseline, findings are
+    /// reported and do not fail the run
     #[arg(long)]
     known_faults: bool,
 }
@@ -22,15 +23,19 @@ pub fn run(args: Vec<OsString>) -> Result<bool> {
     let (mut options, extra): (_, Extra) = cli::parse(command, [vec!["run-all".into()], args].concat());
     options.given.retain(|arg| arg != "--install" && arg != "--known-faults");
     if extra.install && harness::runner::devices::find(None).is_err() {
-        install::first_driver()?;
+        install::first_driver(&mut LeftOut::default())?;
     }
-    if extra.known_faults {
+    if extra.known_faults && !options.only_lists() {
         match shipped_baseline(&harness::runner::devices::find(options.device.as_deref())?.device.id)? {
             Some(folder) => {
                 options.given.extend(["--baseline".into(), folder.clone().into()]);
                 options.known.baseline.insert(0, folder);
             }
-            None => eprintln!("No baseline is shipped for this driver, so every failure counts."),
+            // With `--in-process` an area's own binary takes over.
+            None if options.known.baseline.is_empty() && !options.in_process => {
+                return survey::run(options, &layout::areas()?);
+            }
+            None => eprintln!("No baseline is shipped for this driver, so `--known-faults` has no effect."),
         }
     }
     harness::runner::run(&options, &layout::areas()?)
@@ -38,11 +43,13 @@ pub fn run(args: Vec<OsString>) -> Result<bool> {
 
 /// The shipped baseline whose `driver.txt` begins the device's `PLATFORM DRIVER_VERSION`.
 pub fn shipped_baseline(device: &DeviceId) -> Result<Option<PathBuf>> {
-    let (folder, driver) = (layout::baselines()?, device.driver());
+    let (folder, driver) = (shipped::folder()?, device.driver());
     let entries = fs::read_dir(&folder)
         .with_context(|| format!("no baselines in {}; use --baseline", folder.display()))?;
-    let fits = |folder: &PathBuf| {
-        fs::read_to_string(folder.join("driver.txt")).is_ok_and(|start| driver.starts_with(start.trim()))
-    };
-    Ok(entries.flatten().map(|entry| entry.path()).find(fits))
+    for folder in entries.flatten().map(|entry| entry.path()) {
+        if driver_of(&folder)?.is_some_and(|start| driver.starts_with(&start)) {
+            return Ok(Some(folder));
+        }
+    }
+    Ok(None)
 }

@@ -1,37 +1,12 @@
-//! The commands on results, run outside the checkout. They need `test_mock`, which `cargo test --workspace` builds.
+//! The commands on results, run outside the checkout.
 
-use std::{fs, os::unix::fs::symlink, path::Path, process::Command};
-use tempfile::TempDir;
+mod common;
+
+use common::Place;
 
 const RUN: &str = "./test_mock --host --jobs 1 passes fails warns skips crashes kernels";
 
-/// A folder with both programs.
-struct Place(TempDir);
-
 impl Place {
-    fn new() -> Self {
-        let (folder, clverdict) = (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_BIN_EXE_clverdict")));
-        for name in ["clverdict", "test_mock"] {
-            let program =
-                clverdict.with_file_name(name).canonicalize().expect("run `cargo build --workspace`");
-            symlink(program, folder.path().join(name)).unwrap();
-        }
-        Self(folder)
-    }
-
-    /// Runs a shell line, checks its exit status and some of its words, and gives all that it printed.
-    #[track_caller]
-    fn expect(&self, line: &str, code: i32, part: &str) -> String {
-        let output = Command::new("sh").args(["-c", line]).current_dir(&self.0).output().unwrap();
-        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert!(
-            output.status.code() == Some(code) && said.contains(part),
-            "{line}: {}\n{said}",
-            output.status
-        );
-        said
-    }
-
     fn with_shards() -> Self {
         let place = Self::new();
         place.expect(
@@ -40,10 +15,6 @@ impl Place {
             "shard 4/4",
         );
         place
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 }
 
@@ -116,14 +87,16 @@ fn a_repro_compiles_and_shows_the_fault_on_a_real_driver() {
         ("unbuildable", 1, "from clBuildProgram"),
         ("fault", 139, "Using device"),
     ] {
-        let line = format!("./clverdict repro --binary ./test_mock kernels.deed={deed}.n=0 --out {deed}");
+        let line = format!(
+            "./clverdict repro --binary ./test_mock --device cpu0 kernels.deed={deed}.n=0 --out {deed}"
+        );
         let said = place.expect(&line, 0, "Wrote repro.c");
         let command = said.lines().last().unwrap().replace(" cc ", " cc -Wall -Wextra -Werror ");
         place.expect(&format!("{command}; exit $?"), code, part);
     }
     let repro =
         |args: &str, cause| place.expect(&format!("./clverdict repro --binary ./test_mock {args}"), 1, cause);
-    repro("kernels.deed=right.n=1 --out wrong", "wrong has another kernel.cl");
+    repro("--device cpu0 kernels.deed=right.n=1 --out wrong", "wrong has another kernel.cl");
     repro("--host fails.n=1", "this case made neither");
     repro("--host kernels.deed=right.n=0", "does not run the case");
     repro("kernels", "names 7 cases");
