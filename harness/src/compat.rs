@@ -170,7 +170,7 @@ pub mod sys {
     };
 
     pub fn set_own_vendors(vendors: &std::path::Path) {
-        crate::base::sys::set_own_environment([("OCL_ICD_VENDORS", vendors.as_os_str())]);
+        crate::base::sys::set_own_environment(vec![("OCL_ICD_VENDORS".into(), vendors.into())]);
     }
 }
 

@@ -92,8 +92,6 @@ fn joined_header(parts: &[Part], mixed_devices: bool) -> Result<Header> {
     let first = &parts[0];
     let place = |part: &Part| part.header.shard.map_or((1, 1), |shard| (shard.index, shard.count));
     let (count, mut shards, mut owners) = (place(first).1, HashMap::new(), HashMap::new());
-    let known = parts.iter().find(|part| part.conditions != Conditions::default());
-    let pins = &known.unwrap_or(first).conditions.pins;
     for part in parts {
         let (path, (index, of), mut header) = (part.path.display(), place(part), part.header.clone());
         if mixed_devices {
@@ -101,7 +99,7 @@ fn joined_header(parts: &[Part], mixed_devices: bool) -> Result<Header> {
         }
         let split =
             (of != count || !(1..=count).contains(&index)).then(|| format!("another --shard, {index}/{of}"));
-        let pins = part.conditions.other_pins(pins);
+        let pins = part.conditions.other_pins(&first.conditions.pins);
         if let Some(difference) = header.difference(&first.header).or(split).or(pins) {
             bail!("{path} is no shard of the same run as {}: it has {difference}", first.path.display());
         }

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use std::{env, fs, process::Command};
 
 /// The commit of each release.
-const RELEASES: [&str; 1] = ["3150594"];
+const RELEASES: [&str; 1] = ["315059429d77ceefc7bdb83e9a726b61d0dd3c85"];
 
 /// Compiles the areas and tools of every release, untouched, with the harness of this checkout.
 pub fn check(left_out: &mut LeftOut) -> Result<()> {
@@ -20,7 +20,10 @@ pub fn check(left_out: &mut LeftOut) -> Result<()> {
         git
     };
     for commit in RELEASES {
-        if !git().args(["cat-file", "-e", commit]).output().is_ok_and(|output| output.status.success()) {
+        let has_history = || root.join(".git").exists() && !root.join(".git/shallow").exists();
+        if !git().args(["cat-file", "-e", commit]).output().is_ok_and(|it| it.status.success())
+            && !has_history()
+        {
             let why = "this checkout lacks its history (`git fetch --unshallow`)";
             left_out.add(&format!("the check of release {commit}"), why);
             continue;

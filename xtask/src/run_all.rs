@@ -12,8 +12,8 @@ pub struct Extra {
     /// If there is no OpenCL driver, install the loader and PoCL with the system's package manager
     #[arg(long)]
     install: bool,
-    /// Use the shipped baseline of the device's driver. If there is none, and no --baseline, findings are
-    /// reported and do not fail the run
+    /// Use the shipped baseline of the device's driver. If there is none, every failure counts; but a
+    /// first try with --install and no --baseline only reports them
     #[arg(long)]
     known_faults: bool,
 }
@@ -32,10 +32,10 @@ pub fn run(args: Vec<OsString>) -> Result<bool> {
                 options.known.baseline.insert(0, folder);
             }
             // With `--in-process` an area's own binary takes over.
-            None if options.known.baseline.is_empty() && !options.in_process => {
+            None if extra.install && options.known.baseline.is_empty() && !options.in_process => {
                 return survey::run(options, &layout::areas()?);
             }
-            None => eprintln!("No baseline is shipped for this driver, so `--known-faults` has no effect."),
+            None => eprintln!("No baseline is shipped for this driver, so every failure counts."),
         }
     }
     harness::runner::run(&options, &layout::areas()?)

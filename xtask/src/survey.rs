@@ -1,4 +1,4 @@
-//! `run-all --known-faults` on a driver that has no baseline. Any of its faults may be a known one, so the run tells
+//! `run-all --install --known-faults` on a driver that has no baseline. Any of its faults may be a known one, so the run tells
 //! what it finds and fails only if it could not be carried out.
 
 use crate::layout;

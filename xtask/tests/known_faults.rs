@@ -52,7 +52,7 @@ fn a_package_uses_the_baselines_beside_its_program() {
 #[test]
 fn without_a_baseline_findings_are_told_and_the_printed_command_records_them() {
     let place = packaged();
-    let run = format!("{RUN} --known-faults mock.passes mock.fails mock.crashes");
+    let run = format!("{RUN} --install --known-faults mock.passes mock.fails mock.crashes");
     let said = place.expect(&format!("{run} 2>&1"), 0, "Findings in 2 tests:\n  crashes: 2 Pass, 1 Crash\n");
     assert!(
         said.starts_with("No baseline is shipped") && !said.contains("PASSED") && !said.contains("FAILED"),
@@ -66,7 +66,9 @@ fn without_a_baseline_findings_are_told_and_the_printed_command_records_them() {
     place.expect(&format!("bin/{}", after("  bin/")), 0, "+ mock.fails.n=1,Fail");
     place.expect(&format!("{run} --baseline my-baseline"), 0, "only known faults");
     place.expect(&format!("{run} mock.exits --baseline my-baseline"), 1, "1 new failure");
-    place.expect(&run.replace("--known-faults", ""), 1, "FAILED 2 of 3 tests.");
+    for flag in ["--known-faults", "--install"] {
+        place.expect(&run.replace(flag, ""), 1, "FAILED 2 of 3 tests.");
+    }
 }
 
 #[test]
@@ -77,9 +79,9 @@ fn without_a_baseline_a_run_that_goes_wrong_still_fails() {
         ("mock.checks_nothing", "nothing was checked"),
         ("mock.fails mock.crashes --fail-fast", "is Missing"),
     ] {
-        let said = place.expect(&format!("{RUN} --known-faults --out out {args}"), 1, cause);
+        let said = place.expect(&format!("{RUN} --install --known-faults --out out {args}"), 1, cause);
         assert!(said.contains("The run itself went wrong") && said.contains("out/report.html"), "{said}");
     }
-    place.expect(&format!("{RUN} --known-faults mock.pases"), 1, "error: ");
+    place.expect(&format!("{RUN} --install --known-faults mock.pases"), 1, "error: ");
     place.expect("! ls -d clverdict-run-*", 0, "");
 }

@@ -14,4 +14,4 @@ pub use name::{CaseName, test_of};
 pub use outcome::{Bar, Evidence, Mismatch, Outcome, Status, spec_url};
 pub use rng::{Rng, digest};
 pub use settings::{AtomicSwitches, Settings};
-pub use threads::HostThreads;
+pub use threads::{HostThreads, lock};

@@ -2,7 +2,7 @@
 
 use std::{
     env,
-    ffi::OsStr,
+    ffi::OsString,
     fs::File,
     io,
     os::{
@@ -68,7 +68,7 @@ pub fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
 }
 
 /// Sets variables in this very process. For `--in-process`, before OpenCL is loaded; later calls do nothing.
-pub fn set_own_environment<'a>(variables: impl IntoIterator<Item = (&'a str, &'a OsStr)>) {
+pub(crate) fn set_own_environment(variables: Vec<(String, OsString)>) {
     static SET: Once = Once::new();
     // SAFETY: no driver is loaded yet, and Rust code reads the environment under the lock that this takes.
     SET.call_once(|| variables.into_iter().for_each(|(name, value)| unsafe { env::set_var(name, value) }));

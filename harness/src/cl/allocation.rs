@@ -1,11 +1,11 @@
 //! The life of a block of SVM or host memory: who uses it, and who frees it when.
 
 use super::{Context, Handle, bindings::Resource};
-use crate::cl_raw;
+use crate::{base::lock, cl_raw};
 use std::{
     alloc::{self, Layout},
     mem,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ impl Allocation {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     #[track_caller]

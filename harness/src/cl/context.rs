@@ -11,10 +11,10 @@ use super::{
     info::impl_info,
     sub_device::{self, SubDevice},
 };
-use crate::cl_call;
+use crate::{base::lock, cl_call};
 use std::{
     mem, ptr,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 
 type CleanUp = Box<dyn FnOnce(&Context) -> ClResult<()> + Send>;
@@ -75,7 +75,7 @@ impl Context {
     }
 
     pub(super) fn state(&self) -> MutexGuard<'_, State> {
-        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0.state)
     }
 
     /// Runs `clean_up` now, or once no user event is unset.

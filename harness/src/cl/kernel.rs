@@ -78,7 +78,7 @@ impl Kernel {
     #[track_caller]
     pub(super) fn set_object(&self, index: u32, handle: Handle, object: Arc<dyn Resource>) -> ClResult<()> {
         self.set_bytes(index, bytes_of(&(handle.raw() as usize)))?;
-        self.bindings.set(Slot::Argument(index), Some(object));
+        self.bindings.set(Slot::Argument(index), (!handle.raw().is_null()).then_some(object));
         Ok(())
     }
 

@@ -26,7 +26,7 @@ static COPYING: RwLock<()> = RwLock::new(());
 /// Reads `len` elements, which need not be aligned.
 ///
 /// # Safety
-/// They are readable, and no Rust reference but atomics points to them.
+/// They are readable, no Rust reference but atomics points to them, and no atomic is written meanwhile.
 pub(super) unsafe fn copy_out<T: Pod>(from: *mut c_void, len: usize) -> Vec<T> {
     let mut values = vec![T::zeroed(); len];
     let _shared = COPYING.read().unwrap_or_else(PoisonError::into_inner);
@@ -38,7 +38,7 @@ pub(super) unsafe fn copy_out<T: Pod>(from: *mut c_void, len: usize) -> Vec<T> {
 /// Writes `values` to an address that need not be aligned.
 ///
 /// # Safety
-/// There is room for them, and no Rust reference but atomics points into it.
+/// There is room for them, no Rust reference but atomics points into it, and no atomic is used meanwhile.
 pub(super) unsafe fn copy_in<T: Pod>(to: *mut c_void, values: &[T]) {
     let _alone = COPYING.write().unwrap_or_else(PoisonError::into_inner);
     // SAFETY: both ranges are that long and distinct.

@@ -1,11 +1,11 @@
 //! Sub-devices.
 
-use super::{ClResult, Device, Handle, closed, consts::*};
-use crate::cl_call;
+use super::{ClError, ClResult, Device, Handle, closed, consts::*, error::NULL_HANDLE};
+use crate::{base::lock, cl_call};
 use std::{
     collections::BTreeMap,
     ptr,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+    sync::{Arc, Mutex, MutexGuard, Weak},
 };
 
 /// A sub-device. It is released when this and the contexts that hold it are gone; using its `Device` then panics.
@@ -14,21 +14,24 @@ pub struct SubDevice(Arc<Reference>);
 struct Reference(Handle);
 
 /// Every sub-device so far, by its handle. A `Device` is `Copy`, so it cannot keep one alive itself.
-fn known() -> MutexGuard<'static, BTreeMap<usize, Weak<Reference>>> {
-    static KNOWN: Mutex<BTreeMap<usize, Weak<Reference>>> = Mutex::new(BTreeMap::new());
-    KNOWN.lock().unwrap_or_else(PoisonError::into_inner)
+fn known() -> MutexGuard<'static, BTreeMap<usize, Vec<Weak<Reference>>>> {
+    static KNOWN: Mutex<BTreeMap<usize, Vec<Weak<Reference>>>> = Mutex::new(BTreeMap::new());
+    lock(&KNOWN)
 }
 
 /// Another owner of `device`, if it is a sub-device. Panics if that was released.
 pub(super) fn share(device: Handle) -> Option<SubDevice> {
-    let reference = known().get(&(device.raw() as usize))?.upgrade();
+    let reference = known().get(&(device.raw() as usize))?.iter().find_map(Weak::upgrade);
     Some(SubDevice(reference.expect("the sub-device was released")))
 }
 
 impl SubDevice {
+    /// A driver may give a live sub-device's handle again, with a further reference.
     fn own(id: cl_device_id) -> Self {
-        let reference = Arc::new(Reference(Handle(id)));
-        known().insert(id as usize, Arc::downgrade(&reference));
+        let (reference, mut known) = (Arc::new(Reference(Handle(id))), known());
+        let references = known.entry(id as usize).or_default();
+        references.retain(|earlier| earlier.strong_count() > 0);
+        references.push(Arc::downgrade(&reference));
         Self(reference)
     }
 
@@ -50,6 +53,9 @@ impl Device {
         unsafe {
             cl_call!(clCreateSubDevices(device, properties, count, ids.as_mut_ptr(), ptr::null_mut()))?
         };
+        if ids.iter().any(|&id| id.is_null() || id == device) {
+            return Err(ClError::new("clCreateSubDevices", NULL_HANDLE));
+        }
         Ok(ids.into_iter().map(SubDevice::own).collect())
     }
 }

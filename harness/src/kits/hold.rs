@@ -1,8 +1,8 @@
 //! Proof of an ordering: what is held behind a user event, its gate, must not start, however long one waits.
 //!
 //! Some drivers start a queue only at a flush. Others run it inside `clFlush`, which then lasts until the gate is
-//! set. So a held queue must be flushed, and never by the thread that sets the gate. No verdict on a correct driver
-//! depends on the length of a pause.
+//! set. So a held queue must be flushed, and never by the thread that sets the gate. No length of a pause can make
+//! a correct driver fail.
 
 use super::rendezvous::blocks_until;
 use crate::{
@@ -114,13 +114,12 @@ impl<'a> Hold<'a> {
         stages: &[Stage<H>],
         mut last: impl FnMut() -> Result<()>,
     ) -> Result<()> {
-        let (t, queues) = (self.t, &self.queues);
+        let t = self.t;
         let spare = self.spare.map_or_else(|| t.spare_queue(), Ok)?;
         thread::scope(|scope| {
             // Every gate is set even after a failure or a panic, or the other threads might never end.
             let _opener = OpenOnPanic(stages);
-            let flush = start(scope, || queues.iter().try_for_each(|queue| queue.flush()));
-            let flushed = flush.recv_timeout(self.pauses.flush).ok();
+            let (flush, flushed) = self.flush(scope);
             let mut verdict = Ok(());
             for Stage { gate, held } in stages {
                 let check = || {
@@ -128,7 +127,7 @@ impl<'a> Hold<'a> {
                         self.probe(scope, spare, held)?;
                     } else {
                         // A driver that runs its queues in the caller's thread may not bear a second caller.
-                        t.note("held flush", "clFlush had not returned, so no held target was looked at");
+                        self.unseen("held flush", "clFlush had not returned", held);
                     }
                     for command in held {
                         let status = command.try_event().map(Event::status).transpose()?;
@@ -143,8 +142,7 @@ impl<'a> Hold<'a> {
         })
     }
 
-    /// Gives the commands time to run, and looks at their targets. If the spare queue is stuck, their events must
-    /// speak for them; without any, the case is inconclusive.
+    /// Gives the commands time to run, and looks at their targets.
     fn probe<'s, H: Held>(&self, scope: &'s Scope<'s, '_>, spare: &'s Queue, held: &'s [&H]) -> Result<()> {
         let (pause, awaited) = (self.pauses.command, Arc::new(()));
         let still_awaited = Arc::downgrade(&awaited);
@@ -160,22 +158,37 @@ impl<'a> Hold<'a> {
             Ok(())
         });
         probe.recv_timeout(PROBE).unwrap_or_else(|_| {
-            let stuck = format!("another queue stood still for {PROBE:?}, so no held target was looked at");
-            self.t.note("held probe", &stuck);
-            if !held.is_empty() && held.iter().all(|command| command.try_event().is_none()) {
-                self.t.warn(format_args!("{stuck}, and no held command has an event"));
-            }
+            self.unseen("held probe", &format!("the look through another queue took over {PROBE:?}"), held);
             Ok(())
         })
     }
 
-    /// Makes a call that must wait for the gate, and says whether it did. Another thread sets the gate a little
-    /// later, and then flushes the queues.
+    /// Notes why no target was looked at. The events must then speak for the commands; without any, the case is
+    /// inconclusive.
+    fn unseen<H: Held>(&self, key: &str, why: &str, held: &[&H]) {
+        self.t.note(key, format_args!("{why}, so no held target was looked at"));
+        if !held.is_empty() && held.iter().all(|command| command.try_event().is_none()) {
+            self.t.warn(format_args!("{why}, and no held command has an event"));
+        }
+    }
+
+    /// Flushes the queues, makes a call that must wait for the gate, and says whether it did. Another thread sets
+    /// the gate a little later.
     pub fn blocks(self, gate: &UserEvent, call: impl FnOnce() -> Result<()>) -> Result<bool> {
+        thread::scope(|scope| {
+            let (flush, flushed) = self.flush(scope);
+            let (result, waited) = blocks_until(self.pauses.call, || gate.complete(), call)?;
+            flushed.map_or_else(|| flush.recv(), Ok)??;
+            result.map(|()| waited)
+        })
+    }
+
+    /// Flushes on another thread. Gives the result too, unless the flush seems to last until the gate is set.
+    fn flush<'s>(&'s self, scope: &'s Scope<'s, '_>) -> (mpsc::Receiver<ClResult<()>>, Option<ClResult<()>>) {
         let queues = &self.queues;
-        let release = || gate.complete().and_then(|()| queues.iter().try_for_each(|queue| queue.flush()));
-        let (result, waited) = blocks_until(self.pauses.call, release, call)?;
-        result.map(|()| waited)
+        let flush = start(scope, move || queues.iter().try_for_each(|queue| queue.flush()));
+        let flushed = flush.recv_timeout(self.pauses.flush).ok();
+        (flush, flushed)
     }
 }
 

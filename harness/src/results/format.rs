@@ -78,14 +78,14 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    /// The pins of these results in words, if they are known and are not `pins`.
+    /// The pins of these results in words, if they are not `pins`.
     pub fn other_pins(&self, pins: &Pins) -> Option<String> {
         let words = if self.pins.is_empty() {
             "no pins".into()
         } else {
             format!("the pins {}", assignments(&self.pins))
         };
-        (*self != Self::default() && self.pins != *pins).then_some(words)
+        (self.pins != *pins).then_some(words)
     }
 
     /// Adds those of another run on the same driver. A feature is claimed if both claimed it.

@@ -1,7 +1,10 @@
 //! From the options of a run to the way to start its workers.
 
-use super::{Launcher, Options, devices};
-use crate::device::DeviceId;
+use super::{Launcher, Options, devices, pins};
+use crate::{
+    device::DeviceId,
+    results::{Conditions, Pins, report::folder},
+};
 use anyhow::{Context, Result};
 use std::path::Path;
 
@@ -15,12 +18,22 @@ impl Options {
             return Ok((launcher, DeviceId { name, version, platform, ..DeviceId::default() }));
         }
         let found = devices::find(self.device.as_deref())?;
-        let (at, pins) = (found.device.at, self.known.pins(&found.device.id)?);
-        let launcher = Launcher { vendors: found.vendors, pins, ..launcher };
+        let (at, launcher) = (found.device.at, Launcher { vendors: found.vendors, ..launcher });
+        pins::set(self.pins(&found.device.id)?);
         // Some drivers name a device after the target that they generate code for.
-        let pinned = if launcher.pins.is_empty() { vec![found.device] } else { devices::seen_by(&launcher)? };
+        let pinned =
+            if launcher.pins().is_empty() { vec![found.device] } else { devices::seen_by(&launcher)? };
         let device = pinned.into_iter().find(|device| device.at == at);
         let device = device.context("the device is gone under the baseline's pins.txt")?;
         Ok((Launcher { device: Some(at), ..launcher }, device.id))
+    }
+
+    /// A run of the first release knew no pins, and is finished as it began.
+    fn pins(&self, device: &DeviceId) -> Result<Pins> {
+        let resumed = self.out.as_deref().filter(|_| self.resume).map(folder::stored).transpose()?.flatten();
+        if resumed.is_some_and(|stored| stored.conditions == Conditions::default()) {
+            return Ok(Pins::new());
+        }
+        self.known.pins(device)
     }
 }

@@ -6,16 +6,17 @@ use crate::{
         outcome::LOG_LIMIT,
         sys::{self, Channel},
     },
-    results::{Pins, send},
+    device::Features,
+    results::send,
     runner::{
-        protocol::{DeviceRef, LINE_LIMIT, Reply, Request, WORKER_FLAG},
+        protocol::{Aside, DeviceRef, LINE_LIMIT, Reply, Request, WORKER_FLAG},
         worker,
     },
     suite::Declaration,
 };
 use anyhow::{Context, Result, bail};
 use std::{
-    ffi::OsStr,
+    ffi::OsString,
     fmt,
     fs::File,
     io::{self, BufRead, BufReader, ErrorKind},
@@ -39,8 +40,6 @@ pub struct Launcher {
     pub settings: Settings,
     /// The folder of `.icd` files for the worker's loader, if not the system's.
     pub vendors: Option<PathBuf>,
-    /// The driver's variables that the baseline sets.
-    pub pins: Pins,
     /// The device to open at once.
     pub device: Option<DeviceRef>,
     /// Let the driver print to standard error, instead of keeping its output as evidence.
@@ -88,26 +87,27 @@ pub struct Link {
     child: Option<Child>,
     /// What the worker printed, and how much of it has been taken.
     output: Option<(File, u64)>,
+    /// What the worker has said of the device, after `Inspect`.
+    pub(crate) features: Option<Features>,
 }
 
 impl Launcher {
     /// Starts `program` with no device, on the system's drivers.
     pub fn new(program: PathBuf, settings: Settings) -> Self {
-        let pins = Pins::new();
-        Self { program, in_process: None, settings, vendors: None, pins, device: None, verbose: false }
+        Self { program, in_process: None, settings, vendors: None, device: None, verbose: false }
     }
 
     /// What a worker's environment has beyond ours.
-    fn environment(&self) -> impl Iterator<Item = (&str, &OsStr)> {
-        let vendors = self.vendors.iter().map(|vendors| ("OCL_ICD_VENDORS", vendors.as_os_str()));
-        vendors.chain(self.pins.iter().map(|(name, value)| (&**name, value.as_ref())))
+    fn environment(&self) -> Vec<(String, OsString)> {
+        let vendors = self.vendors.iter().map(|vendors| ("OCL_ICD_VENDORS".into(), vendors.into()));
+        vendors.chain(self.pins().into_iter().map(|(name, value)| (name, value.into()))).collect()
     }
 
     pub fn start(&self) -> Result<Link> {
         let (ours, theirs) = Channel::pair()?;
         ours.set_read_timeout(Some(TICK))?;
         ours.set_write_timeout(Some(SET_UP))?;
-        let mut link = Link { channel: BufReader::new(ours), child: None, output: None };
+        let mut link = Link { channel: BufReader::new(ours), child: None, output: None, features: None };
         if let Some((area, register)) = self.in_process {
             sys::set_own_environment(self.environment());
             let thread = thread::Builder::new().name("worker".into()).stack_size(8 << 20);
@@ -152,10 +152,14 @@ impl Link {
     /// The next reply. Each sign of life restarts the deadline.
     pub fn receive(&mut self, deadline: Duration) -> Result<Reply, Fault> {
         loop {
-            match serde_json::from_slice(&self.read_line(deadline)?) {
+            let line = self.read_line(deadline)?;
+            match serde_json::from_slice(&line) {
                 Ok(Reply::Alive) => {}
                 Ok(reply) => return Ok(reply),
-                Err(_) => return Err(Fault::Died("wrote garbage".into())),
+                Err(_) => match serde_json::from_slice(&line) {
+                    Ok(Aside::Features(features)) => self.features = Some(features),
+                    Err(_) => return Err(Fault::Died("wrote garbage".into())),
+                },
             }
         }
     }

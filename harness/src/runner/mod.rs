@@ -5,6 +5,7 @@ mod jobs;
 mod launch;
 pub(crate) mod link;
 pub(crate) mod options;
+mod pins;
 pub(crate) mod plan;
 pub mod protocol;
 pub(crate) mod run;

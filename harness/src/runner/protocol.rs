@@ -39,8 +39,6 @@ pub enum Request {
     Inspect(DeviceRef),
     /// Gives `Shapes`.
     Describe(Vec<CaseRef>),
-    /// Gives `Features`, for all cases of the area.
-    Features,
     /// Builds one program for these cases. Gives `Ready`, or `Done` with the failure.
     Build(Vec<CaseRef>),
     /// Runs cases of the last build. Gives `Done` for each in turn.
@@ -60,7 +58,6 @@ pub enum Reply {
     Ready,
     /// Per case, how to run it or why to skip it.
     Shapes(Vec<Result<Shape, String>>),
-    Features(Features),
     /// Restarts the deadline.
     Alive,
     Launching(Recipe),
@@ -72,6 +69,13 @@ pub enum Reply {
     Source(Option<Source>),
     /// The request could not be served.
     Error(String),
+}
+
+/// What a worker says unasked, between its replies. The supervisor's link takes note of it.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Aside {
+    /// During `Inspect`: what all cases of the area need.
+    Features(Features),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

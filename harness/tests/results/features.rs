@@ -60,7 +60,7 @@ fn a_driver_that_gains_svm_has_lost_nothing() {
     assert!(!is_lost(&baseline, "svm.svm_unsupported.call=alloc", "a device without SVM"));
     let now = json!({ "features": { "svm": { "coarse-grain SVM": true, "images": true }, "runtime": {} } });
     let [gained, unrecorded] = &baseline.notices(&conditions(now))[..] else { panic!("not two notices") };
-    assert!(gained.ends_with("not record yet: coarse-grain SVM"), "{gained}");
+    assert!(gained.starts_with("Gained in svm: coarse-grain SVM;"), "{gained}");
     assert!(unrecorded.contains("records no features of runtime"), "{unrecorded}");
 }
 

@@ -47,6 +47,7 @@ pub fn register(suite: &mut Suite) {
             .spec("OpenCL_API#_image_objects")
             .keep(move |p| !p.padded || matches!(verb, Verb::Read | Verb::Write))
             .needs(|p| p.format.needs(p.kind, CL_MEM_READ_WRITE))
+            .needs(move |p| p.format.listed(p.kind, CL_MEM_READ_ONLY).when(verb == Verb::Copy))
             .cost(|_| 3)
             .timeout(20)
             .wimpy_pairs()

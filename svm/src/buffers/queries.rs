@@ -53,8 +53,8 @@ pub fn register(suite: &mut Suite) {
             let memory = p.memory.allocate::<u8>(t.context(), p.size)?;
             let flags = if p.host_ptr == HostPtr::Use { CL_MEM_USE_HOST_PTR } else { CL_MEM_COPY_HOST_PTR };
             let create = |size| Buffer::<u8>::create(t.context(), flags, size, memory.ptr());
-            t.expect_error("too large a buffer", create(p.size + p.excess), &[CL_INVALID_BUFFER_SIZE])?;
-            t.expect_eq("the size of a buffer that fits", create(p.size)?.info(CL_MEM_SIZE)?, p.size)
+            t.expect_eq("the size of a buffer that fits", create(p.size)?.info(CL_MEM_SIZE)?, p.size)?;
+            t.expect_error("too large a buffer", create(p.size + p.excess), &[CL_INVALID_BUFFER_SIZE])
         });
 }
 

@@ -3,11 +3,12 @@
 use super::EVENTUALLY;
 use anyhow::{bail, ensure};
 use harness::{
+    base::lock,
     cl::ClResult,
     kits::{hold::status_name, rendezvous::eventually},
     prelude::*,
 };
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// One registered callback.
 #[derive(Debug, Default)]
@@ -24,7 +25,7 @@ pub struct Calls(Arc<Mutex<Vec<Entry>>>);
 
 impl Calls {
     pub fn entries(&self) -> MutexGuard<'_, Vec<Entry>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     #[track_caller]

@@ -170,11 +170,9 @@ fn register_out_of_order(suite: &mut Suite) {
                     _ => Command::COMMON.contains(&p.command) || (is_thorough && p.api == Api::Current),
                 })
                 .needs(move |p| {
-                    let parts =
-                        Need::that("two sub-devices", |caps| caps.max_sub_devices > 1) & Need::halves();
                     p.command.needs()
                         & Need::out_of_order_queues()
-                        & parts.when(queues == Queues::OnTwoDevices)
+                        & Need::halves().when(queues == Queues::OnTwoDevices)
                 })
                 // These release out-of-order queues; see `Rig::queue`.
                 .company(

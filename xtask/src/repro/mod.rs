@@ -89,6 +89,7 @@ pub fn run(args: Vec<OsString>) -> Result<()> {
     let quoted = |path: &PathBuf| shlex::try_quote(&path.to_string_lossy()).map(String::from);
     let vendors = launcher.vendors.as_ref().map(quoted).transpose()?;
     let vendors = vendors.map(|vendors| format!("OCL_ICD_VENDORS={vendors} ")).unwrap_or_default();
+    let pins = launcher.pinned_command();
     if let Subject::Launch(recipe) = &subject {
         let alone = Sandbox::new(launcher).run(recipe, deadline)?;
         println!("Its launch alone, as the program makes it: {}", verdict(&alone));
@@ -99,7 +100,7 @@ pub fn run(args: Vec<OsString>) -> Result<()> {
         }
     }
     println!("Wrote repro.c, case.h and kernel.cl. To run them:");
-    println!("  cd {} && cc repro.c -o repro -lOpenCL && {vendors}./repro", quoted(&folder)?);
+    println!("  cd {} && cc repro.c -o repro -lOpenCL && {vendors}{pins}./repro", quoted(&folder)?);
     Ok(())
 }
 

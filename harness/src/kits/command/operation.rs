@@ -2,11 +2,12 @@
 
 use super::{Command, Medium};
 use crate::{
+    base::lock,
     cl::{ClResult, Enqueue, Enqueued, ImageDesc, Kernel, Mapping, Pitched, Queue, consts::*},
     kits::tracked::Object,
     types::Range,
 };
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 /// A command that acts on the whole of its source and its target.
 pub struct Operation {
@@ -18,10 +19,6 @@ pub struct Operation {
     launch: Mutex<Option<(Kernel, Range)>>,
     /// With its row pitch, or 0.
     mapping: Mutex<Option<(Mapping<u8>, usize)>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A square image with this many bytes.

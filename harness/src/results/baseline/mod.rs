@@ -34,6 +34,9 @@ use wildcards::Wildcards;
 /// How the message of a case on the skip list starts.
 const LISTED_SKIP: &str = "on the skip list";
 
+/// The most gained features that a notice names.
+const FEATURES_NAMED: usize = 5;
+
 /// What one line says.
 struct Rule {
     expected: Expected,
@@ -100,10 +103,14 @@ impl Baseline {
             match self.claims.get(area).map(|claims| claims.gained(features)).as_deref() {
                 None => unrecorded.push(&**area),
                 Some([]) => {}
-                Some(gained) => notices.push(format!(
-                    "Features of {area} that the baseline does not record yet: {}",
-                    gained.join(", ")
-                )),
+                Some(gained) => {
+                    let (named, rest) = gained.split_at(gained.len().min(FEATURES_NAMED));
+                    let more =
+                        if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+                    let named = named.join(", ");
+                    notices
+                        .push(format!("Gained in {area}: {named}{more}; update the baseline to record that"));
+                }
             }
         }
         notices.extend((!unrecorded.is_empty()).then(|| {

@@ -50,9 +50,10 @@ fn parse(line: &str, has_avx2: bool) -> Result<Option<(String, String)>> {
     let (name, mut words) = (name.trim(), rest.split_whitespace());
     let value = words.next().context("write `NAME=VALUE`")?;
     // A baseline is data. It must not choose what code the workers load.
-    let is_of_a_loader = ["LD_", "OCL_ICD_", "OPENCL_"].iter().any(|start| name.starts_with(start));
+    let names_code = ["LD_", "OCL_ICD_", "OPENCL_"].iter().any(|start| name.starts_with(start))
+        || ["PATH", "DIR", "PLUGINS"].iter().any(|end| name.ends_with(end));
     ensure!(
-        is_word(name) && name == name.to_uppercase() && !is_of_a_loader,
+        is_word(name) && name == name.to_uppercase() && !names_code,
         "{name:?} cannot be pinned; name a variable of the driver, in capitals"
     );
     ensure!(value.split(['-', '.']).all(is_word), "{value:?} is no value to pin; write a word or a number");
@@ -74,7 +75,7 @@ mod tests {
         assert_eq!(parse("ARCH = core-avx2  IF  avx2 # why", true).unwrap(), pin);
         assert_eq!(parse("ARCH=core-avx2", false).unwrap(), pin);
         assert_eq!(parse("ARCH=core-avx2 if avx2", false).unwrap(), None);
-        for wrong in ["ARCH", "ARCH=", "arch=x", "LD_PRELOAD=x.so", "PATH=/tmp", "A=b if sse"] {
+        for wrong in ["ARCH", "ARCH=", "arch=x", "LD_PRELOAD=x.so", "PATH=bin", "A=/tmp", "A=b if sse"] {
             assert!(parse(wrong, true).is_err(), "{wrong}");
         }
     }

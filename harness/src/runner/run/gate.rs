@@ -34,9 +34,10 @@ pub(super) fn gate(launchers: &[Launcher], cases: Vec<Case>) -> Result<Gated> {
         if let Some(device) = launcher.device {
             link.ask(&Request::Inspect(device)).context("cannot read the device's claims")?;
         }
-        match (link.ask(&request)?, link.ask(&Request::Features)?) {
-            (Reply::Shapes(shapes), Reply::Features(features)) if shapes.len() == cases.len() => {
-                Ok((shapes, launcher.device.map(|_| (CaseName::parse(&cases[0].name).area.into(), features))))
+        match link.ask(&request)? {
+            Reply::Shapes(shapes) if shapes.len() == cases.len() => {
+                let area = CaseName::parse(&cases[0].name).area;
+                Ok((shapes, link.features.take().map(|features| (area.into(), features))))
             }
             _ => bail!("a worker answered out of turn"),
         }

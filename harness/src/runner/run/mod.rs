@@ -130,7 +130,7 @@ impl Run<'_> {
         }
 
         let cost = planned.iter().map(|planned| u64::from(planned.case.cost)).sum();
-        let conditions = Conditions { features, pins: self.launchers[0].pins.clone() };
+        let conditions = Conditions { features, pins: self.launchers[0].pins() };
         stream.start(&self.header, stored.unwrap_or(conditions), cost)?;
         self.report_kept(&mut stream)?;
         let skipped = skipped.into_iter().map(|(case, why)| (case.name, Outcome::new(Status::Skip, why)));

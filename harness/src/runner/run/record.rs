@@ -51,7 +51,7 @@ impl Run<'_> {
     ) -> Result<(Stream, Option<Conditions>)> {
         let stored =
             self.resumed().map(folder::stored).transpose()?.flatten().map(|reader| reader.conditions);
-        if let Some(pins) = stored.as_ref().and_then(|stored| stored.other_pins(&self.launchers[0].pins)) {
+        if let Some(pins) = stored.as_ref().and_then(|stored| stored.other_pins(&self.launchers[0].pins())) {
             bail!("--out has results of a run with {pins}; repeat its options, or drop --resume");
         }
         let kept =

@@ -3,7 +3,7 @@
 use super::Run;
 use crate::{
     base::{CaseName, Outcome, Status, sys},
-    results::{assignments, report::Stream},
+    results::report::Stream,
     runner::{
         Launcher, Options,
         plan::{self, Planned},
@@ -51,7 +51,8 @@ impl Run<'_> {
     }
 }
 
-fn replay_command(options: &Options, Launcher { program, pins, .. }: &Launcher, names: &[&str]) -> String {
+fn replay_command(options: &Options, launcher: &Launcher, names: &[&str]) -> String {
+    let program = &launcher.program;
     let here = std::env::current_dir()
         .ok()
         .and_then(|here| Some(PathBuf::from(".").join(program.strip_prefix(here).ok()?)));
@@ -61,7 +62,6 @@ fn replay_command(options: &Options, Launcher { program, pins, .. }: &Launcher, 
         words.extend(["--batch".into(), names.len().to_string()]);
     }
     let quoted = shlex::try_join(words.iter().map(String::as_str)).expect("arguments hold no NUL");
-    // Names and pins need no quotes: they hold only letters, digits, `_`, `-`, `.` and `=`.
-    let env = if pins.is_empty() { String::new() } else { format!("env {} ", assignments(pins)) };
-    format!("{env}{quoted} {}", names.join(" "))
+    // Names need no quotes: they hold only letters, digits, `_`, `.` and `=`.
+    format!("{}{quoted} {}", launcher.pinned_command(), names.join(" "))
 }

@@ -7,13 +7,13 @@ mod seat;
 pub use head_start::HeadStart;
 
 use crate::{
-    base::{Outcome, sys},
+    base::{Outcome, lock, sys},
     runner::{Launcher, plan::Batch, protocol::ListedTest, select::Case},
 };
 use anyhow::Result;
 use seat::Seat;
 use std::{
-    sync::{Mutex, PoisonError, RwLock, mpsc},
+    sync::{Mutex, RwLock, mpsc},
     thread,
     time::Duration,
 };
@@ -40,8 +40,7 @@ impl Supervisor<'_> {
     pub fn run(&self, batches: Vec<Batch>, mut report: impl FnMut(Case, Outcome) -> bool) -> Result<()> {
         let seats = self.jobs.min(batches.len());
         let (queue, machine) = (Mutex::new(batches.into_iter()), RwLock::new(()));
-        let next =
-            || queue.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !sys::interrupted());
+        let next = || lock(&queue).next().filter(|_| !sys::interrupted());
         let (sender, results) = mpsc::sync_channel(1024);
         thread::scope(|scope| {
             let threads = Vec::from_iter(vec![sender; seats].into_iter().map(|sender| {

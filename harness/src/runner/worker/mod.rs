@@ -11,7 +11,7 @@ use crate::{
     cl::{Answers, Source},
     device::Caps,
     results::send,
-    runner::protocol::{CaseRef, Reply, Request, WORKER_FLAG},
+    runner::protocol::{Aside, CaseRef, Reply, Request, WORKER_FLAG},
     source::{Recipe, Unit},
     suite::{
         Company, Ctx, Suite,
@@ -21,6 +21,7 @@ use crate::{
 };
 use anyhow::{Result, bail};
 use enumerate::{device_at, find_devices, list};
+use serde::Serialize;
 use std::{
     io::{BufRead, BufReader},
     sync::{Mutex, mpsc},
@@ -63,7 +64,7 @@ struct Line {
 
 impl Line {
     /// A failed write means that the supervisor is gone, which the reading thread acts on.
-    fn send(&self, reply: &Reply) {
+    fn send(&self, reply: &impl Serialize) {
         let _ = self.channel.lock().map(|channel| send(&*channel, reply));
     }
 }
@@ -107,12 +108,12 @@ impl Worker {
             Request::Inspect(at) => {
                 let device = device_at(at)?;
                 (self.caps, self.answers) = (Some(device.caps()?), Some(Answers::new(device)));
+                self.line.send(&Aside::Features(self.features()));
                 Reply::Ready
             }
             Request::Describe(cases) => {
                 Reply::Shapes(cases.into_iter().map(|case| self.shape(case)).collect())
             }
-            Request::Features => Reply::Features(self.features()),
             Request::Build(cases) => self.build(&cases),
             Request::Run(cases) => return self.run_all(&cases),
             Request::Capture(case) => return self.run_all(&[case]),

@@ -9,7 +9,7 @@ pub use guarded::Guarded;
 pub(crate) use session::{Built, Session};
 
 use crate::{
-    base::{Bar, Outcome, Rng, Settings, Status, threads::panic_text},
+    base::{Bar, Outcome, Rng, Settings, Status, lock, threads::panic_text},
     cl::{Answers, Arg, BuildError, ClResult, Context, Device, Kernel, Program, Queue, SubDevice, consts::*},
     device::{Caps, Need, Probe},
     source::{Recipe, Unit, unit},
@@ -95,7 +95,7 @@ impl<'a> Ctx<'a> {
     }
 
     fn outcome(&self) -> MutexGuard<'_, Outcome> {
-        self.outcome.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.outcome)
     }
 
     pub fn settings(&self) -> &'a Settings {

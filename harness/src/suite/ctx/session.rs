@@ -1,7 +1,7 @@
 //! A worker's hold on the device: its claims, one context, one queue, and the compiler.
 
 use crate::{
-    base::Settings,
+    base::{Settings, lock},
     cl::{Buffer, ClResult, Context, Device, Program, Queue, Source, consts::*},
     device::Caps,
     source::{
@@ -11,7 +11,7 @@ use crate::{
     },
 };
 use anyhow::Result;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub(crate) struct Session {
     pub caps: Caps,
@@ -59,7 +59,7 @@ impl Session {
         if !out_of_order {
             return Queue::new(self.queue.context(), 0).map(Arc::new);
         }
-        let mut kept = self.out_of_order_queues.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&self.out_of_order_queues);
         if let Some(free) = kept.iter().find(|queue| Arc::strong_count(queue) == 1) {
             return Ok(free.clone());
         }

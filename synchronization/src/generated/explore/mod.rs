@@ -5,13 +5,13 @@ mod finding;
 
 use std::io::{Write, stdout};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
-use harness::runner::Launcher;
 use harness::runner::Options;
+use harness::{base::lock, runner::Launcher};
 
 use super::{DEADLINE_SECONDS, FIXED_PROGRAMS, TEST, case_name, expected, generate, shape};
 use driver::{Device, Driver, Mode, Verdict};
@@ -118,7 +118,7 @@ fn search(options: &Options, jobs: usize, avoid: &[String], numbers: Numbers) ->
 
 impl Search<'_> {
     fn tally(&self) -> MutexGuard<'_, Tally> {
-        self.tally.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.tally)
     }
 
     fn work(&self) -> Result<()> {
