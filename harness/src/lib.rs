@@ -26,7 +26,7 @@ pub use compat::*;
 pub mod prelude {
     pub use crate::{
         axis,
-        base::{HostThreads, Rng},
+        base::{HostThreads, Impact, Rng},
         cl::{Arg, Buffer, Event, Info, Kernel, Local, Memory, Ptr, Queue, UserEvent, consts::*},
         device::Need,
         kits::{
@@ -35,7 +35,7 @@ pub mod prelude {
         },
         params,
         source::{Slot, Unit},
-        suite::{Company, Ctx, Guarded, Sample, Suite},
+        suite::{Company, Ctx, Guarded, Labels as _, Sample, Suite},
         types::{Range, Scalar, ScalarTy, VectorTy, compare},
     };
     pub use anyhow::{Context as _, Result};

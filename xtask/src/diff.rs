@@ -1,8 +1,8 @@
-//! `diff`: the cases whose status differs between two runs, or two drivers.
+//! `diff`: the cases whose status or findings differ between two runs, or two drivers.
 
 use anyhow::Result;
 use harness::{
-    base::{Status, test_of},
+    base::{Finding, Status, test_of},
     results::{
         Reader,
         baseline::{Role, compress},
@@ -29,20 +29,37 @@ pub struct Args {
 }
 
 /// A case's status in each run, if it is there.
-type Change = [Option<Status>; 2];
+type Statuses = [Option<Status>; 2];
+
+/// The statuses, and where they are equal the findings that each run alone has.
+type Change = (Statuses, [Vec<String>; 2]);
 
 #[derive(Default)]
 struct Compared {
-    change: Change,
+    statuses: Statuses,
+    /// The findings in each run.
+    findings: [BTreeSet<String>; 2],
     /// The summary of the worse of the two outcomes.
     why: String,
 }
 
+impl Compared {
+    /// Results of the first release have no findings to compare.
+    fn change(&self) -> Change {
+        let [a, b] = &self.findings;
+        let is_comparable = self.statuses[0] == self.statuses[1] && !a.is_empty() && !b.is_empty();
+        let only = |these: &BTreeSet<String>, those| {
+            Vec::from_iter(these.difference(those).filter(|_| is_comparable).cloned())
+        };
+        (self.statuses, [only(a, b), only(b, a)])
+    }
+}
+
 /// Pass and Warn are alike, as they are to a baseline.
-fn differs(change: Change) -> bool {
-    let [a, b] =
-        change.map(|status| status.map(|status| if status == Status::Warn { Status::Pass } else { status }));
-    a != b
+fn differs((statuses, findings): &Change) -> bool {
+    let [a, b] = statuses
+        .map(|status| status.map(|status| if status == Status::Warn { Status::Pass } else { status }));
+    a != b || findings.iter().any(|only| !only.is_empty())
 }
 
 /// Prints the differences, and says whether there are none.
@@ -56,8 +73,15 @@ pub fn run(args: &Args) -> Result<bool> {
             let outcome = &record.outcome;
             let test = tests.entry(test_of(&record.name).into()).or_default();
             let case = test.entry(record.name.clone()).or_default();
-            case.change[side] = Some(outcome.status);
-            if case.why.is_empty() || !outcome.message.is_empty() && case.change[0] < case.change[1] {
+            case.statuses[side] =
+                Some(if outcome.is_error_of_the_suite() { Status::Missing } else { outcome.status });
+            case.findings[side] = outcome.findings().iter().map(Finding::key).collect();
+            let gained = outcome.findings().iter().find(|finding| !case.findings[0].contains(&finding.key()));
+            if let Some(gained) = gained {
+                case.why = format!("{:.160}", gained.message);
+            } else if case.why.is_empty()
+                || !outcome.message.is_empty() && case.statuses[0] < case.statuses[1]
+            {
                 case.why = format!("{:.160}", outcome.summary());
             }
         }
@@ -68,11 +92,17 @@ pub fn run(args: &Args) -> Result<bool> {
         );
     }
     let mut counts = BTreeMap::<Change, usize>::new();
-    tests.values().flat_map(BTreeMap::values).for_each(|case| *counts.entry(case.change).or_default() += 1);
-    let mut changes = Vec::from_iter(counts.iter().filter(|(change, _)| differs(**change)));
-    changes.sort_by_key(|([a, b], _)| std::cmp::Reverse((*b, *a)));
-    for &(&change, &count) in &changes {
-        let title = match change {
+    tests.values().flat_map(BTreeMap::values).for_each(|case| *counts.entry(case.change()).or_default() += 1);
+    let mut changes = Vec::from_iter(counts.iter().filter(|(change, _)| differs(change)));
+    changes.sort_by_key(|(([a, b], _), _)| std::cmp::Reverse((*b, *a)));
+    for &(change @ (statuses, [lost, gained]), &count) in &changes {
+        let title = match *statuses {
+            [Some(a), Some(b)] if a == b => {
+                let only = [(gained, "B"), (lost, "A")].into_iter().filter(|(keys, _)| !keys.is_empty());
+                let only =
+                    Vec::from_iter(only.map(|(keys, run)| format!("{} only in {run}", keys.join(" "))));
+                format!("{a} in both, with {}", only.join(", and "))
+            }
             [Some(a), Some(b)] => format!("{a} in A, {b} in B"),
             [Some(a), None] => format!("{a} in A, not in B"),
             [None, b] => format!("Not in A, {} in B", b.expect("a case is in some run")),
@@ -89,9 +119,9 @@ pub fn run(args: &Args) -> Result<bool> {
 }
 
 /// The names of a test's cases with this change, and the first few reasons.
-fn describe(cases: &BTreeMap<String, Compared>, change: Change, exact: bool) -> Vec<String> {
-    let changed = || cases.iter().filter(|(_, case)| case.change == change);
-    let role = |case: &Compared| if case.change == change { Role::MustMatch } else { Role::MustNotMatch };
+fn describe(cases: &BTreeMap<String, Compared>, change: &Change, exact: bool) -> Vec<String> {
+    let changed = || cases.iter().filter(|(_, case)| case.change() == *change);
+    let role = |case: &Compared| if case.change() == *change { Role::MustMatch } else { Role::MustNotMatch };
     let names = if exact || changed().count() < 2 {
         changed().map(|(name, _)| name.clone()).collect()
     } else {

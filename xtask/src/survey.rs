@@ -77,7 +77,7 @@ impl Reporter for Survey {
 
     fn case(&mut self, record: &Record, cost: u32, summary: &Summary) -> Result<()> {
         let Record { name, outcome } = record;
-        if outcome.status == Status::Missing || is_error_of_the_suite(record) {
+        if outcome.status == Status::Missing {
             self.mishap.get_or_insert_with(|| format!("{name} is {}: {}", outcome.status, outcome.summary()));
         }
         self.progress.iter_mut().try_for_each(|progress| progress.case(record, cost, summary))
@@ -100,10 +100,6 @@ impl Reporter for Survey {
         let account = [findings(summary), text::totals(summary), vec![details]].concat().join("\n");
         say(&format!("\n{account}\n\n{ending}"))
     }
-}
-
-fn is_error_of_the_suite(record: &Record) -> bool {
-    record.outcome.status.is_failure() && record.outcome.message.contains("error of the suite:")
 }
 
 /// The tests with the most findings.

@@ -1,6 +1,7 @@
 //! Names, outcomes, seeded random numbers, host threads, the operating system and settings.
 
 mod axis;
+mod finding;
 pub(crate) mod name;
 pub(crate) mod outcome;
 mod rng;
@@ -10,6 +11,7 @@ pub(crate) mod threads;
 pub mod tool;
 
 pub use axis::{Axis, Label};
+pub use finding::{Finding, Impact};
 pub use name::{CaseName, test_of};
 pub use outcome::{Bar, Evidence, Mismatch, Outcome, Status, spec_url};
 pub use rng::{Rng, digest};

@@ -1,5 +1,6 @@
 //! What became of one case.
 
+use super::Finding;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, fmt, sync::LazyLock};
@@ -19,7 +20,7 @@ pub enum Status {
     Crash,
     /// The worker hung in this case.
     Timeout,
-    /// Planned but never run.
+    /// Planned but never judged: it did not run, or met an error of the suite.
     Missing,
 }
 
@@ -61,6 +62,9 @@ pub struct Bar {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Evidence {
+    /// Every way in which the case failed. The first release recorded none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
     /// The first wrong elements.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mismatches: Vec<Mismatch>,
@@ -70,7 +74,7 @@ pub struct Evidence {
     /// A shell command that runs the case again.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub replay: String,
-    /// The program of this case alone.
+    /// The program of this case alone, or of its batch if it fails only there.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub source: String,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -84,6 +88,11 @@ pub struct Evidence {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub needs_batch: Option<bool>,
 }
+
+pub(crate) const ERROR_OF_THE_SUITE: &str = "error of the suite:";
+
+/// The note of a case that failed in one way, and in another when it was run again.
+pub(crate) const FAILED_OTHERWISE: &str = "failed otherwise";
 
 /// The result of one case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,6 +122,20 @@ impl Outcome {
             histograms: BTreeMap::new(),
             evidence: None,
         }
+    }
+
+    /// The outcome of a test that went wrong itself. It says nothing of the driver.
+    pub fn error_of_the_suite(what: &str) -> Self {
+        Self::new(Status::Missing, format!("{ERROR_OF_THE_SUITE} {what}"))
+    }
+
+    /// The first release gave these the status Fail.
+    pub fn is_error_of_the_suite(&self) -> bool {
+        self.status.is_failure() && self.findings().is_empty() && self.summary().contains(ERROR_OF_THE_SUITE)
+    }
+
+    pub fn findings(&self) -> &[Finding] {
+        self.evidence.as_ref().map_or(&[], |evidence| &evidence.findings)
     }
 
     /// The evidence, made empty if there is none yet.

@@ -1,8 +1,10 @@
 //! Host threads that start together.
 
-use anyhow::{Result, anyhow};
+use super::outcome::ERROR_OF_THE_SUITE;
+use anyhow::Result;
 use std::{
     any::Any,
+    fmt,
     panic::{self, AssertUnwindSafe},
     sync::{
         Arc,
@@ -46,7 +48,7 @@ impl<R: Send + 'static> HostThreads<R> {
         let mut results = Vec::from_iter(&self.results);
         results.sort_by_key(|&(index, _)| index);
         let report = |index, panic: Box<dyn Any + Send>| {
-            anyhow!("error of the suite: host thread {index} panicked: {}", panic_text(&*panic))
+            Panicked(format!("host thread {index} panicked: {}", panic_text(&*panic))).into()
         };
         results.into_iter().map(|(index, result)| result.map_err(|panic| report(index, panic))).collect()
     }
@@ -57,6 +59,18 @@ impl<R> Drop for HostThreads<R> {
         self.pool.join();
     }
 }
+
+/// A caught panic, as an error.
+#[derive(Debug)]
+pub(crate) struct Panicked(pub String);
+
+impl fmt::Display for Panicked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{ERROR_OF_THE_SUITE} {}", self.0)
+    }
+}
+
+impl std::error::Error for Panicked {}
 
 /// The message of a caught panic.
 pub(crate) fn panic_text(panic: &(dyn Any + Send)) -> &str {

@@ -2,14 +2,15 @@
 
 use crate::{
     base::{
-        Outcome, Settings, Status,
+        Finding, Impact, Outcome, Settings, Status,
         outcome::LOG_LIMIT,
         sys::{self, Channel},
     },
+    cl::Source,
     device::Features,
     results::send,
     runner::{
-        protocol::{Aside, DeviceRef, LINE_LIMIT, Reply, Request, WORKER_FLAG},
+        protocol::{Aside, CaseRef, DeviceRef, LINE_LIMIT, Order, Reply, Request, WORKER_FLAG},
         worker,
     },
     suite::Declaration,
@@ -89,6 +90,9 @@ pub struct Link {
     output: Option<(File, u64)>,
     /// What the worker has said of the device, after `Inspect`.
     pub(crate) features: Option<Features>,
+    /// What it has said since its last reply: the impact of its loss, and whether the suite has panicked.
+    subject: Impact,
+    panic: Option<String>,
 }
 
 impl Launcher {
@@ -107,11 +111,18 @@ impl Launcher {
         let (ours, theirs) = Channel::pair()?;
         ours.set_read_timeout(Some(TICK))?;
         ours.set_write_timeout(Some(SET_UP))?;
-        let mut link = Link { channel: BufReader::new(ours), child: None, output: None, features: None };
+        let mut link = Link {
+            channel: BufReader::new(ours),
+            child: None,
+            output: None,
+            features: None,
+            subject: Impact::Program,
+            panic: None,
+        };
         if let Some((area, register)) = self.in_process {
             sys::set_own_environment(self.environment());
             let thread = thread::Builder::new().name("worker".into()).stack_size(8 << 20);
-            thread.spawn(move || worker::serve(area, register, theirs, || {}))?;
+            thread.spawn(move || worker::serve(area, register, worker::Line::new(theirs), || {}))?;
         } else {
             let mut command = Command::new(&self.program);
             command.arg(WORKER_FLAG).envs(self.environment());
@@ -155,13 +166,42 @@ impl Link {
             let line = self.read_line(deadline)?;
             match serde_json::from_slice(&line) {
                 Ok(Reply::Alive) => {}
+                Ok(Reply::Done { outcome, spent }) => {
+                    self.subject = Impact::Program;
+                    return Ok(match self.panic.take() {
+                        Some(what) => {
+                            Reply::Done { outcome: Outcome::error_of_the_suite(&what), spent: true }
+                        }
+                        None => Reply::Done { outcome, spent },
+                    });
+                }
                 Ok(reply) => return Ok(reply),
                 Err(_) => match serde_json::from_slice(&line) {
                     Ok(Aside::Features(features)) => self.features = Some(features),
+                    Ok(Aside::Subject(impact)) => self.subject = impact,
+                    Ok(Aside::Panicked(what)) => _ = self.panic.get_or_insert(what),
                     Err(_) => return Err(Fault::Died("wrote garbage".into())),
                 },
             }
         }
+    }
+
+    /// The outcome of the case in which this worker met `fault`; none for an interrupt.
+    pub fn lost(&mut self, fault: &Fault) -> Option<Outcome> {
+        let mut outcome = fault.outcome()?;
+        if let Some(what) = self.panic.take() {
+            return Some(Outcome::error_of_the_suite(&what));
+        }
+        let name = if outcome.status == Status::Timeout { Finding::HANG } else { Finding::CRASH };
+        outcome.evidence_mut().findings.push(Finding::new(self.subject, name, fault.to_string()));
+        Some(outcome)
+    }
+
+    /// The source of one program for these cases.
+    pub(crate) fn source_of(&mut self, cases: Vec<CaseRef>) -> Option<Source> {
+        let _ = send(self.channel.get_ref(), &Order::SourceOfBatch(cases));
+        let Ok(Reply::Source(source)) = self.receive(SET_UP) else { return None };
+        source
     }
 
     fn read_line(&mut self, deadline: Duration) -> Result<Vec<u8>, Fault> {

@@ -1,7 +1,7 @@
 //! What a supervisor and a worker say to each other: one JSON value a line, over their own channel.
 
 use crate::{
-    base::{Outcome, Settings},
+    base::{Impact, Outcome, Settings},
     cl::Source,
     device::{DeviceId, Features},
     results::TestInfo,
@@ -76,6 +76,19 @@ pub enum Reply {
 pub(crate) enum Aside {
     /// During `Inspect`: what all cases of the area need.
     Features(Features),
+    /// Before a case that is not about correct programs: the impact of a crash or a hang until the next reply.
+    Subject(Impact),
+    /// Some thread of the suite has panicked, so whatever follows is no fault of the driver.
+    Panicked(String),
+}
+
+/// All that a supervisor sends.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Order {
+    /// Gives `Source`, of one program for these cases.
+    SourceOfBatch(Vec<CaseRef>),
+    #[serde(untagged)]
+    Request(Request),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

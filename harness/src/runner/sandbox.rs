@@ -43,7 +43,7 @@ impl Sandbox {
             Ok(_) => Fault::out_of_turn(),
             Err(fault) => fault,
         };
-        let mut outcome = fault.outcome().ok_or(fault)?;
+        let mut outcome = link.lost(&fault).ok_or(fault)?;
         outcome.evidence_mut().output = link.take_output();
         Ok(outcome)
     }

@@ -1,7 +1,7 @@
 //! The tests of an area, and how one is declared.
 
 use crate::{
-    base::{Settings, name::is_word},
+    base::{Impact, Settings, name::is_word},
     device::Need,
     source::Unit,
     suite::{Ctx, Params, wimpy},
@@ -45,6 +45,7 @@ pub(crate) trait Family {
     fn needs(&self, case: usize) -> Need;
     fn unit(&self, case: usize) -> Option<Unit>;
     fn company(&self, case: usize) -> Company;
+    fn impact(&self, case: usize) -> Impact;
     fn run(&self, case: usize, t: &Ctx) -> Result<()>;
 }
 
@@ -96,6 +97,7 @@ impl Suite {
             needs: Vec::new(),
             unit: None,
             company: Box::new(|_| Company::Any),
+            impact: Box::new(|_| Impact::Program),
             cost: Box::new(|_| 10),
             also_wimpy: Box::new(|_| false),
             wimpy_pairs: false,
@@ -112,6 +114,7 @@ struct Plan<P> {
     needs: Vec<Of<P, Need>>,
     unit: Option<Of<P, Unit>>,
     company: Of<P, Company>,
+    impact: Of<P, Impact>,
     cost: Of<P, u32>,
     also_wimpy: Of<P, bool>,
     wimpy_pairs: bool,
@@ -183,6 +186,22 @@ impl<P: Params> Test<'_, P> {
         self.company(|_| Company::Isolated)
     }
 
+    /// The impact of a case's checks, and of a crash or a hang in it; [`Impact::Program`] if not given.
+    pub fn impact(mut self, impact: impl Fn(P) -> Impact + 'static) -> Self {
+        self.plan.impact = Box::new(impact);
+        self
+    }
+
+    /// Every case has [`Impact::Query`].
+    pub fn of_queries(self) -> Self {
+        self.impact(|_| Impact::Query)
+    }
+
+    /// Every case has [`Impact::Misuse`].
+    pub fn of_misuse(self) -> Self {
+        self.impact(|_| Impact::Misuse)
+    }
+
     /// A case's deadline, unless `--timeout` says otherwise. Short ones make a hang cheap.
     pub fn timeout(mut self, seconds: u64) -> Self {
         self.plan.meta.timeout = Some(Duration::from_secs(seconds));
@@ -214,7 +233,7 @@ impl<P: Params> Test<'_, P> {
         self
     }
 
-    /// The body. An error is a Fail; so is returning without a check.
+    /// The body. An error is a finding. A panic, or returning without a check, is an error of the suite.
     pub fn run(self, body: impl Fn(&Ctx, P) -> Result<()> + 'static) {
         assert!(self.plan.meta.spec.contains('#'), "{} names no clause", self.plan.meta.name);
         self.suite.tests.push(Box::new(Declared { plan: self.plan, body, cases: OnceCell::new() }));
@@ -280,6 +299,10 @@ impl<P: Params, F: Fn(&Ctx, P) -> Result<()>> Family for Declared<P, F> {
 
     fn company(&self, case: usize) -> Company {
         (self.plan.company)(self.cases()[case])
+    }
+
+    fn impact(&self, case: usize) -> Impact {
+        (self.plan.impact)(self.cases()[case])
     }
 
     fn run(&self, case: usize, t: &Ctx) -> Result<()> {

@@ -1,6 +1,7 @@
 //! A skip or flake list, as deqp-runner reads them: an unanchored regular expression per line.
 
 use super::{
+    known::{Known, Scope},
     lines::{self, Reason},
     sheet::Expected,
 };
@@ -19,13 +20,22 @@ const FILE_COUNT_LIMIT: usize = 100;
 #[derive(Clone, Debug, Default)]
 pub struct List {
     patterns: RegexSet,
-    reasons: Vec<Arc<str>>,
+    items: Vec<Item>,
+}
+
+/// What is said of one pattern.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub reason: Arc<str>,
+    pub known: Known,
+    pub path: Arc<Path>,
+    pub number: usize,
 }
 
 #[derive(Default)]
 struct Gathered {
     patterns: Vec<String>,
-    reasons: Vec<Arc<str>>,
+    items: Vec<Item>,
     files: usize,
 }
 
@@ -34,24 +44,42 @@ impl List {
         let mut gathered = Gathered::default();
         paths.iter().try_for_each(|path| gathered.file(path))?;
         let patterns = RegexSetBuilder::new(gathered.patterns).size_limit(64 << 20).build();
-        Ok(Self { patterns: patterns.context("the list is too large")?, reasons: gathered.reasons })
+        Ok(Self { patterns: patterns.context("the list is too large")?, items: gathered.items })
+    }
+
+    /// The lines that match `name`, in their order.
+    pub fn matches(&self, name: &str) -> Vec<&Item> {
+        if self.items.is_empty() || !self.patterns.is_match(name) {
+            return Vec::new();
+        }
+        self.patterns.matches(name).iter().map(|index| &self.items[index]).collect()
+    }
+
+    /// The same list without its known findings.
+    pub fn excusing_all(&self) -> Self {
+        let items = self.items.iter().map(|item| Item { known: None, ..item.clone() });
+        Self { patterns: self.patterns.clone(), items: items.collect() }
+    }
+
+    pub fn items(&self) -> &[Item] {
+        &self.items
     }
 
     /// The reason of the first line that matches `name`.
     pub fn reason(&self, name: &str) -> Option<&str> {
-        if self.reasons.is_empty() || !self.patterns.is_match(name) {
-            return None;
-        }
-        self.patterns.matches(name).iter().next().map(|index| &*self.reasons[index])
+        self.matches(name).first().map(|item| &*item.reason)
     }
 }
 
 impl Gathered {
     fn file(&mut self, path: &Path) -> Result<()> {
         self.files += 1;
-        let mut reason = Reason::default();
+        let (mut reason, mut scope, shared) = (Reason::default(), Scope::default(), Arc::from(path));
         for (number, line) in (1..).zip(lines::read(path)?) {
             let place = || format!("{}:{number}", path.display());
+            if (line.is_empty() || line.starts_with('#')) && scope.pass(&line).with_context(place)? {
+                continue;
+            }
             if line.is_empty() {
                 reason = Reason::default();
             } else if line.starts_with('#') {
@@ -70,7 +98,12 @@ impl Gathered {
                     place()
                 );
                 self.patterns.push(pattern(&line).with_context(place)?);
-                self.reasons.push(reason.take());
+                self.items.push(Item {
+                    reason: reason.take(),
+                    known: scope.take(),
+                    path: Arc::clone(&shared),
+                    number,
+                });
             }
         }
         Ok(())

@@ -2,6 +2,8 @@
 
 mod claims;
 mod compress;
+mod flakes;
+mod known;
 pub mod lines;
 mod list;
 mod observed;
@@ -10,6 +12,7 @@ mod sheet;
 mod sources;
 mod update;
 mod verdict;
+mod wanted;
 mod wildcards;
 
 pub use compress::{Role, compress};
@@ -20,11 +23,12 @@ pub use update::{Rewritten, update};
 pub use verdict::{Judgement, Verdict};
 
 use crate::{
-    base::{CaseName, Outcome, Status},
-    results::Conditions,
+    base::{CaseName, Impact, Outcome, Status},
+    results::{Conditions, report::text::counted},
 };
 use anyhow::Result;
 use claims::Claims;
+use known::{Keys, Known};
 use lines::Reason;
 use list::List;
 use sheet::{Expected, Line, Sheet};
@@ -40,6 +44,7 @@ const FEATURES_NAMED: usize = 5;
 /// What one line says.
 struct Rule {
     expected: Expected,
+    known: Known,
     reason: Arc<str>,
     /// The index of its file, and of the line in that.
     at: (usize, usize),
@@ -56,13 +61,16 @@ pub struct Baseline {
     claims: HashMap<String, Claims>,
     skips: List,
     flakes: List,
+    /// Empty for all impacts.
+    fail_on: Vec<Impact>,
 }
 
 impl Baseline {
     pub fn load(sources: &Sources) -> Result<Self> {
         let files = sources.files()?;
         let sheets = files.baseline.iter().map(|path| Sheet::read(path)).collect::<Result<Vec<_>>>()?;
-        Ok(Self { skips: List::read(&files.skips)?, flakes: List::read(&files.flakes)?, ..Self::of(&sheets) })
+        let (skips, flakes) = (List::read(&files.skips)?, List::read(&files.flakes)?);
+        Ok(Self { skips, flakes, fail_on: files.fail_on, ..Self::of(&sheets) })
     }
 
     fn of(sheets: &[Sheet]) -> Self {
@@ -74,8 +82,13 @@ impl Baseline {
                 match line {
                     Line::Comment(text) => reason.comment(text),
                     Line::Blank | Line::Claimed { .. } | Line::Unclaimed { .. } => reason = Reason::default(),
-                    Line::Entry { name, expected, .. } => {
-                        let rule = Rule { expected: *expected, reason: reason.take(), at: (file, index) };
+                    Line::Entry { name, expected, known, .. } => {
+                        let rule = Rule {
+                            expected: *expected,
+                            known: known.clone(),
+                            reason: reason.take(),
+                            at: (file, index),
+                        };
                         if name.contains('*') {
                             baseline.wildcards.push(name, rule);
                         } else {
@@ -96,7 +109,7 @@ impl Baseline {
         !self.paths.is_empty()
     }
 
-    /// Where the record of features is behind the device.
+    /// Where the baseline is behind the device, or would let a change pass.
     pub fn notices(&self, conditions: &Conditions) -> Vec<String> {
         let (mut notices, mut unrecorded) = (Vec::new(), Vec::new());
         for (area, features) in conditions.features.iter().filter(|_| self.is_given()) {
@@ -116,6 +129,14 @@ impl Baseline {
         notices.extend((!unrecorded.is_empty()).then(|| {
             let areas = unrecorded.join(", ");
             format!("The baseline records no features of {areas}; update it, or a lost one goes unnoticed")
+        }));
+        let broad = self.flakes.items().iter().filter(|flake| flake.known.is_none());
+        notices.extend(broad.clone().next().map(|first| {
+            let (lines, path) = (counted(broad.count(), "flake pattern"), first.path.display());
+            format!(
+                "Every finding is excused by {lines}, such as {path}:{}; an update records the known ones",
+                first.number
+            )
         }));
         notices
     }
@@ -138,17 +159,43 @@ impl Baseline {
     pub fn judge(&self, name: &str, outcome: &Outcome) -> Judgement {
         let status = outcome.status;
         if !says_something(outcome) {
-            return Judgement::new(status, "");
+            return Judgement::new(if status.is_failure() { Status::Missing } else { status }, "");
         }
-        let judgement = match self.rule(name, status) {
+        let rule = self.rule(name, status);
+        let mut judgement = match rule {
             Some(rule) => self.judge_by(rule, status),
             None => self.judge_unlisted(name, outcome),
         };
-        let may_flake = judgement.verdict.is_failure() && status != Status::Skip;
-        match may_flake.then(|| self.flakes.reason(name)).flatten() {
-            Some(reason) => Judgement::new(Verdict::KnownFlake, reason),
-            None => judgement,
+        // The findings that are at issue: those that the case has gained, or has been cured of.
+        let (mut changed, known) = (known::keys(outcome), rule.and_then(|rule| rule.known.as_deref()));
+        match (judgement.verdict, known) {
+            (Verdict::KnownFault, Some(known)) if !changed.is_subset(known) => {
+                changed = &changed - known;
+                judgement = gained(status, &changed, &judgement.remark);
+            }
+            (Verdict::UnexpectedPass, Some(known)) => changed.clone_from(known),
+            _ => {}
         }
+        if !judgement.verdict.is_failure() || status == Status::Skip {
+            return judgement;
+        }
+        if let flakes @ [first, ..] = &self.flakes.matches(name)[..] {
+            let is_known = |key: &String| known.is_some_and(|known| known.contains(key));
+            let may_flake = |key: &String| {
+                flakes.iter().any(|flake| flake.known.as_ref().is_none_or(|it| it.contains(key)))
+            };
+            changed.retain(|key| status.is_failure() && !is_known(key) && !may_flake(key));
+            if changed.is_empty() {
+                return Judgement::new(Verdict::KnownFlake, &*first.reason);
+            }
+            judgement = gained(status, &changed, &first.reason);
+        }
+        let counts = |key: &String| known::impact_of(key).is_none_or(|impact| self.fail_on.contains(&impact));
+        if self.fail_on.is_empty() || changed.is_empty() || changed.iter().any(counts) {
+            return judgement;
+        }
+        let left_out = known::words(&Some(changed.into()));
+        Judgement::new(Verdict::Warn, format!("{}, but --fail-on leaves out {left_out}", judgement.verdict))
     }
 
     fn judge_by(&self, rule: &Rule, status: Status) -> Judgement {
@@ -177,12 +224,18 @@ impl Baseline {
     }
 }
 
+/// The judgement of a case that is known to fail for `reason`, and now has further findings.
+fn gained(status: Status, keys: &Keys, reason: &str) -> Judgement {
+    let (keys, colon) = (known::words(&Some(keys.clone().into())), if reason.is_empty() { "" } else { ": " });
+    Judgement::new(status, format!("gains {keys}, beyond its known fault{colon}{reason}"))
+}
+
 /// Whether an outcome tells anything about the driver.
 fn says_something(outcome: &Outcome) -> bool {
     match outcome.status {
         Status::Missing => false,
         Status::Skip => !outcome.message.starts_with(LISTED_SKIP),
-        _ => true,
+        _ => !outcome.is_error_of_the_suite(),
     }
 }
 

@@ -5,10 +5,10 @@ use super::{
     says_something,
 };
 use crate::{
-    base::{Outcome, Status, test_of},
+    base::{Finding, Outcome, Status, outcome::FAILED_OTHERWISE, test_of},
     results::{Conditions, Header, Record},
 };
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub struct Observed {
@@ -17,8 +17,10 @@ pub struct Observed {
     /// How many cases each test has in all.
     sizes: BTreeMap<String, usize>,
     pub(super) conditions: Conditions,
-    /// The cases that failed in one run and did something else in another.
+    /// The cases that failed in one run and did something else in another, unless they are `moving`.
     pub unsteady: Vec<String>,
+    /// The cases that always failed, but in more ways than one or with a corrupted heap.
+    pub(super) moving: BTreeSet<String>,
 }
 
 impl Observed {
@@ -30,21 +32,37 @@ impl Observed {
         self.conditions.join(conditions);
     }
 
-    /// Of several results of a case the worst stays.
+    /// Of several results of a case the worst stays, with the findings of all.
     pub fn add(&mut self, Record { name, outcome }: Record) {
         if !says_something(&outcome) {
             return;
         }
         let cases = self.tests.entry(test_of(&name).into()).or_default();
-        let earlier = cases.get(&name).map(|earlier| earlier.status);
-        if earlier
-            .is_some_and(|earlier| earlier != outcome.status && earlier.max(outcome.status).is_failure())
-        {
+        let (earlier, mut findings) = match cases.get(&name) {
+            Some(earlier) => (Some(earlier.status), earlier.findings().to_vec()),
+            None => (None, Vec::new()),
+        };
+        let differs = earlier.is_some_and(|earlier| earlier != outcome.status);
+        if !outcome.findings().is_empty() && (differs && !findings.is_empty() || shows_corruption(&outcome)) {
+            self.moving.insert(name.clone());
+        } else if differs && earlier.max(Some(outcome.status)).is_some_and(Status::is_failure) {
             self.unsteady.push(name.clone());
         }
-        if earlier < Some(outcome.status) {
-            let brief = Outcome::new(outcome.status, format!("{:.1000}", outcome.summary()));
-            cases.insert(name, Outcome { seconds: outcome.seconds, ..brief });
+        let brief = || Outcome {
+            seconds: outcome.seconds,
+            ..Outcome::new(outcome.status, format!("{:.1000}", outcome.summary()))
+        };
+        let kept = cases.entry(name).or_insert_with(brief);
+        if kept.status < outcome.status {
+            *kept = brief();
+        }
+        for finding in outcome.findings() {
+            if findings.iter().all(|known| known.key() != finding.key()) {
+                findings.push(Finding::new(finding.impact, &finding.name, ""));
+            }
+        }
+        if !findings.is_empty() {
+            kept.evidence_mut().findings = findings;
         }
     }
 
@@ -93,4 +111,12 @@ impl Observed {
         }
         names
     }
+}
+
+/// Whether the case failed in another way when it was run again, or glibc's allocator stopped it.
+fn shows_corruption(outcome: &Outcome) -> bool {
+    let output = outcome.evidence.as_ref().map_or("", |evidence| &evidence.output);
+    let complaints =
+        ["malloc(): ", "free(): ", "realloc(): ", "munmap_chunk(): ", "corrupted ", "double free or"];
+    outcome.notes.contains_key(FAILED_OTHERWISE) || complaints.iter().any(|words| output.contains(words))
 }

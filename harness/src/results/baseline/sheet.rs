@@ -1,6 +1,9 @@
 //! One baseline file, line by line, so that it can be written back with its comments.
 
-use super::lines;
+use super::{
+    known::{self, Known, Scope},
+    lines,
+};
 use crate::base::{Status, name::is_word};
 use anyhow::{Context, Result, bail, ensure};
 use std::{
@@ -18,7 +21,7 @@ const UNCLAIMED: &str = "unclaimed:";
 const WILDCARD_LIMIT: usize = 10_000;
 
 /// The status column.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Expected {
     Is(Status),
     /// deqp-runner's `ExpectedFail`.
@@ -73,12 +76,17 @@ pub enum Line {
         name: String,
         expected: Expected,
         rest: String,
+        known: Known,
     },
 }
 
 impl Line {
-    pub fn entry(name: impl Into<String>, status: Status) -> Self {
-        Self::Entry { name: name.into(), expected: Expected::Is(status), rest: String::new() }
+    /// The line as a list of changes shows it.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Entry { known: known @ Some(_), .. } => format!("{self} ({})", known::words(known)),
+            _ => self.to_string(),
+        }
     }
 
     fn parse(line: &str) -> Result<Self> {
@@ -111,7 +119,7 @@ impl Line {
                 && (!is_word(area) || area == area.to_lowercase()),
             "{name:?} can match no case; write names as --list-cases prints them"
         );
-        Ok(Self::Entry { name: name.into(), expected, rest: rest.into() })
+        Ok(Self::Entry { name: name.into(), expected, rest: rest.into(), known: None })
     }
 }
 
@@ -134,7 +142,7 @@ impl fmt::Display for Line {
             Self::Comment(text) => f.write_str(text),
             Self::Claimed { feature, area } => write!(f, "#{CLAIMED} {feature} ({area})"),
             Self::Unclaimed { feature, witness } => write!(f, "#{UNCLAIMED} {feature} ({witness})"),
-            Self::Entry { name, expected, rest } => {
+            Self::Entry { name, expected, rest, .. } => {
                 write!(f, "{name},{expected}{}{rest}", if rest.starts_with('#') { "," } else { "" })
             }
         }
@@ -153,9 +161,17 @@ impl Sheet {
     }
 
     pub fn parse(path: &Path, texts: &[String]) -> Result<Self> {
-        let (mut exact, mut wildcards) = (HashMap::new(), 0);
+        let (mut exact, mut wildcards, mut scope) = (HashMap::new(), 0, Scope::default());
         let mut parse = |number: usize, text: &str| {
-            let line = Line::parse(text)?;
+            let mut line = Line::parse(text)?;
+            match &mut line {
+                Line::Entry { known, .. } => *known = scope.take(),
+                other => {
+                    if scope.pass(other.to_string().trim_end_matches([',', '"']))? {
+                        return Ok(None);
+                    }
+                }
+            }
             if let Line::Entry { name, expected, .. } = &line
                 && !name.contains('*')
                 && let Some((earlier, other)) = exact.insert(name.clone(), (number, *expected))
@@ -170,15 +186,18 @@ impl Sheet {
                 wildcards <= WILDCARD_LIMIT,
                 "more than {WILDCARD_LIMIT} wildcard lines; use exact names"
             );
-            Ok(line)
+            Ok(Some(line))
         };
-        let lines = (1..).zip(texts).map(|(number, text)| {
-            parse(number, text).with_context(|| format!("{}:{number}", path.display()))
+        let lines = (1..).zip(texts).filter_map(|(number, text)| {
+            parse(number, text).with_context(|| format!("{}:{number}", path.display())).transpose()
         });
         Ok(Self { path: path.into(), lines: lines.collect::<Result<_>>()? })
     }
 
     pub fn text(&self) -> String {
-        self.lines.iter().map(|line| format!("{line}\n")).collect()
+        known::text(self.lines.iter().map(|line| match line {
+            Line::Entry { known, .. } => (line.to_string(), Some(known)),
+            _ => (line.to_string(), None),
+        }))
     }
 }

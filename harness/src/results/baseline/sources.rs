@@ -1,12 +1,13 @@
 //! The options that name baselines and lists.
 
+use crate::base::Impact;
 use anyhow::{Context, Result, ensure};
 use std::{
     fs,
     path::{Path, PathBuf},
 };
 
-/// The files that say what to expect.
+/// The files that say what to expect, and what counts.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Sources {
     /// Known results of the driver, so that only changes fail the run: a file, or a folder with *.csv,
@@ -19,6 +20,9 @@ pub struct Sources {
     /// Let the cases that a regular expression in this file matches pass or fail; repeatable
     #[arg(long, value_name = "FILE")]
     pub flakes: Vec<PathBuf>,
+    /// Only findings of these impacts fail the run; the others are shown as Warn [default: all three]
+    #[arg(long, value_name = "IMPACT,...", value_delimiter = ',', ignore_case = true)]
+    pub fail_on: Vec<Impact>,
 }
 
 impl Sources {

@@ -3,13 +3,17 @@
 use super::{
     Baseline, Observed, Sources, Verdict,
     claims::{self, Claims, NOTHING},
+    flakes,
+    known::Known,
     list::List,
     sheet::{Expected, Line, Sheet},
     unclaimed,
+    wanted::{Wanted, with_lost_workers},
 };
 use crate::base::{CaseName, Outcome, Status};
 use anyhow::Result;
 use std::{
+    cmp::Reverse,
     collections::{BTreeMap, BTreeSet, HashMap},
     mem,
     path::{Path, PathBuf},
@@ -17,6 +21,12 @@ use std::{
 
 /// The most causes that get a block of their own.
 const BLOCKS_PER_TEST: usize = 10;
+
+/// Cases that are to get the same line.
+type Groups<'a> = BTreeMap<(Expected, Known), Vec<&'a str>>;
+
+/// The cases under one comment, after the outcome that it quotes.
+type Block<'a> = (&'a Outcome, Groups<'a>);
 
 /// A file that has to change.
 #[derive(Debug)]
@@ -41,8 +51,10 @@ pub fn update(target: &Path, flakes: &[PathBuf], observed: &Observed, exact: boo
     }
     let before = files.baseline.iter().map(|path| Sheet::read(path)).collect::<Result<Vec<_>>>()?;
     let flakes = List::read(&files.flakes)?;
-    let mut draft = Draft { sheets: before.clone(), target, is_folder, flakes, observed };
+    let (lists, wanted) = (flakes::update(&flakes, observed)?, Wanted::new(observed));
+    let mut draft = Draft { sheets: before.clone(), target, is_folder, flakes, observed, wanted };
     draft.correct_exact_lines();
+    draft.record_findings(exact);
     draft.correct_wildcards(exact);
     draft.record_features();
     draft.append(exact);
@@ -51,13 +63,13 @@ pub fn update(target: &Path, flakes: &[PathBuf], observed: &Observed, exact: boo
     let changed = |sheet: Sheet| {
         let old = before.iter().find(|old| old.path == sheet.path).map_or(&[][..], |old| &old.lines);
         let only_in = |these: &[Line], those: &[Line]| {
-            let those = BTreeSet::from_iter(those.iter().map(Line::to_string).chain([String::new()]));
-            these.iter().map(Line::to_string).filter(|line| !those.contains(line)).collect()
+            let those = BTreeSet::from_iter(those.iter().map(Line::describe).chain([String::new()]));
+            these.iter().map(Line::describe).filter(|line| !those.contains(line)).collect()
         };
         let (added, removed) = (only_in(&sheet.lines, old), only_in(old, &sheet.lines));
         (old != sheet.lines).then(|| Rewritten { text: sheet.text(), path: sheet.path, added, removed })
     };
-    Ok(draft.sheets.into_iter().filter_map(changed).collect())
+    Ok(draft.sheets.into_iter().filter_map(changed).chain(lists).collect())
 }
 
 struct Draft<'a> {
@@ -67,11 +79,13 @@ struct Draft<'a> {
     is_folder: bool,
     flakes: List,
     observed: &'a Observed,
+    wanted: Wanted<'a>,
 }
 
 impl Draft<'_> {
+    /// The flake list is about to learn every finding of its cases.
     fn baseline(&self) -> Baseline {
-        Baseline { flakes: self.flakes.clone(), ..Baseline::of(&self.sheets) }
+        Baseline { flakes: self.flakes.excusing_all(), ..Baseline::of(&self.sheets) }
     }
 
     /// The lines of the file that takes an area's new lines.
@@ -108,7 +122,7 @@ impl Draft<'_> {
     fn correct_exact_lines(&mut self) {
         let (observed, flakes) = (self.observed, self.flakes.clone());
         self.edit(|_, line| {
-            let Line::Entry { name, expected, rest } = &line else { return vec![line] };
+            let Line::Entry { name, expected, rest, .. } = &line else { return vec![line] };
             match observed.get(name).map(|outcome| outcome.status) {
                 Some(status) if expected.agrees_with(status) => vec![line],
                 Some(Status::Skip) => Vec::new(),
@@ -118,11 +132,57 @@ impl Draft<'_> {
                         name: name.clone(),
                         expected: Expected::Is(status),
                         rest: rest.clone(),
+                        known: None,
                     };
                     Vec::from_iter((status.is_failure() && expected.is_failure()).then_some(changed))
                 }
                 _ => vec![line],
             }
+        });
+    }
+
+    /// Gives each line the findings of its cases. Where they differ, the line keeps those of most cases, and the
+    /// others get lines of their own after it.
+    fn record_findings(&mut self, exact: bool) {
+        let (baseline, observed) = (self.baseline(), self.observed);
+        let mut lines = HashMap::<_, Groups>::new();
+        for (name, outcome) in observed.cases().filter(|(_, outcome)| !outcome.findings().is_empty()) {
+            let rule = baseline.rule(name, outcome.status);
+            let Some(rule) = rule.filter(|rule| rule.expected.agrees_with(outcome.status)) else { continue };
+            let (mut expected, mut known) = self.wanted.of(name, outcome);
+            // What comes and goes is not forgotten for one run without it.
+            if rule.expected == Expected::AnyFailure {
+                expected = rule.expected;
+                known = known.map(|keys| with_lost_workers(&keys).into()).or(rule.known.clone());
+            }
+            if let (Some(keys), Some(before)) = (&mut known, &rule.known)
+                && (rule.expected == Expected::AnyFailure || self.flakes.reason(name).is_some())
+            {
+                *keys = (&**keys | &**before).into();
+            }
+            lines.entry(rule.at).or_default().entry((expected, known)).or_default().push(name);
+        }
+        self.edit(|at, line| {
+            let (Line::Entry { name, rest, known, .. }, Some(groups)) = (&line, lines.remove(&at)) else {
+                return vec![line];
+            };
+            // The findings of a line that also speaks for cases with no result may be theirs.
+            let is_shared = known.is_some() && name.contains('*') && !observed.has_all_of(name);
+            let mut groups = Vec::from_iter(groups);
+            groups.sort_by_key(|(_, cases)| Reverse(cases.len()));
+            let (mut lines, before) = (Vec::from_iter(is_shared.then(|| line.clone())), known);
+            for ((expected, known), cases) in groups {
+                let is_known =
+                    known.as_ref().zip(before.as_ref()).is_some_and(|(now, before)| now.is_subset(before));
+                let names = match (is_shared, lines.is_empty()) {
+                    (true, _) if is_known => continue,
+                    (_, true) => vec![name.clone()],
+                    _ => observed.names_for(&cases, exact),
+                };
+                let entry = |name| Line::Entry { name, expected, rest: rest.clone(), known: known.clone() };
+                lines.extend(names.into_iter().map(entry));
+            }
+            lines
         });
     }
 
@@ -141,14 +201,18 @@ impl Draft<'_> {
             }
         }
         self.edit(|at, line| {
-            let Line::Entry { name, expected, .. } = &line else { return vec![line] };
+            let Line::Entry { name, expected, rest, known } = &line else { return vec![line] };
             let (still_true, has_exception) = decided.remove(&at).unwrap_or_default();
             if !name.contains('*') || !(exact || has_exception && observed.has_all_of(name)) {
                 return vec![line];
             }
             let narrowed = observed.names_for(&still_true, exact).into_iter();
-            let narrowed =
-                narrowed.map(|name| Line::Entry { name, expected: *expected, rest: String::new() });
+            let narrowed = narrowed.map(|name| Line::Entry {
+                name,
+                expected: *expected,
+                rest: rest.clone(),
+                known: known.clone(),
+            });
             (!observed.has_all_of(name)).then(|| line.clone()).into_iter().chain(narrowed).collect()
         });
     }
@@ -202,11 +266,11 @@ impl Draft<'_> {
     fn append(&mut self, exact: bool) {
         let (baseline, observed) = (self.baseline(), self.observed);
         for (test, cases) in &observed.tests {
-            let mut blocks = BTreeMap::<(Status, String), (&Outcome, Vec<&str>)>::new();
+            let mut blocks = BTreeMap::<(Status, String), Block>::new();
             for (name, outcome) in cases {
-                let status = match baseline.judge(name, outcome).verdict {
-                    Verdict::UnexpectedPass => Status::Pass,
-                    verdict if verdict.is_failure() => outcome.status,
+                let (status, wanted) = match baseline.judge(name, outcome).verdict {
+                    Verdict::UnexpectedPass => (Status::Pass, (Expected::Is(Status::Pass), None)),
+                    verdict if verdict.is_failure() => (outcome.status, self.wanted.of(name, outcome)),
                     _ => continue,
                 };
                 let cause = (status, if status == Status::Pass { String::new() } else { outcome.cause() });
@@ -215,9 +279,15 @@ impl Draft<'_> {
                 } else {
                     (status, String::new())
                 };
-                blocks.entry(cause).or_insert((outcome, Vec::new())).1.push(name);
+                blocks
+                    .entry(cause)
+                    .or_insert((outcome, BTreeMap::new()))
+                    .1
+                    .entry(wanted)
+                    .or_default()
+                    .push(name);
             }
-            for ((status, _), (example, cases)) in blocks {
+            for ((status, _), (example, groups)) in blocks {
                 let lines = self.lines_of(CaseName::parse(test).area);
                 if lines.last().is_some_and(|line| *line != Line::Blank) {
                     lines.push(Line::Blank);
@@ -227,8 +297,13 @@ impl Draft<'_> {
                     // The quotes keep a driver's words from ending in `.txt`, which deqp-runner would include.
                     _ => format!("# Not yet explained: \"{}\"", example.cause().escape_default()),
                 }));
-                let names = observed.names_for(&cases, exact || status == Status::Skip);
-                lines.extend(names.into_iter().map(|name| Line::entry(name, status)));
+                for ((expected, known), cases) in groups {
+                    let entry =
+                        |name| Line::Entry { name, expected, rest: String::new(), known: known.clone() };
+                    lines.extend(
+                        observed.names_for(&cases, exact || status == Status::Skip).into_iter().map(entry),
+                    );
+                }
             }
         }
     }

@@ -65,6 +65,8 @@ pub struct Summary {
     pub groups: Groups,
     /// How many cases each known fault and flake has, by its reason.
     pub known: BTreeMap<(Verdict, String), usize>,
+    /// How many of the Missing cases met an error of the suite.
+    pub errors_of_the_suite: usize,
     pub elapsed: Duration,
 }
 
@@ -72,6 +74,7 @@ impl Summary {
     pub fn add(&mut self, record: &Record) {
         let (name, judgement) = (CaseName::parse(&record.name), self.judge(record));
         let verdict = judgement.verdict;
+        self.errors_of_the_suite += usize::from(record.outcome.is_error_of_the_suite());
         self.all.add(verdict);
         self.areas.entry(name.area.into()).or_default().add(verdict);
         self.tests.entry(name.test.into()).or_default().add(verdict);

@@ -2,12 +2,13 @@
 
 use super::Summary;
 use crate::{
-    base::{Outcome, spec_url},
+    base::{Finding, Outcome, spec_url},
     results::{
         Conditions, Header, assignments,
         baseline::{Baseline, Judgement, Verdict},
     },
 };
+use std::collections::BTreeSet;
 
 /// The lines that head every run.
 pub fn heading(header: &Header) -> Vec<String> {
@@ -36,6 +37,8 @@ pub fn details(outcome: &Outcome) -> Vec<String> {
     let mut lines = Vec::from_iter(outcome.message.lines().map(String::from));
     lines.extend(outcome.notes.iter().map(|(key, value)| format!("{key}: {value}")));
     let Some(evidence) = &outcome.evidence else { return lines };
+    let keys = Vec::from_iter(evidence.findings.iter().map(Finding::key));
+    lines.extend((!keys.is_empty()).then(|| format!("findings: {}", keys.join(" "))));
     lines.extend(
         evidence.mismatches.iter().map(|m| format!("[{}] expected {}, got {}", m.index, m.expected, m.got)),
     );
@@ -45,10 +48,13 @@ pub fn details(outcome: &Outcome) -> Vec<String> {
             .into()
     }));
     if !evidence.replay.is_empty() {
-        lines.extend([
-            format!("clause: {}", spec_url(&evidence.spec)),
-            format!("replay: {}", evidence.replay),
-        ]);
+        let mut clauses = Vec::from_iter(evidence.findings.iter().map(|finding| &finding.clause));
+        clauses.retain(|clause| !clause.is_empty());
+        clauses.extend(clauses.is_empty().then_some(&evidence.spec));
+        lines.extend(
+            BTreeSet::from_iter(clauses).iter().map(|clause| format!("clause: {}", spec_url(clause))),
+        );
+        lines.push(format!("replay: {}", evidence.replay));
     }
     lines
 }
@@ -87,7 +93,8 @@ fn changes(summary: &Summary) -> Option<String> {
         (summary.all.count(Verdict::is_new_failure), "new failure"),
         (count(Verdict::UnexpectedPass), "unexpected pass"),
         (count(Verdict::LostFeature), "newly skipped case"),
-        (count(Verdict::Missing), "missing case"),
+        (count(Verdict::Missing) - summary.errors_of_the_suite, "missing case"),
+        (summary.errors_of_the_suite, "unjudged case"),
     ];
     let changes = Vec::from_iter(kinds.iter().filter(|kind| kind.0 > 0).map(|&(n, noun)| counted(n, noun)));
     let changes = match count(Verdict::KnownFault) {
@@ -103,7 +110,14 @@ pub fn totals(summary: &Summary) -> Vec<String> {
     let areas = summary.areas.iter().filter(|_| summary.areas.len() > 1);
     let total =
         format!("{} cases in {:.1} s: {}", summary.all.total(), summary.elapsed.as_secs_f32(), summary.all);
-    areas.map(|(area, tally)| format!("{area:<16} {tally}")).chain([total]).chain(changes(summary)).collect()
+    let errors = (summary.errors_of_the_suite > 0).then(|| {
+        let cases = counted(summary.errors_of_the_suite, "case");
+        format!(
+            "An error of the suite left {cases} Missing. That is no fault of the driver; please report it"
+        )
+    });
+    let areas = areas.map(|(area, tally)| format!("{area:<16} {tally}"));
+    areas.chain([total]).chain(errors).chain(changes(summary)).collect()
 }
 
 /// What to say of results that end early.

@@ -3,7 +3,7 @@
 
 use super::seat::{Attempt, Emit, Runner};
 use crate::{
-    base::{Outcome, Status},
+    base::{Outcome, Status, outcome::FAILED_OTHERWISE},
     runner::plan::Planned,
 };
 use anyhow::Result;
@@ -16,16 +16,21 @@ pub(super) fn run(runner: &mut impl Runner, batch: &[Planned], emit: Emit) -> Re
     }
     let mixed = batch.iter().any(|planned| planned.shape.unit != batch[0].shape.unit);
     let mut doubtful = Vec::new();
-    let attempt = runner.attempt(batch, &mut |planned, outcome| match outcome.status {
+    let attempt = runner.attempt(batch, batch.len(), &mut |planned, outcome| match outcome.status {
         Status::Skip | Status::Pass => emit(planned, outcome),
         _ => doubtful.push((planned.clone(), outcome)),
     });
-    for (planned, mut outcome) in doubtful {
-        if mixed && outcome.status == Status::Fail && attempt.is_ok() {
-            outcome.evidence_mut().needs_batch = alone(runner, &planned).ok().map(|o| !o.status.is_failure());
+    let after_failure = doubtful.iter().any(|(_, outcome)| outcome.status == Status::Fail);
+    let mut sound_alone = Vec::new();
+    for (planned, outcome) in doubtful {
+        let is_rerun = mixed && outcome.status == Status::Fail && attempt.is_ok();
+        match is_rerun.then(|| alone(runner, &planned).ok()).flatten() {
+            Some(own) if !own.status.is_failure() => sound_alone.push((planned, outcome)),
+            Some(own) => emit_with_evidence(runner, &planned, batch, recurred(own, &outcome), emit),
+            None => emit_with_evidence(runner, &planned, batch, outcome, emit),
         }
-        emit_with_evidence(runner, &planned, batch, outcome, emit);
     }
+    in_company(runner, batch, sound_alone, emit);
     match attempt? {
         Attempt::Ran(count) => run(runner, &batch[count..], emit),
         Attempt::Unbuilt(outcome) if mixed => unbuilt(runner, batch, outcome, emit),
@@ -35,7 +40,9 @@ pub(super) fn run(runner: &mut impl Runner, batch: &[Planned], emit: Emit) -> Re
                 .for_each(|planned| emit_with_evidence(runner, planned, batch, outcome.clone(), emit));
             Ok(true)
         }
-        Attempt::Lost(index, outcome) if mixed => lost(runner, batch, index, outcome, emit),
+        Attempt::Lost(index, outcome) if mixed || after_failure => {
+            lost(runner, batch, index, outcome, after_failure, emit)
+        }
         Attempt::Lost(index, outcome) => {
             emit_with_evidence(runner, &batch[index], batch, outcome, emit);
             run(runner, &batch[index + 1..], emit).map(|_| true)
@@ -61,10 +68,50 @@ fn emit_with_evidence(
 /// The outcome of a case in a program of its own.
 fn alone(runner: &mut impl Runner, case: &Planned) -> Result<Outcome> {
     let mut result = None;
-    Ok(match runner.attempt(slice::from_ref(case), &mut |_, outcome| result = Some(outcome))? {
+    Ok(match runner.attempt(slice::from_ref(case), 1, &mut |_, outcome| result = Some(outcome))? {
         Attempt::Ran(_) => result.expect("a case that ran has an outcome"),
         Attempt::Unbuilt(outcome) | Attempt::Lost(_, outcome) => outcome,
     })
+}
+
+/// The outcome of a case that failed in its batch, and fails alone too. The latter is what any selection gives.
+fn recurred(mut own: Outcome, first: &Outcome) -> Outcome {
+    if own.status != first.status {
+        own.notes
+            .insert(FAILED_OTHERWISE.into(), format!("{} in its batch: {}", first.status, first.summary()));
+    }
+    own.evidence_mut().needs_batch = Some(false);
+    own
+}
+
+/// The fault is real, but it is not this case's: it would pass in another selection.
+fn of_the_batch(mut fault: Outcome, how: &str) -> Outcome {
+    fault.status = Status::Warn;
+    fault.message.insert_str(0, how);
+    let evidence = fault.evidence_mut();
+    (evidence.needs_batch, evidence.findings) = (Some(true), Vec::new());
+    fault
+}
+
+/// Runs the batch again for the cases that failed in it and passed alone. One that fails again needs its batch.
+/// One that does not has a rare fault, which no passing retry erases.
+fn in_company(runner: &mut impl Runner, batch: &[Planned], suspects: Vec<(Planned, Outcome)>, emit: Emit) {
+    let Some((last, _)) = suspects.last() else { return };
+    let count = batch.iter().take_while(|planned| planned.case.at != last.case.at).count() + 1;
+    let mut again = Vec::new();
+    let attempt = runner.attempt(batch, count, &mut |planned, outcome| {
+        again.extend(outcome.status.is_failure().then_some(planned.case.at));
+    });
+    if let Ok(Attempt::Lost(index, _)) = attempt {
+        again.push(batch[index].case.at);
+    }
+    for (planned, mut outcome) in suspects {
+        outcome.evidence_mut().needs_batch = Some(true);
+        if again.contains(&planned.case.at) && !outcome.is_error_of_the_suite() {
+            outcome = of_the_batch(outcome, "passes alone, and fails each time in its batch: ");
+        }
+        emit_with_evidence(runner, &planned, batch, outcome, emit);
+    }
 }
 
 /// Runs the cases in two programs, split between two units.
@@ -75,20 +122,15 @@ fn halves(runner: &mut impl Runner, cases: &[Planned], emit: Emit) -> Result<boo
 }
 
 /// A program of several units did not build.
-fn unbuilt(runner: &mut impl Runner, batch: &[Planned], mut fault: Outcome, emit: Emit) -> Result<bool> {
+fn unbuilt(runner: &mut impl Runner, batch: &[Planned], fault: Outcome, emit: Emit) -> Result<bool> {
     let mut first = None;
     let found = halves(runner, batch, &mut |planned, outcome| {
         if planned.case.at == batch[0].case.at { first = Some(outcome) } else { emit(planned, outcome) }
     });
     match first {
-        // Only the combination fails. The first case carries that, or nobody would hear of it. A large program
-        // may fairly be refused or slow; a compiler may never crash.
+        // Only the combination fails. The first case tells of that, or nobody would hear of it.
         Some(outcome) if matches!(found, Ok(false)) && !outcome.status.is_failure() => {
-            if fault.status != Status::Crash {
-                fault.status = Status::Warn;
-            }
-            fault.message.insert_str(0, "only when built with its whole batch: ");
-            fault.evidence_mut().needs_batch = Some(true);
+            let fault = of_the_batch(fault, "only when built with its whole batch: ");
             emit_with_evidence(runner, &batch[0], batch, fault, emit);
         }
         Some(outcome) => emit(&batch[0], outcome),
@@ -97,41 +139,43 @@ fn unbuilt(runner: &mut impl Runner, batch: &[Planned], mut fault: Outcome, emit
     found.map(|_| true)
 }
 
-/// The worker died or hung in case `index` of a program of several units. Drivers that generate code at the
-/// first launch die there of another case's unit, so the case that was running is only a suspect.
+/// The worker died or hung in case `index`, which is only a suspect. Drivers that generate code at the first launch
+/// die there of another case's unit, and a case that failed before may have corrupted the worker's memory.
 fn lost(
     runner: &mut impl Runner,
     batch: &[Planned],
     index: usize,
-    mut fault: Outcome,
+    fault: Outcome,
+    after_failure: bool,
     emit: Emit,
 ) -> Result<bool> {
     let (suspect, rest) = (&batch[index], &batch[index + 1..]);
-    let own = alone(runner, suspect);
-    if let Ok(own) = &own
-        && own.status > Status::Fail
-    {
-        let mut own = own.clone();
-        own.evidence_mut().needs_batch = Some(false);
-        emit_with_evidence(runner, suspect, batch, own, emit);
-        return run(runner, rest, emit).map(|_| true);
-    }
-    let found = own.and_then(|own| Ok(halves(runner, rest, emit)?.then_some(own)));
-    let outcome = match &found {
-        Ok(Some(own)) => {
-            let mut own = own.clone();
-            own.notes.insert(
-                "batch".into(),
-                format!("{}, in a program with a case that does so alone", fault.message),
-            );
-            own
+    let mut own = match alone(runner, suspect) {
+        Ok(own) if own.status > Status::Fail || own.status == Status::Fail && after_failure => {
+            emit_with_evidence(runner, suspect, batch, recurred(own, &fault), emit);
+            return run(runner, rest, emit).map(|_| true);
         }
-        _ => {
-            fault.evidence_mut().needs_batch = found.is_ok().then_some(true);
-            fault
+        Ok(own) => own,
+        Err(error) => {
+            emit_with_evidence(runner, suspect, batch, fault, emit);
+            return Err(error);
         }
     };
-    emit_with_evidence(runner, suspect, batch, outcome, emit);
+    let found = halves(runner, rest, emit);
+    if matches!(found, Ok(true)) && !after_failure {
+        own.notes.insert(
+            "batch".into(),
+            format!("{}, in a program with a case that does so alone", fault.message),
+        );
+        emit_with_evidence(runner, suspect, batch, own, emit);
+    } else if own.status.is_failure() {
+        emit_with_evidence(runner, suspect, batch, recurred(own, &fault), emit);
+    } else if after_failure && !fault.is_error_of_the_suite() {
+        let fault = of_the_batch(fault, "passes alone, but after another case had failed in its worker, ");
+        emit_with_evidence(runner, suspect, batch, fault, emit);
+    } else {
+        in_company(runner, batch, vec![(suspect.clone(), fault)], emit);
+    }
     found.map(|_| true)
 }
 

@@ -36,9 +36,9 @@ pub(super) enum Attempt {
 
 /// What `blame` needs of a seat, so that it can be tested without processes.
 pub(super) trait Runner {
-    /// Builds `cases` as one program and runs them. An error means no device, or Ctrl-C.
-    fn attempt(&mut self, cases: &[Planned], emit: Emit) -> Result<Attempt>;
-    /// Adds the clause, the source, and a command that replays the case with `company`.
+    /// Builds `cases` as one program and runs the first `count`. An error means no device, or Ctrl-C.
+    fn attempt(&mut self, cases: &[Planned], count: usize, emit: Emit) -> Result<Attempt>;
+    /// Adds the clause, the source of `company`, and a command that replays the case with it.
     fn add_evidence(&mut self, case: &Planned, company: &[Planned], outcome: &mut Outcome);
 }
 
@@ -90,19 +90,20 @@ impl<'a> Seat<'a> {
     }
 }
 
-/// The next outcome and whether the worker is spent; a fault is an outcome too. `None` is `Ready`.
-fn next_outcome(link: &mut Link, deadline: Duration) -> Result<Option<(Outcome, bool)>> {
+/// The next outcome and whether the worker is spent; a fault is an outcome too. `None` is `Ready`, which is
+/// out of turn if an outcome `is_due`.
+fn next_outcome(link: &mut Link, deadline: Duration, is_due: bool) -> Result<Option<(Outcome, bool)>> {
     let start = Instant::now();
-    let lost = |fault: Fault| match fault.outcome() {
-        Some(outcome) => Ok((Outcome { seconds: start.elapsed().as_secs_f32(), ..outcome }, true)),
-        None => Err(fault),
+    let ended = match link.receive(deadline) {
+        Ok(Reply::Ready) if !is_due => return Ok(None),
+        Ok(Reply::Done { outcome, spent }) => Ok((outcome, spent)),
+        Ok(_) => Err(Fault::out_of_turn()),
+        Err(fault) => Err(fault),
     };
-    let (mut outcome, spent) = match link.receive(deadline) {
-        Ok(Reply::Ready) => return Ok(None),
-        Ok(Reply::Done { outcome, spent }) => (outcome, spent),
-        Ok(_) => lost(Fault::out_of_turn())?,
-        Err(fault) => lost(fault)?,
-    };
+    let (mut outcome, spent) = ended.or_else(|fault| {
+        let seconds = start.elapsed().as_secs_f32();
+        link.lost(&fault).map(|outcome| (Outcome { seconds, ..outcome }, true)).ok_or(fault)
+    })?;
     if outcome.status.is_failure() {
         outcome.evidence_mut().output = link.take_output();
     }
@@ -110,7 +111,7 @@ fn next_outcome(link: &mut Link, deadline: Duration) -> Result<Option<(Outcome, 
 }
 
 impl Runner for Seat<'_> {
-    fn attempt(&mut self, cases: &[Planned], emit: Emit) -> Result<Attempt> {
+    fn attempt(&mut self, cases: &[Planned], count: usize, emit: Emit) -> Result<Attempt> {
         let (machine, supervisor, company) = (self.machine, self.supervisor, cases[0].shape.company);
         let refs = Vec::from_iter(cases.iter().map(|planned| planned.case.at));
         let shared = machine.read();
@@ -120,7 +121,7 @@ impl Runner for Seat<'_> {
         worker.link.take_output();
         worker.link.send(&Request::Build(refs.clone()));
         if let Some((mut outcome, spent)) =
-            next_outcome(&mut worker.link, supervisor.timeout.unwrap_or(TIMEOUT))?
+            next_outcome(&mut worker.link, supervisor.timeout.unwrap_or(TIMEOUT), false)?
         {
             if outcome.status != Status::Fail {
                 outcome.message.insert_str(0, "while building: ");
@@ -132,11 +133,11 @@ impl Runner for Seat<'_> {
         let build_share = start.elapsed().as_secs_f32() / cases.len() as f32;
         let _shared = (company != Company::Exclusive).then_some(shared);
         let _exclusive = (company == Company::Exclusive).then(|| machine.write());
-        worker.link.send(&Request::Run(refs));
-        for (index, planned) in cases.iter().enumerate() {
+        worker.link.send(&Request::Run(refs[..count].into()));
+        for (index, planned) in cases[..count].iter().enumerate() {
             let deadline = supervisor.timeout.or(supervisor.test(&planned.case).timeout).unwrap_or(TIMEOUT);
-            let (mut outcome, spent) = next_outcome(&mut worker.link, deadline)?
-                .unwrap_or_else(|| (Outcome::new(Status::Crash, Fault::out_of_turn().to_string()), true));
+            let (mut outcome, spent) =
+                next_outcome(&mut worker.link, deadline, true)?.expect("an outcome was due");
             outcome.seconds += build_share;
             if outcome.status > Status::Fail {
                 return Ok(Attempt::Lost(index, outcome));
@@ -149,18 +150,21 @@ impl Runner for Seat<'_> {
             }
         }
         self.occupant = (company != Company::Isolated).then_some(worker);
-        Ok(Attempt::Ran(cases.len()))
+        Ok(Attempt::Ran(count))
     }
 
     fn add_evidence(&mut self, case: &Planned, company: &[Planned], outcome: &mut Outcome) {
         let evidence = outcome.evidence_mut();
         evidence.spec = self.supervisor.test(&case.case).info.spec.clone();
+        let unclaused = evidence.findings.iter_mut().filter(|finding| finding.clause.is_empty());
+        unclaused.for_each(|finding| finding.clause.clone_from(&evidence.spec));
         evidence.replay = (self.supervisor.replay)(&Vec::from_iter(company.iter().map(|p| &*p.case.name)));
         let _shared = self.machine.read();
         if evidence.source.is_empty()
             && case.shape.unit != 0
             && let Ok(mut worker) = self.take_worker(case)
-            && let Ok(Reply::Source(Some(source))) = worker.link.ask(&Request::Source(case.case.at))
+            && let Some(source) =
+                worker.link.source_of(company.iter().map(|planned| planned.case.at).collect())
         {
             (evidence.source, evidence.build_options) = (source.text, source.options);
             self.occupant = Some(worker);

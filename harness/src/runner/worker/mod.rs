@@ -5,14 +5,15 @@ mod shape;
 
 use crate::{
     base::{
-        Outcome, Status,
+        Impact, Outcome, Status, lock,
         sys::{self, Channel},
+        threads::panic_text,
     },
     cl::{Answers, Source},
     device::Caps,
     results::send,
-    runner::protocol::{Aside, CaseRef, Reply, Request, WORKER_FLAG},
-    source::{Recipe, Unit},
+    runner::protocol::{Aside, CaseRef, Order, Reply, Request, WORKER_FLAG},
+    source::{Recipe, Unit, unit},
     suite::{
         Company, Ctx, Suite,
         ctx::{self, Built, Observer, Session},
@@ -24,7 +25,8 @@ use enumerate::{device_at, find_devices, list};
 use serde::Serialize;
 use std::{
     io::{BufRead, BufReader},
-    sync::{Mutex, mpsc},
+    panic,
+    sync::{Arc, Mutex, mpsc},
     thread,
 };
 
@@ -32,40 +34,59 @@ use std::{
 pub fn serve_if_asked(area: &'static str, register: fn(&mut Suite)) {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == WORKER_FLAG) {
         let channel = sys::take_worker_channel().expect("a worker's standard input is its channel");
-        serve(area, register, channel, || sys::end_worker());
+        let line = Line::new(channel);
+        // A panic may also be in a callback or between cases, where it ends the process.
+        let (usual, told) = (panic::take_hook(), line.clone());
+        panic::set_hook(Box::new(move |panic| {
+            let place =
+                panic.location().map(|at| format!(" at {}:{}", at.file(), at.line())).unwrap_or_default();
+            told.send(&Aside::Panicked(format!("the test panicked: {}{place}", panic_text(panic.payload()))));
+            usual(panic);
+        }));
+        serve(area, register, line, || sys::end_worker());
         sys::end_worker();
     }
 }
 
 /// Serves requests until the channel closes. `on_close` runs at once then, even if a case is hanging.
-pub(crate) fn serve(area: &'static str, register: fn(&mut Suite), channel: Channel, on_close: fn()) {
+pub(crate) fn serve(area: &'static str, register: fn(&mut Suite), line: Line, on_close: fn()) {
     let (sender, requests) = mpsc::channel();
-    let reader = BufReader::new(channel.try_clone().expect("a descriptor is free"));
+    let reader = BufReader::new(lock(&line.channel).try_clone().expect("a descriptor is free"));
     thread::spawn(move || {
-        let requests = reader.lines().map_while(|line| serde_json::from_str::<Request>(&line.ok()?).ok());
+        let requests = reader.lines().map_while(|line| serde_json::from_str::<Order>(&line.ok()?).ok());
         requests.for_each(|request| drop(sender.send(request)));
         on_close();
     });
-    let Ok(Request::Start(settings)) = requests.recv() else { return };
-    let line = Line { channel: Mutex::new(channel), capturing: false };
+    let Ok(Order::Request(Request::Start(settings))) = requests.recv() else { return };
     let suite = Suite::new(area, settings, register);
     let mut worker = Worker { suite, caps: None, answers: None, built: None, session: None, line };
-    for request in requests {
-        if let Err(error) = worker.answer(request) {
-            worker.line.send(&Reply::Error(format!("{error:#}")));
+    for order in requests {
+        match order {
+            Order::Request(request) => {
+                worker
+                    .answer(request)
+                    .unwrap_or_else(|error| worker.line.send(&Reply::Error(format!("{error:#}"))));
+            }
+            Order::SourceOfBatch(cases) => worker.line.send(&Reply::Source(worker.source(&cases))),
         }
     }
 }
 
-struct Line {
-    channel: Mutex<Channel>,
+/// The worker's end of its channel.
+#[derive(Clone)]
+pub(crate) struct Line {
+    channel: Arc<Mutex<Channel>>,
     capturing: bool,
 }
 
 impl Line {
+    pub fn new(channel: Channel) -> Self {
+        Self { channel: Arc::new(Mutex::new(channel)), capturing: false }
+    }
+
     /// A failed write means that the supervisor is gone, which the reading thread acts on.
     fn send(&self, reply: &impl Serialize) {
-        let _ = self.channel.lock().map(|channel| send(&*channel, reply));
+        let _ = send(&*lock(&self.channel), reply);
     }
 }
 
@@ -117,9 +138,9 @@ impl Worker {
             Request::Build(cases) => self.build(&cases),
             Request::Run(cases) => return self.run_all(&cases),
             Request::Capture(case) => return self.run_all(&[case]),
-            Request::Source(case) => Reply::Source(self.source(case)),
+            Request::Source(case) => Reply::Source(self.source(&[case])),
             Request::Follow(recipe) => {
-                let outcome = self.ctx("", None).judge(|t| t.follow(&recipe));
+                let outcome = self.ctx("", None, Impact::Program).judge(|t| t.follow(&recipe));
                 Reply::Done { spent: self.is_spent(&outcome), outcome }
             }
         };
@@ -137,14 +158,21 @@ impl Worker {
         self.caps.as_ref().and_then(|_| test.unit(case))
     }
 
-    fn source(&self, case: CaseRef) -> Option<Source> {
-        Some(self.unit(case)?.source(self.caps.as_ref()?))
+    /// The units of one program.
+    fn units(&self, cases: &[CaseRef]) -> Vec<Unit> {
+        let mut units = Vec::from_iter(cases.iter().filter_map(|&case| self.unit(case)));
+        units.dedup();
+        units
+    }
+
+    fn source(&self, cases: &[CaseRef]) -> Option<Source> {
+        let units = Some(self.units(cases)).filter(|units| !units.is_empty())?;
+        Some(unit::compose(&Vec::from_iter(&units), self.caps.as_ref()?))
     }
 
     fn build(&mut self, cases: &[CaseRef]) -> Reply {
         self.built = None;
-        let mut units = Vec::from_iter(cases.iter().filter_map(|&case| self.unit(case)));
-        units.dedup();
+        let units = self.units(cases);
         let Some(session) = self.session.as_ref().filter(|_| !units.is_empty()) else { return Reply::Ready };
         match session.build(units, self.suite.settings()) {
             Ok(built) => {
@@ -152,15 +180,15 @@ impl Worker {
                 Reply::Ready
             }
             Err(error) => {
-                let mut outcome = Outcome::new(Status::Fail, "");
-                ctx::blame(&mut outcome, &error);
+                let mut outcome = Outcome::new(Status::Pass, "");
+                ctx::blame(&mut outcome, &error, Impact::Program);
                 Reply::Done { spent: self.is_spent(&outcome), outcome }
             }
         }
     }
 
-    fn ctx<'a>(&'a self, name: &'a str, unit: Option<(&'a Built, usize)>) -> Ctx<'a> {
-        Ctx::new(name, self.suite.settings(), self.session.as_ref(), unit, &self.line)
+    fn ctx<'a>(&'a self, name: &'a str, unit: Option<(&'a Built, usize)>, subject: Impact) -> Ctx<'a> {
+        Ctx::new(name, self.suite.settings(), self.session.as_ref(), unit, &self.line, subject)
     }
 
     fn is_spent(&self, outcome: &Outcome) -> bool {
@@ -193,13 +221,17 @@ impl Worker {
         let name = format!("{}.{}{}", self.suite.area, test.meta().name, test.suffix(case));
         let unit = self.built.as_ref().zip(self.unit(at));
         let unit = unit.and_then(|(built, unit)| Some((built, built.units.iter().position(|u| *u == unit)?)));
-        let mut outcome = self.ctx(&name, unit).judge(|t| test.run(case, t));
+        let subject = test.impact(case);
+        if subject != Impact::Program {
+            self.line.send(&Aside::Subject(subject));
+        }
+        let mut outcome = self.ctx(&name, unit, subject).judge(|t| test.run(case, t));
         // After an isolated case the state of the context is the implementation's business.
         if let Some(session) = self.session.as_ref().filter(|_| test.company(case) != Company::Isolated)
             && let Err(error) = session.queue.context().settle()
             && !outcome.status.is_failure()
         {
-            ctx::blame(&mut outcome, &anyhow::Error::new(error).context("while cleaning up"));
+            ctx::blame(&mut outcome, &anyhow::Error::new(error).context("while cleaning up"), subject);
         }
         outcome
     }

@@ -1,7 +1,8 @@
-//! The checks. A case passes only if it made at least one.
+//! The checks. A case passes only if it made at least one. What a check calls its subject names its finding.
 
-use super::Ctx;
+use super::{Ctx, Labels};
 use crate::{
+    base::Impact,
     cl::{ClResult, error::WITHHELD, error_name},
     types::compare,
 };
@@ -20,7 +21,8 @@ impl Ctx<'_> {
         verdict.map_err(Into::into)
     }
 
-    /// `fault` says what the driver did if `condition` is false.
+    /// `fault` says what the driver did if `condition` is false. Write it as `SUBJECT: details`, or with no
+    /// values but numbers: it names the finding.
     pub fn expect(&self, condition: bool, fault: impl Display) -> Result<()> {
         self.check(if condition { Ok(()) } else { Err(anyhow::anyhow!("{fault}")) })
     }
@@ -50,7 +52,10 @@ impl Ctx<'_> {
         if let Some(error) = result.as_ref().err().filter(|error| error.code == WITHHELD) {
             return Err(self.inconclusive(format_args!("{what}: {error}")));
         }
-        self.check(refused(what, result.map(drop), codes, Location::caller()))
+        let (subject, how) =
+            (what.split(':').next().unwrap_or(what), if result.is_ok() { "accepted" } else { "wrong code" });
+        let verdict = refused(what, result.map(drop), codes, Location::caller());
+        self.check(verdict.named(format_args!("{subject:.60} {how}")).impact(Impact::Misuse))
     }
 }
 

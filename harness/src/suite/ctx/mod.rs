@@ -1,19 +1,25 @@
 //! What a test's body receives.
 
 mod checks;
+mod findings;
 mod guarded;
 mod session;
 mod verify;
 
+pub use findings::Labels;
+pub(crate) use findings::blame;
 pub use guarded::Guarded;
 pub(crate) use session::{Built, Session};
 
 use crate::{
-    base::{Bar, Outcome, Rng, Settings, Status, lock, threads::panic_text},
-    cl::{Answers, Arg, BuildError, ClResult, Context, Device, Kernel, Program, Queue, SubDevice, consts::*},
+    base::{
+        Bar, Impact, Outcome, Rng, Settings, Status, lock,
+        threads::{Panicked, panic_text},
+    },
+    cl::{Answers, Arg, ClResult, Context, Device, Kernel, Program, Queue, SubDevice, consts::*},
     device::{Caps, Need, Probe},
     source::{Recipe, Unit, unit},
-    types::{Range, compare::Wrong},
+    types::Range,
 };
 use anyhow::{Context as _, Result};
 use std::{
@@ -54,6 +60,8 @@ pub struct Ctx<'a> {
     /// The batch's program, and this case's unit in it.
     unit: Option<(&'a Built, usize)>,
     observer: &'a dyn Observer,
+    /// The impact of the case's own checks.
+    subject: Impact,
     streams: AtomicU32,
     checks: AtomicU32,
     outcome: Mutex<Outcome>,
@@ -66,25 +74,35 @@ impl<'a> Ctx<'a> {
         session: Option<&'a Session>,
         unit: Option<(&'a Built, usize)>,
         observer: &'a dyn Observer,
+        subject: Impact,
     ) -> Self {
         let outcome = Mutex::new(Outcome::new(Status::Pass, ""));
-        Self { name, settings, session, unit, observer, streams: 0.into(), checks: 0.into(), outcome }
+        Self {
+            name,
+            settings,
+            session,
+            unit,
+            observer,
+            subject,
+            streams: 0.into(),
+            checks: 0.into(),
+            outcome,
+        }
     }
 
     /// Runs a body and turns what it did into an outcome.
     pub(crate) fn judge(self, body: impl FnOnce(&Self) -> Result<()>) -> Outcome {
         let start = Instant::now();
         let result = panic::catch_unwind(AssertUnwindSafe(|| body(&self))).unwrap_or_else(|panic| {
-            Err(anyhow::anyhow!("error of the suite: the test panicked: {}", panic_text(&*panic)))
+            Err(Panicked(format!("the test panicked: {}", panic_text(&*panic))).into())
         });
         let mut outcome = self.outcome.into_inner().unwrap_or_else(PoisonError::into_inner);
         match result {
             Ok(()) if self.checks.into_inner() == 0 && outcome.status == Status::Pass => {
-                (outcome.status, outcome.message) =
-                    (Status::Fail, "error of the suite: nothing was checked".into());
+                outcome = Outcome::error_of_the_suite("nothing was checked");
             }
             Ok(()) => {}
-            Err(error) => blame(&mut outcome, &error),
+            Err(error) => blame(&mut outcome, &error, self.subject),
         }
         outcome.seconds = start.elapsed().as_secs_f32();
         outcome
@@ -232,19 +250,5 @@ impl<'a> Ctx<'a> {
 
     pub fn histogram(&self, title: &str, bars: Vec<Bar>) {
         self.outcome().histograms.insert(title.into(), bars);
-    }
-}
-
-/// Puts the error that ended a case into its outcome.
-pub(crate) fn blame(outcome: &mut Outcome, error: &anyhow::Error) {
-    outcome.status = error.downcast_ref::<Stop>().map_or(Status::Fail, |stop| stop.0);
-    outcome.message = format!("{error:#}");
-    if let Some(wrong) = error.downcast_ref::<Wrong>() {
-        outcome.evidence_mut().mismatches = wrong.first.clone();
-    }
-    if let Some(build) = error.downcast_ref::<Box<BuildError>>() {
-        let evidence = outcome.evidence_mut();
-        evidence.build_log = crate::base::outcome::bounded(&build.log);
-        (evidence.source, evidence.build_options) = (build.source.text.clone(), build.source.options.clone());
     }
 }

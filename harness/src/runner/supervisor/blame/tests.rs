@@ -21,12 +21,14 @@ enum Act {
     FailInCompany,
     CrashInCompany,
     BreakBuildInCompany,
+    FailOnce,
+    CrashOnce,
 }
 
 struct Mock(Vec<Act>);
 
 impl Runner for Mock {
-    fn attempt(&mut self, cases: &[Planned], emit: Emit) -> Result<Attempt> {
+    fn attempt(&mut self, cases: &[Planned], count: usize, emit: Emit) -> Result<Attempt> {
         let acts = Vec::from_iter(cases.iter().map(|planned| self.0[planned.case.at.1 as usize]));
         let (outcome, company) = (|status| Outcome::new(status, ""), cases.len() > 1);
         if acts.contains(&Act::BreakBuild) || company && acts.contains(&Act::BreakBuildInCompany) {
@@ -35,8 +37,16 @@ impl Runner for Mock {
         if acts.contains(&Act::BreakFirstLaunch) {
             return Ok(Attempt::Lost(0, outcome(Status::Crash)));
         }
-        for (index, (planned, act)) in cases.iter().zip(acts).enumerate() {
+        for (index, (planned, act)) in cases.iter().zip(acts).enumerate().take(count) {
             match act {
+                Act::FailOnce => {
+                    self.0[planned.case.at.1 as usize] = Act::Pass;
+                    emit(planned, outcome(Status::Fail));
+                }
+                Act::CrashOnce => {
+                    self.0[planned.case.at.1 as usize] = Act::Pass;
+                    return Ok(Attempt::Lost(index, outcome(Status::Crash)));
+                }
                 Act::Hang => return Ok(Attempt::Lost(index, outcome(Status::Timeout))),
                 Act::CrashInCompany if company => return Ok(Attempt::Lost(index, outcome(Status::Crash))),
                 Act::FailInCompany if company => emit(planned, outcome(Status::Fail)),
@@ -47,7 +57,7 @@ impl Runner for Mock {
                 return Ok(Attempt::Ran(index + 1));
             }
         }
-        Ok(Attempt::Ran(cases.len()))
+        Ok(Attempt::Ran(count))
     }
 
     fn add_evidence(&mut self, _: &Planned, company: &[Planned], outcome: &mut Outcome) {
@@ -90,10 +100,12 @@ fn every_case_gets_the_verdict_that_it_would_get_alone() {
 }
 
 #[test]
-fn a_fault_that_needs_the_batch_is_kept_and_replayed_with_it() {
+fn a_fault_that_needs_the_batch_is_warn_and_a_rare_one_stays() {
     for (acts, status) in [
-        ([Act::FailInCompany, Act::Pass], Status::Fail),
-        ([Act::CrashInCompany, Act::Pass], Status::Crash),
+        ([Act::FailInCompany, Act::Pass], Status::Warn),
+        ([Act::CrashInCompany, Act::Pass], Status::Warn),
+        ([Act::FailOnce, Act::Pass], Status::Fail),
+        ([Act::CrashOnce, Act::Pass], Status::Crash),
         ([Act::BreakBuildInCompany, Act::Pass], Status::Warn),
     ] {
         let mut results = outcomes(&acts);
@@ -101,4 +113,11 @@ fn a_fault_that_needs_the_batch_is_kept_and_replayed_with_it() {
         let evidence = results[0].evidence_mut();
         assert_eq!((evidence.needs_batch, &*evidence.replay), (Some(true), "2"));
     }
+}
+
+#[test]
+fn a_crash_in_the_wake_of_a_failure_is_not_the_next_cases_fault() {
+    let statuses =
+        Vec::from_iter(outcomes(&[Act::Fail, Act::CrashOnce, Act::Pass]).iter().map(|it| it.status));
+    assert_eq!(statuses, [Status::Fail, Status::Warn, Status::Pass]);
 }
