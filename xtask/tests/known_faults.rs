@@ -75,7 +75,7 @@ fn without_a_baseline_findings_are_told_and_the_printed_command_records_them() {
 fn without_a_baseline_a_run_that_goes_wrong_still_fails() {
     let place = packaged();
     for (args, cause) in [
-        ("mock.panics", "mock.panics.n=1 is Fail: error of the suite"),
+        ("mock.panics", "mock.panics.n=1 is Missing: error of the suite"),
         ("mock.checks_nothing", "nothing was checked"),
         ("mock.fails mock.crashes --fail-fast", "is Missing"),
     ] {

@@ -11,6 +11,8 @@ axis! {
 
 params! { struct P { deed: Deed, n: u32 = 0..2 } }
 
+params! { struct Crowded { n: u32 = 0..2 } }
+
 const FRAME: &str = "#define CALL(index) case index: ARM(index, step)(out); break;
 kernel void test(uint arm, global uint *out) { switch (arm) { EACH_ARM(CALL) } }";
 
@@ -25,6 +27,14 @@ pub fn register(suite: &mut Suite) {
                 .in_frame(FRAME)
                 .define("DEED", p.deed as u32)
                 .define("N", p.n)
+        })
+        .run(|t, p| t.verify(&t.kernel()?, &Range::groups(1, 1), &[Slot::output("the number", &[p.n])]));
+
+    suite
+        .test::<Crowded>("crowded", "A kernel that is wrong unless it is the first of its program.")
+        .spec("OpenCL_C#work-item-functions")
+        .kernel(|p| {
+            Unit::new("kernel void SYM(test)(global uint *out) { *out = N + __COUNTER__; }").define("N", p.n)
         })
         .run(|t, p| t.verify(&t.kernel()?, &Range::groups(1, 1), &[Slot::output("the number", &[p.n])]));
 

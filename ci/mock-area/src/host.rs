@@ -8,7 +8,7 @@ params! { struct P { n: u32 = 0..3 } }
 type Misdeed = fn(&Ctx) -> Result<()>;
 
 /// In each of these tests, the case `n=1` misbehaves and its neighbours pass.
-const MISDEEDS: [(&str, Misdeed); 12] = [
+const MISDEEDS: [(&str, Misdeed); 13] = [
     ("passes", |t| t.expect(true, "")),
     ("fails", |t| t.expect_slice("sums", &[1_u32, 2, 4], &[1, 2, 3])),
     ("fails_by_seed", |t| t.expect_eq("a draw", t.rng().u32(), 0)),
@@ -16,6 +16,7 @@ const MISDEEDS: [(&str, Misdeed); 12] = [
     ("skips", |t| Err(t.skip("needs a miracle"))),
     ("checks_nothing", |_| Ok(())),
     ("panics", |_| panic!("a bug in the test")),
+    ("panics_in_a_callback", |_| callback()),
     ("crashes", |_| process::abort()),
     ("exits", |_| process::exit(0)),
     ("hangs", |_| hang()),
@@ -32,6 +33,15 @@ pub fn register(suite: &mut Suite) {
             .runs_on_host()
             .run(move |t, p| if p.n == 1 { misdeed(t) } else { t.expect(true, "") });
     }
+}
+
+/// A panic cannot leave a function that a driver calls, so it aborts the process.
+fn callback() -> Result<()> {
+    extern "C" fn called() {
+        panic!("a bug in the callback");
+    }
+    called();
+    Ok(())
 }
 
 /// Hangs, after writing the worker's id to the file that `MOCK_PID_FILE` names.

@@ -19,8 +19,9 @@ fn each_misdeed_costs_its_own_case_and_no_other() {
         ("fails", Status::Fail, "sums: 1 of 3 wrong"),
         ("warns", Status::Warn, "a log"),
         ("skips", Status::Skip, "needs a miracle"),
-        ("checks_nothing", Status::Fail, "nothing was checked"),
-        ("panics", Status::Fail, "a bug in the test"),
+        ("checks_nothing", Status::Missing, "nothing was checked"),
+        ("panics", Status::Missing, "a bug in the test"),
+        ("panics_in_a_callback", Status::Missing, "a bug in the callback"),
         ("crashes", Status::Crash, "SIGABRT"),
         ("exits", Status::Crash, "exit status: 0"),
         ("hangs", Status::Timeout, "3 s"),
@@ -48,6 +49,15 @@ fn on_a_real_driver_only_the_culprits_of_a_batch_fail() {
     assert_eq!(evidence("wrong.n=0").needs_batch, Some(false));
     assert!(outcome("underrun.n=0").message.contains("guard bytes before"));
     assert_eq!(records["returns_early"].outcome.message, "returned early");
+}
+
+#[test]
+fn a_case_that_fails_only_in_its_batch_is_warn_with_the_batchs_source() {
+    let (ran, records) = run_out("crowded --device cpu0");
+    let outcome = &records["crowded.n=1"].outcome;
+    assert_eq!((ran.code, outcome.status), (Some(0), Status::Warn), "{}", ran.stdout);
+    assert_eq!(outcome.evidence.as_ref().unwrap().source.matches("__COUNTER__").count(), 2);
+    assert_eq!(run_out("crowded.n=1 --device cpu0").1["crowded.n=1"].outcome.status, Status::Pass);
 }
 
 #[test]

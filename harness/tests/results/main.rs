@@ -2,6 +2,7 @@
 
 mod baseline_files;
 mod features;
+mod findings;
 mod html;
 mod judging;
 mod junit;

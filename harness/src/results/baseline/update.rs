@@ -153,7 +153,10 @@ impl Draft<'_> {
             // What comes and goes is not forgotten for one run without it.
             if rule.expected == Expected::AnyFailure {
                 expected = rule.expected;
-                known = known.map(|keys| with_lost_workers(&keys).into()).or(rule.known.clone());
+                known = match &rule.known {
+                    Some(before) => known.or(Some(before.clone())),
+                    None => known.map(|keys| with_lost_workers(&keys).into()),
+                };
             }
             if let (Some(keys), Some(before)) = (&mut known, &rule.known)
                 && (rule.expected == Expected::AnyFailure || self.flakes.reason(name).is_some())
