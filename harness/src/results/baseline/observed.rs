@@ -2,7 +2,7 @@
 
 use super::{
     compress::{FEWEST, Role, compress},
-    says_something,
+    judge::says_something,
 };
 use crate::{
     base::{Finding, Outcome, Status, outcome::FAILED_OTHERWISE, test_of},
