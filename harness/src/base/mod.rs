@@ -9,11 +9,12 @@ pub(crate) mod settings;
 pub mod sys;
 pub(crate) mod threads;
 pub mod tool;
+pub(crate) mod wrong_objects;
 
 pub use axis::{Axis, Label};
 pub use finding::{Finding, Impact};
 pub use name::{CaseName, test_of};
 pub use outcome::{Bar, Evidence, Mismatch, Outcome, Status, spec_url};
 pub use rng::{Rng, digest};
-pub use settings::{AtomicSwitches, Settings};
+pub use settings::{AtomicSwitches, CompilationMode, Settings};
 pub use threads::{HostThreads, lock};

@@ -134,10 +134,10 @@ impl Device {
             address_bits: self.info(CL_DEVICE_ADDRESS_BITS)?,
             compute_units: self.info::<u32>(CL_DEVICE_MAX_COMPUTE_UNITS)? as usize,
             max_group_size: self.info(CL_DEVICE_MAX_WORK_GROUP_SIZE)?,
-            max_item_sizes: std::array::from_fn(|dim| sizes.get(dim).copied().unwrap_or(1)),
+            max_item_sizes: std::array::from_fn(|dim| sizes.get(dim).map_or(1, |&size| size.max(1))),
             local_mem_size: self.info::<u64>(CL_DEVICE_LOCAL_MEM_SIZE)? as usize,
             max_alloc_size: self.info(CL_DEVICE_MAX_MEM_ALLOC_SIZE)?,
-            base_align: self.info::<u32>(CL_DEVICE_MEM_BASE_ADDR_ALIGN)? as usize / 8,
+            base_align: (self.info::<u32>(CL_DEVICE_MEM_BASE_ADDR_ALIGN)? as usize / 8).max(1),
             int64: self.info_string(CL_DEVICE_PROFILE)? == "FULL_PROFILE"
                 || extensions.contains("cles_khr_int64"),
             fp64: extensions.contains("cl_khr_fp64"),

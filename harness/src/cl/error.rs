@@ -14,6 +14,8 @@ pub const HANDLE_AND_ERROR: i32 = i32::MIN + 2;
 pub const WRONG_SIZE: i32 = i32::MIN + 3;
 /// The code of an invalid call that was not made, since only a later version of OpenCL must survive it.
 pub const WITHHELD: i32 = i32::MIN + 4;
+/// The code of a query whose answer is 0, where nothing can work with less than 1.
+pub const ZERO: i32 = i32::MIN + 9;
 
 /// A call that did not succeed. Wrappers are `#[track_caller]`, so the line is the test's.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +35,7 @@ pub fn error_name(code: i32) -> String {
         UNWRITTEN => "no error code: it left errcode_ret unwritten".into(),
         NULL_HANDLE => "NULL with no error".into(),
         HANDLE_AND_ERROR => "an error together with an object that is not NULL".into(),
+        ZERO => "0 as a limit".into(),
         WRONG_SIZE => "an answer of the wrong size".into(),
         _ => format!("{} ({code})", cl3::error_codes::error_text(code)),
     }

@@ -90,7 +90,9 @@ impl Kernel {
     /// The most work-items that a group of this kernel may have.
     #[track_caller]
     pub fn max_group_size(&self) -> ClResult<usize> {
-        self.group_info().info(CL_KERNEL_WORK_GROUP_SIZE)
+        let size = self.group_info().info(CL_KERNEL_WORK_GROUP_SIZE)?;
+        super::error::status("clGetKernelWorkGroupInfo", if size == 0 { super::error::ZERO } else { 0 })?;
+        Ok(size)
     }
 }
 

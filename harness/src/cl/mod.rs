@@ -22,6 +22,7 @@ mod device;
 mod enqueue;
 pub mod error;
 mod event;
+mod il;
 mod image;
 mod image_commands;
 mod info;

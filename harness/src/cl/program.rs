@@ -85,15 +85,6 @@ impl Program {
         Ok(Self::own(context, handle))
     }
 
-    /// Creates a program from SPIR-V, and does not build it.
-    #[track_caller]
-    pub fn from_il(context: &Context, il: &[u8]) -> ClResult<Self> {
-        // SAFETY: the length is the slice's, which the driver copies during the call.
-        let handle =
-            unsafe { cl_create!(clCreateProgramWithIL(context.raw(), il.as_ptr().cast(), il.len()))? };
-        Ok(Self::own(context, handle))
-    }
-
     pub(super) fn own(context: &Context, handle: cl_program) -> Self {
         Self { handle: Handle(handle), context: context.clone(), building: RwLock::default() }
     }

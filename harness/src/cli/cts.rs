@@ -118,6 +118,16 @@ mod tests {
     }
 
     #[test]
+    fn only_the_scenario_of_wrong_objects_changes_what_cases_do() {
+        let flags = |list| read(&format!("x --invalid-object-scenarios={list}"), &[]).unwrap().case_flags();
+        assert!(["nullptr", "junk", ""].into_iter().all(|list| flags(list).is_empty()));
+        assert_eq!(
+            flags("valid_object_wrong_type"),
+            ["--invalid-object-scenarios=nullptr,valid_object_wrong_type"]
+        );
+    }
+
+    #[test]
     fn the_command_line_wins_over_the_environment() {
         let env = [("CL_DEVICE_TYPE", "cpu"), ("CL_PLATFORM_INDEX", "2"), ("CL_WIMPY_MODE", "")];
         let device = |line| read(line, &env).unwrap().device.unwrap();

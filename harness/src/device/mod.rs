@@ -1,6 +1,7 @@
 //! What a device claims, and what a case needs of it. Nothing here calls OpenCL.
 
 mod caps;
+mod compiler;
 mod id;
 mod need;
 mod probe;

@@ -1,6 +1,7 @@
 //! What a case needs of a device, as data. Needs combine with `&`.
 
 use super::{Caps, Probe, Query, Version};
+use crate::base::wrong_objects;
 use std::{borrow::Cow, collections::BTreeMap, fmt, ops::BitAnd, panic::RefUnwindSafe, sync::Arc};
 
 /// Each feature that some cases need, and whether the device claims it.
@@ -130,6 +131,13 @@ impl Need {
         })
         // It depends on the host's cores.
         .condition()
+    }
+
+    /// For a call that is given a live object of the wrong kind. A driver need not survive that
+    /// (<https://github.com/KhronosGroup/OpenCL-Docs/issues/482>), so it is made only on request.
+    pub fn wrong_objects() -> Self {
+        let option = format!("--invalid-object-scenarios={}", wrong_objects::SCENARIO);
+        Self::asking(option, |_| Some(wrong_objects::are_wanted())).condition()
     }
 
     pub fn int64() -> Self {

@@ -11,6 +11,7 @@ use std::path::Path;
 impl Options {
     /// Finds the device, and says how to start `program` as a worker on it.
     pub fn launcher(&self, program: &Path) -> Result<(Launcher, DeviceId)> {
+        crate::base::wrong_objects::want(self.wants_wrong_objects());
         let verbose = self.verbose || self.settings.print_source;
         let launcher = Launcher { verbose, ..Launcher::new(program.into(), self.settings.clone()) };
         if self.settings.atomics.host {

@@ -137,6 +137,9 @@ impl Launcher {
             link.child = Some(started.with_context(|| format!("cannot start {}", self.program.display()))?);
         }
         link.send(&Request::Start(self.settings.clone()));
+        if crate::base::wrong_objects::are_wanted() {
+            send(link.channel.get_ref(), &Order::WrongObjects).ok();
+        }
         if let Some(device) = self.device {
             link.ask(&Request::Open(device)).context("cannot open the device")?;
         }

@@ -1,7 +1,7 @@
 //! The options of a run, which the area binaries and `run-all` share.
 
 use crate::{
-    base::Settings,
+    base::{Settings, wrong_objects},
     results::{Shard, baseline::Sources},
 };
 use clap::Args;
@@ -84,7 +84,7 @@ pub struct CtsOptions {
     /// No effect: a run always goes on
     #[arg(long)]
     pub(crate) continue_on_error: bool,
-    /// No effect: negative tests pass NULL and live objects, never a stray pointer
+    /// With valid_object_wrong_type, negative tests also pass live objects of the wrong kind. NULL is always tried
     #[arg(long, value_name = "LIST")]
     pub(crate) invalid_object_scenarios: Option<String>,
 }
@@ -116,6 +116,17 @@ impl Options {
             flag("--device", self.device.clone()),
             flag("--timeout", self.timeout.map(|timeout| timeout.as_secs_f64().to_string())),
         ];
-        flags.into_iter().flatten().flatten().chain(self.settings.to_flags()).collect()
+        flags.into_iter().flatten().flatten().chain(self.case_flags()).collect()
+    }
+
+    /// The CTS looks for the word anywhere in the list, and passes over all else.
+    pub(crate) fn wants_wrong_objects(&self) -> bool {
+        self.cts.invalid_object_scenarios.as_ref().is_some_and(|list| list.contains(wrong_objects::SCENARIO))
+    }
+
+    /// The flags that change what a case does.
+    pub(crate) fn case_flags(&self) -> Vec<String> {
+        let scenarios = format!("--invalid-object-scenarios=nullptr,{}", wrong_objects::SCENARIO);
+        self.settings.to_flags().into_iter().chain(self.wants_wrong_objects().then_some(scenarios)).collect()
     }
 }

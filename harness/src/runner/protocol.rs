@@ -87,6 +87,8 @@ pub(crate) enum Aside {
 pub(crate) enum Order {
     /// Gives `Source`, of one program for these cases.
     SourceOfBatch(Vec<CaseRef>),
+    /// Lets cases pass live objects of the wrong kind; has no reply.
+    WrongObjects,
     #[serde(untagged)]
     Request(Request),
 }

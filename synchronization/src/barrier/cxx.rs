@@ -43,6 +43,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn build(t: &Ctx, text: String) -> Result<Program> {
+    t.require(&Need::compiler())?;
     let (program, options) = if t.caps().has_extension(EXTENSION) {
         t.note("compiler", "the driver's");
         (Program::from_text(t.context(), &text)?, "-cl-std=CLC++")

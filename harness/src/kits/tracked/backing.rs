@@ -36,6 +36,9 @@ impl Backing {
     /// Like [`Self::track`], with these flags of access.
     pub fn track_with(self, t: &Ctx, flags: u64, len: usize) -> Result<Tracked> {
         let margin = if self == Self::Sub { t.caps().base_align } else { 0 };
+        if (len + 2 * margin) as u64 > t.caps().max_alloc_size {
+            return Err(t.skip(format_args!("needs a buffer of {} bytes", len + 2 * margin)));
+        }
         let (model, context) = (t.rng().vec::<u8>(len + 2 * margin), t.context());
         let skew = usize::from(self == Self::Unaligned);
         let host = Memory::host(context, &[&[0][..skew], &model].concat()).slice(skew..skew + model.len());

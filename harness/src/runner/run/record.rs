@@ -15,7 +15,7 @@ use anyhow::{Result, bail, ensure};
 use std::path::Path;
 
 pub(super) fn fingerprint(options: &Options, cases: &[Case]) -> String {
-    let names = cases.iter().map(|case| case.name.clone()).chain(options.settings.to_flags());
+    let names = cases.iter().map(|case| case.name.clone()).chain(options.case_flags());
     format!("{:016x}", names.fold(0_u64, |sum, name| sum.wrapping_add(digest(name))))
 }
 

@@ -67,6 +67,7 @@ pub(crate) fn serve(area: &'static str, register: fn(&mut Suite), line: Line, on
                     .answer(request)
                     .unwrap_or_else(|error| worker.line.send(&Reply::Error(format!("{error:#}"))));
             }
+            Order::WrongObjects => crate::base::wrong_objects::want(true),
             Order::SourceOfBatch(cases) => worker.line.send(&Reply::Source(worker.source(&cases))),
         }
     }

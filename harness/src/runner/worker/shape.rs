@@ -28,7 +28,9 @@ impl Worker {
         let mut features = Features::new();
         let needs =
             self.suite.tests.iter().flat_map(|test| (0..test.case_count()).map(|case| test.needs(case)));
-        self.probe(|device| needs.chain([spir_v()]).for_each(|need| need.record(device, &mut features)));
+        self.probe(|device| {
+            needs.chain([spir_v(), Need::compiler()]).for_each(|need| need.record(device, &mut features))
+        });
         features
     }
 
@@ -38,11 +40,16 @@ impl Worker {
         let as_spir_v = self.suite.settings().compilation.compilation_mode == CompilationMode::SpirV;
         let without_device =
             || (!test.meta().runs_on_host).then(|| "needs a device, and --host uses none".into());
-        let unmet = self.probe(|device| (test.needs(case) & spir_v().when(as_spir_v)).unmet_on(device));
-        if let Some(reason) = unmet.unwrap_or_else(without_device) {
+        let unmet = |need: Need| self.probe(|device| need.unmet_on(device));
+        if let Some(reason) =
+            unmet(test.needs(case) & spir_v().when(as_spir_v)).unwrap_or_else(without_device)
+        {
             return Err(reason);
         }
         let unit = self.unit(at);
+        if let Some(reason) = unit.as_ref().and_then(|_| unmet(Need::to_build(self.suite.settings()))?) {
+            return Err(reason);
+        }
         let usual =
             if unit.as_ref().is_some_and(Unit::is_arm) { ARMS_PER_PROGRAM } else { KERNELS_PER_PROGRAM };
         Ok(Shape {

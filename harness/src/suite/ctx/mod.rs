@@ -139,12 +139,20 @@ impl<'a> Ctx<'a> {
         Context::new(&[self.device()])
     }
 
+    /// Puts a question to the device, as a need does.
+    pub fn probe<T>(&self, question: impl FnOnce(&Probe) -> T) -> T {
+        let answers = Answers::new(self.device());
+        question(&Probe::new(self.caps(), &|query| answers.get(query)))
+    }
+
+    /// Ends the case as Skip unless the device meets a need that the test could not declare.
+    pub fn require(&self, need: &Need) -> Result<()> {
+        self.probe(|device| need.unmet_on(device)).map_or(Ok(()), |reason| Err(self.skip(reason)))
+    }
+
     /// Two equal sub-devices of the tested device. Without [`Need::halves`], the case ends as Skip.
     pub fn halves(&self) -> Result<[SubDevice; 2]> {
-        let answers = Answers::new(self.device());
-        if let Some(reason) = Need::halves().unmet_on(&Probe::new(self.caps(), &|query| answers.get(query))) {
-            return Err(self.skip(reason));
-        }
+        self.require(&Need::halves())?;
         let units = self.caps().compute_units / 2;
         let mut parts = self.device().partition(&[CL_DEVICE_PARTITION_EQUALLY, units as _])?;
         parts.truncate(2);
@@ -201,6 +209,7 @@ impl<'a> Ctx<'a> {
 
     /// Like [`Self::build`], in another context.
     pub fn build_in(&self, context: &Context, unit: &Unit) -> Result<Program> {
+        self.require(&Need::to_build(self.settings))?;
         let program = session::build(context, &unit.source(self.caps()), self.caps(), self.settings);
         self.still_alive();
         program

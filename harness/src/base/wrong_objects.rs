@@ -1,0 +1,16 @@
+//! Whether negative tests may pass a live object of the wrong kind. It holds for a whole process.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// The word of `--invalid-object-scenarios` that asks for such objects.
+pub(crate) const SCENARIO: &str = "valid_object_wrong_type";
+
+static ARE_WANTED: AtomicBool = AtomicBool::new(false);
+
+pub(crate) fn want(wanted: bool) {
+    ARE_WANTED.store(wanted, Ordering::Relaxed);
+}
+
+pub(crate) fn are_wanted() -> bool {
+    ARE_WANTED.load(Ordering::Relaxed)
+}
