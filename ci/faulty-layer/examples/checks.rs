@@ -35,6 +35,12 @@ pub const CHECKS: &[(&str, &str, Body)] = &[
         let unit = Unit::new("kernel void SYM(test)(global uint *out) { out[get_global_id(0)] = 7; }");
         t.verify(&t.build(&unit)?.kernel("test")?, &Range::groups(2, 1), &[Slot::output("out", &[7_u32; 2])])
     }),
+    ("ctx_verify_except", "range_drops_last_group", |t| {
+        let unit = Unit::new("kernel void SYM(test)(global uint *out) { out[get_global_id(0)] = 7; }");
+        let first = harness::suite::Unsettled { why: "it is a trial", includes: &|_, index| index == 0 };
+        let slots = [Slot::output("out", &[7_u32; 2])];
+        t.verify_except(&t.build(&unit)?.kernel("test")?, &Range::groups(2, 1), &slots, first)
+    }),
     ("misuse_expect_refused", "read_wait_list_code", |t| {
         let (from, to) = (Buffer::from_slice(t.context(), 0, &SHIFTED)?, Memory::host(t.context(), &SHIFTED));
         Misuse::CountWithoutList.expect_refused(t, t.queue().enqueue(), |it| it.read(&from, 0, &to).map(drop))

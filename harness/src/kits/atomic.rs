@@ -6,6 +6,10 @@ use crate::{
 };
 use std::sync::atomic::Ordering;
 
+/// Some drivers end every loop of a work-item once all of them together have made this many rounds. A long wait
+/// stays below it by polling many times in each round.
+pub const MOST_LOOP_ROUNDS: u32 = 65_535;
+
 crate::axis! {
     /// As an axis, `Option<Order>` adds the functions without `_explicit`.
     pub enum Order {
@@ -98,9 +102,16 @@ impl Need {
     /// `atomic_work_item_fence`, or a barrier with a scope (use acq_rel).
     pub fn fence(order: Order, scope: Scope) -> Self {
         let query = |caps: &Caps| caps.atomic_fence;
+        // OpenCL C has these names only with the features that the claims for atomic operations stand for.
+        let named = |name, bit: u64| {
+            Self::asking(name, move |device| Some(device.caps.atomic_memory & bit != 0)).condition()
+        };
         Self::opencl_c(2, 0)
             & order.claim(query, ["acq_rel fences", "seq_cst fences"])
             & scope.claim(query, ["device-scope fences", "all-devices fences"])
+            & named("seq_cst atomics", CL_DEVICE_ATOMIC_ORDER_SEQ_CST).when(order == Order::SeqCst)
+            & named("device-scope atomics", CL_DEVICE_ATOMIC_SCOPE_DEVICE).when(scope == Scope::Device)
+            & named("all-devices atomics", CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES).when(scope.spans_host())
     }
 }
 
@@ -108,6 +119,17 @@ impl Need {
 mod tests {
     use super::*;
     use crate::device::Version;
+
+    #[test]
+    fn a_fence_needs_the_feature_that_declares_its_order_and_scope() {
+        let caps =
+            Caps { opencl_c: Version(3, 0), atomic_memory: 0b1_0001, atomic_fence: !0, ..Caps::default() };
+        let unmet = |order, scope| Need::fence(order, scope).unmet(&caps);
+        assert_eq!(unmet(Order::AcqRel, Scope::WorkGroup), None);
+        assert_eq!(unmet(Order::SeqCst, Scope::WorkGroup).unwrap(), "needs seq_cst atomics");
+        assert_eq!(unmet(Order::AcqRel, Scope::Device).unwrap(), "needs device-scope atomics");
+        assert_eq!(unmet(Order::AcqRel, Scope::AllSvmDevices).unwrap(), "needs all-devices atomics");
+    }
 
     #[test]
     fn a_minimal_device_has_only_explicit_relaxed_work_group_atomics() {

@@ -5,6 +5,6 @@ mod params;
 pub(crate) mod registry;
 mod wimpy;
 
-pub use ctx::{Ctx, Guarded, Labels};
+pub use ctx::{Ctx, Guarded, Labels, Unsettled};
 pub use params::{Params, Sample};
 pub use registry::{Company, Declaration, Suite, Test};

@@ -32,6 +32,27 @@ impl Display for Labelled {
 
 impl std::error::Error for Labelled {}
 
+/// The wrong outputs of a launch after the first, whose error carries them.
+#[derive(Debug)]
+pub(super) struct Others(Vec<Error>);
+
+impl Others {
+    /// One error, if there is any, that becomes a finding for each.
+    pub(super) fn join(mut errors: Vec<Error>) -> Result<()> {
+        match errors.len() {
+            0 => Ok(()),
+            1 => Err(errors.remove(0)),
+            _ => Err(errors.remove(0).context(Self(errors))),
+        }
+    }
+}
+
+impl Display for Others {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the first of {} wrong outputs", self.0.len() + 1)
+    }
+}
+
 /// Says what finding a failed check becomes. The label nearest to the check holds.
 pub trait Labels<T>: Sized {
     /// For a check whose message does not begin with a fixed subject. Baselines hold the name, so it never changes.
@@ -95,6 +116,13 @@ fn finding(error: &Error, subject: Impact) -> Finding {
 
 /// Puts an error into the outcome of its case. Earlier findings stay.
 pub(crate) fn blame(outcome: &mut Outcome, error: &Error, subject: Impact) {
+    blame_one(outcome, error, subject);
+    for other in find::<Others>(error).into_iter().flat_map(|others| &others.0) {
+        blame_one(outcome, other, finding(error, subject).impact);
+    }
+}
+
+fn blame_one(outcome: &mut Outcome, error: &Error, subject: Impact) {
     let message = format!("{error:#}");
     if let Some(panicked) = find::<Panicked>(error) {
         *outcome = Outcome::error_of_the_suite(&panicked.0);
@@ -193,6 +221,14 @@ mod tests {
             keys(Impact::Query, [pixels(1), pixels(2), refused("clFinish"), refused("clGetEventInfo"), skip]),
             ["query/pixels", "program/clFinish_failed", "query/clGetEventInfo_failed"]
         );
+    }
+
+    #[test]
+    fn every_wrong_output_of_a_launch_is_a_finding() {
+        let wrong = |what| Error::new(compare::equal(what, &[1], &[0]).unwrap_err());
+        let launch = Others::join(vec![wrong("sums"), wrong("counts")]).context("round 2");
+        assert!(launch.as_ref().unwrap_err().is::<Wrong>() && Others::join(Vec::new()).is_ok());
+        assert_eq!(keys(Impact::Program, [launch.impact(Impact::Query)]), ["query/sums", "query/counts"]);
     }
 
     #[test]

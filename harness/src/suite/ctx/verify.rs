@@ -1,17 +1,44 @@
 //! One launch with known results: the commonest kind of case, and the kind that `repro` can write out.
 
-use super::{Ctx, session};
+use super::{Ctx, findings::Others, session};
 use crate::{
     cl::{Arg, Info, Kernel, Local, consts::CL_KERNEL_FUNCTION_NAME},
     source::{Recipe, Slot, unit},
-    types::{Range, compare},
+    types::{
+        Range,
+        compare::{self, Wrong},
+    },
 };
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
+
+/// Elements whose values the specification does not settle.
+#[derive(Clone, Copy)]
+pub struct Unsettled<'a> {
+    /// Completes "allowed, since …".
+    pub why: &'a str,
+    /// Whether this element of the buffer with this name is one.
+    pub includes: &'a dyn Fn(&str, usize) -> bool,
+}
+
+const SETTLED: Unsettled = Unsettled { why: "", includes: &|_, _| false };
 
 impl Ctx<'_> {
     /// Launches a kernel of the case's unit with `slots` as its arguments, and checks every buffer among them.
+    /// Each wrong one becomes a finding.
     #[track_caller]
     pub fn verify(&self, kernel: &Kernel, range: &Range, slots: &[Slot]) -> Result<()> {
+        self.verify_except(kernel, range, slots, SETTLED)
+    }
+
+    /// Like [`Self::verify`], but a wrong element among the `unsettled` is only Warn.
+    #[track_caller]
+    pub fn verify_except(
+        &self,
+        kernel: &Kernel,
+        range: &Range,
+        slots: &[Slot],
+        unsettled: Unsettled,
+    ) -> Result<()> {
         if let Some((built, index)) = self.unit {
             let name = kernel.info_string(CL_KERNEL_FUNCTION_NAME)?;
             let name = name.strip_suffix(&unit::symbol("", index, built.units.len())).unwrap_or(&name);
@@ -22,7 +49,7 @@ impl Ctx<'_> {
                 slots: kernel.arm.map(|_| Slot::value(0_u32)).iter().chain(slots).cloned().collect(),
             });
         }
-        self.launch_and_compare(kernel, range, slots)
+        self.launch_and_compare(kernel, range, slots, unsettled)
     }
 
     /// Builds a recipe's program and verifies its launch.
@@ -30,11 +57,17 @@ impl Ctx<'_> {
         let program = session::build(self.context(), &recipe.source, self.caps(), self.settings)?;
         self.still_alive();
         self.observer.launching(&|| recipe.clone());
-        self.launch_and_compare(&program.kernel(&recipe.kernel)?, &recipe.range, &recipe.slots)
+        self.launch_and_compare(&program.kernel(&recipe.kernel)?, &recipe.range, &recipe.slots, SETTLED)
     }
 
     #[track_caller]
-    fn launch_and_compare(&self, kernel: &Kernel, range: &Range, slots: &[Slot]) -> Result<()> {
+    fn launch_and_compare(
+        &self,
+        kernel: &Kernel,
+        range: &Range,
+        slots: &[Slot],
+        unsettled: Unsettled,
+    ) -> Result<()> {
         let mut buffers = Vec::new();
         let mut others = Vec::<Option<Box<dyn Arg>>>::new();
         for slot in slots {
@@ -51,13 +84,29 @@ impl Ctx<'_> {
         let args = Vec::from_iter(others.iter().filter_map(|arg| arg.as_deref().or_else(|| guarded.next())));
         self.launch(kernel, range, &args)?;
         self.note("range", range);
+        let mut wrong = Vec::<Error>::new();
         for (buffer, what, ty, expected) in &buffers {
-            let (got, size) = (self.read(buffer).with_context(|| what.to_string())?, ty.size());
-            self.check(compare::each(what, got.len() / size, |index| {
-                let [expected, got] = [*expected, &got].map(|bytes| &bytes[index * size..][..size]);
-                (got != expected).then(|| (ty.show(expected), ty.show(got)))
-            }))?;
+            let (got, size) = match self.read(buffer).with_context(|| what.to_string()) {
+                Ok(got) => (got, ty.size()),
+                Err(guard) if guard.is::<Wrong>() => {
+                    wrong.push(guard);
+                    continue;
+                }
+                Err(error) => return Err(error),
+            };
+            let judge = |is_unsettled: bool| {
+                compare::each(what, got.len() / size, |index| {
+                    let [expected, got] = [*expected, &got].map(|bytes| &bytes[index * size..][..size]);
+                    (got != expected && (unsettled.includes)(what, index) == is_unsettled)
+                        .then(|| (ty.show(expected), ty.show(got)))
+                })
+            };
+            if got != **expected {
+                self.advise(unsettled.why, judge(true))?;
+            }
+            wrong.extend(self.check(judge(false)).err());
         }
+        Others::join(wrong)?;
         // Only a failure needs to say which launch it was.
         self.outcome().notes.remove("range");
         Ok(())
