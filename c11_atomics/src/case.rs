@@ -36,6 +36,10 @@ axis! {
     }
 }
 
+/// Why the OpenCL 1.x functions need not be atomic across groups.
+pub const ACROSS_GROUPS: &str = "OpenCL C gives the 1.x functions only work-group scope \
+    (https://github.com/KhronosGroup/SPIRV-LLVM-Translator/issues/934)";
+
 /// Who shares an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Team {
@@ -136,6 +140,11 @@ impl Case {
             _ if self.place.is_local() || self.op == Op::Init => Team::Group,
             _ => Team::Device,
         }
+    }
+
+    /// Whether the team is wider than the scope of its calls. See [`ACROSS_GROUPS`].
+    pub fn may_race(self) -> bool {
+        self.legacy.is_some() && self.team() == Team::Device
     }
 
     /// Whether host threads work on the kernel's objects.
@@ -245,6 +254,15 @@ pub fn svm_storage(t: &Ctx) -> Storage {
 mod tests {
     use super::*;
     use harness::device::Version;
+
+    #[test]
+    fn only_the_1x_functions_may_race_and_only_across_groups() {
+        let case = |legacy, scope| Case { legacy, scope: Some(scope), ..Case::of(Op::Add) };
+        assert!(case(Some(Prefix::Atomic), Scope::Device).may_race());
+        assert!(
+            !case(Some(Prefix::Atomic), Scope::WorkGroup).may_race() && !case(None, Scope::Device).may_race()
+        );
+    }
 
     #[test]
     fn a_minimal_device_runs_relaxed_work_group_cases_on_coarse_svm() {

@@ -12,7 +12,7 @@ kernel void SYM(test)(global A *global_counters, global T *global_seen, global T
     for (int round = 0; round < ROUNDS; round++) {
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         for (int turn = 0; turn < TURNS; turn++) {
-            int tries = 100000;
+            int tries = TRIES;
             *seen = 0;
             while (!COMPARE(counter, seen, *seen + stride, memory_order_relaxed, WEAKEST) && --tries) {}
             if (!tries) gave_up[get_global_id(0)] = 1;

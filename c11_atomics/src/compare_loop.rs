@@ -6,7 +6,7 @@ use crate::{
     op::Op,
     types::Ty,
 };
-use harness::prelude::*;
+use harness::{kits::atomic::MOST_LOOP_ROUNDS, prelude::*};
 
 params! {
     struct P {
@@ -21,6 +21,8 @@ const GROUPS: usize = 4;
 const MOST_ITEMS: usize = 64;
 const ROUNDS: usize = 2;
 const TURNS: usize = 3;
+const TRIES: usize = 10_000;
+const _: () = assert!(ROUNDS * TURNS * (TRIES + 2) <= MOST_LOOP_ROUNDS as usize);
 
 pub fn register(suite: &mut Suite) {
     let switches = suite.settings().atomics.clone();
@@ -57,6 +59,7 @@ fn unit(p: P) -> Unit {
         .define("MOST_ITEMS", MOST_ITEMS)
         .define("ROUNDS", ROUNDS)
         .define("TURNS", TURNS)
+        .define("TRIES", TRIES)
 }
 
 fn count(t: &Ctx, p: P) -> Result<()> {
@@ -69,14 +72,14 @@ fn count(t: &Ctx, p: P) -> Result<()> {
     let args: [&dyn Arg; 6] = [&counters, &seen, &tickets, &totals, &gave_up, &scalar.pack(&[stride])];
     t.launch(&kernel, &Range::groups(GROUPS, size), &args)?;
     if t.read(&gave_up)?.contains(&1) {
-        let problem = "a loop of 100000 compare-exchanges never succeeded";
+        let problem = format!("a loop of {TRIES} compare-exchanges never succeeded");
         // A strong one fails only when another call has succeeded, and there are far fewer of those.
         return Err(if p.op == Op::Weak { t.inconclusive(problem) } else { anyhow::anyhow!(problem) });
     }
     let ticket = |index: usize| stride.wrapping_mul(index as u64) & scalar.mask();
     let all = Vec::from_iter((0..per_group).map(ticket));
     for group in scalar.unpack(&t.read(&tickets)?).chunks(per_group) {
-        t.expect_permutation("a group's tickets", group, &all)?;
+        t.go_on(t.expect_permutation("a group's tickets", group, &all).named("the tickets"))?;
     }
     t.expect_slice("the totals", &scalar.unpack(&t.read(&totals)?), &[ticket(per_group); GROUPS])
 }

@@ -1,7 +1,7 @@
 // Each work-item writes a value and counts itself in. Whoever then finds its team complete sums the values.
 kernel void SYM(test)(global const uint *values, global uint *slots, global atomic_uint *counters,
-                      global uint *teams, global uint *sums) {
-    uint id = get_global_id(0), team = TEAM, size = SIZE, sum = 0;
+                      global uint *teams, global uint *sums, global const uint *sizes) {
+    uint id = get_global_id(0), team = TEAM, size = sizes[id], sum = 0;
     global uint *ours = slots + team * ROOM;
     ours[RANK] = values[id];
 #if FENCED

@@ -31,20 +31,17 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn unit(p: P, fenced: bool) -> Unit {
-    let [team, rank, size] = match p.producer.min(p.consumer) {
-        Scope::SubGroup => [
-            "get_group_id(0) * get_local_size(0) + get_sub_group_id()",
-            "get_sub_group_local_id()",
-            "get_sub_group_size()",
-        ],
-        Scope::WorkGroup => ["get_group_id(0)", "get_local_id(0)", "get_local_size(0)"],
-        _ => ["0", "id", "get_global_size(0)"],
+    let [team, rank] = match p.producer.min(p.consumer) {
+        Scope::SubGroup => {
+            ["get_group_id(0) * get_local_size(0) + get_sub_group_id()", "get_sub_group_local_id()"]
+        }
+        Scope::WorkGroup => ["get_group_id(0)", "get_local_id(0)"],
+        _ => ["0", "id"],
     };
     let unfenced = |order: Order| if fenced { Order::Relaxed } else { order }.cl();
     Unit::new(include_str!("inclusive.cl"))
         .define("TEAM", team)
         .define("RANK", rank)
-        .define("SIZE", size)
         .define("ROOM", MOST_ITEMS)
         .define("PRODUCER", p.producer.cl())
         .define("CONSUMER", p.consumer.cl())
@@ -56,14 +53,23 @@ fn unit(p: P, fenced: bool) -> Unit {
 fn sum_up(t: &Ctx, _: P) -> Result<()> {
     let (kernel, mut rng) = (t.kernel()?, t.rng());
     let range = Range::groups(GROUPS, t.max_group_size(&kernel)?.min(MOST_ITEMS));
+    let launch = |values: &[u32], sizes: &[u32]| {
+        let (input, slots) = (t.buffer(values)?, t.poisoned_buffer::<u32>(range.len() * MOST_ITEMS)?);
+        let counters = t.buffer(&vec![0_u32; range.len()])?;
+        let (teams, sums) = (t.poisoned_buffer::<u32>(range.len())?, t.poisoned_buffer::<u32>(range.len())?);
+        t.launch(&kernel, &range, &[&input, &slots, &counters, &teams, &sums, &t.buffer(sizes)?])?;
+        anyhow::Ok((t.read(&teams)?, t.read(&sums)?))
+    };
+    // A kernel cannot learn the size of a partial sub-group, so a launch that sums nothing shows the teams.
+    let zeros = vec![0; range.len()];
+    let (teams, _) = launch(&zeros, &zeros)?;
+    let sizes =
+        Vec::from_iter(teams.iter().map(|team| teams.iter().filter(|other| *other == team).count() as u32));
     for _ in 0..4 {
         // No sum of these is zero, which stands for a work-item that summed nothing.
         let values = Vec::from_iter((0..range.len()).map(|_| rng.range(1..=1 << 20) as u32));
-        let (input, slots) = (t.buffer(&values)?, t.poisoned_buffer::<u32>(range.len() * MOST_ITEMS)?);
-        let counters = t.buffer(&vec![0_u32; range.len()])?;
-        let (teams, sums) = (t.poisoned_buffer(range.len())?, t.poisoned_buffer(range.len())?);
-        t.launch(&kernel, &range, &[&input, &slots, &counters, &teams, &sums])?;
-        t.check(judge(&values, &t.read(&teams)?, &t.read(&sums)?))?;
+        let (teams, sums) = launch(&values, &sizes)?;
+        t.check(judge(&values, &teams, &sums))?;
     }
     Ok(())
 }

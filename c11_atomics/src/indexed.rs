@@ -1,7 +1,7 @@
 //! The commonest use of an atomic counter: handing out places in an array.
 
 use crate::{
-    case::{LEGACY_EXTENSIONS, Prefix},
+    case::{ACROSS_GROUPS, LEGACY_EXTENSIONS, Prefix},
     kernel::with_extensions,
 };
 use anyhow::ensure;
@@ -28,25 +28,33 @@ pub fn register(suite: &mut Suite) {
                     Unit::new(include_str!("indexed.cl")).define("ADD", format_args!("{}_add", p.prefix));
                 with_extensions(unit).opencl_c_1_2()
             })
-            .run(move |t, p| fill_bins(t, p.items, p.items.div_ceil(per_bin)));
+            .run(move |t, p| {
+                let kernel = t.kernel()?;
+                let group = Range::groups(1, t.max_group_size(&kernel)?.min(p.items).min(256));
+                for verdict in fill_bins(t, &kernel, &group, per_bin)? {
+                    t.go_on(verdict)?;
+                }
+                let verdicts = fill_bins(t, &kernel, &Range::new(&[p.items]), per_bin)?;
+                verdicts.into_iter().try_for_each(|verdict| t.advise(ACROSS_GROUPS, verdict))
+            });
     }
 }
 
-fn fill_bins(t: &Ctx, items: usize, count: usize) -> Result<()> {
-    let mut rng = t.rng();
+/// The verdicts on the counters and on the places.
+fn fill_bins(t: &Ctx, kernel: &Kernel, range: &Range, per_bin: usize) -> Result<[Result<()>; 2]> {
+    let (items, count, mut rng) = (range.len(), range.len().div_ceil(per_bin), t.rng());
     let bins = Vec::from_iter((0..items).map(|_| rng.below(count) as u32));
     let mut members = vec![Vec::new(); count];
     (0..).zip(&bins).for_each(|(id, &bin)| members[bin as usize].push(id));
     let room = 1 + members.iter().map(Vec::len).max().unwrap_or(0);
     let (counters, places) = (t.buffer(&vec![0_u32; count])?, t.buffer(&vec![FREE; count * room])?);
     let bins = t.buffer(&bins)?;
-    t.launch(&t.kernel()?, &Range::new(&[items]), &[&bins, &counters, &places, &(room as u32)])?;
-    t.expect_contents(
-        "the counters",
-        &counters,
-        &Vec::from_iter(members.iter().map(|ids| ids.len() as u32)),
-    )?;
-    t.check(judge(&t.read(&places)?, &members))
+    t.launch(kernel, range, &[&bins, &counters, &places, &(room as u32)])?;
+    let counts = Vec::from_iter(members.iter().map(|ids| ids.len() as u32));
+    Ok([
+        t.expect_slice("the counters", &t.read(&counters)?, &counts),
+        t.check(judge(&t.read(&places)?, &members)).named("the places"),
+    ])
 }
 
 /// Each bin starts with its own members in any order, and is free after them.

@@ -1,13 +1,16 @@
 //! Runs a case: chooses its threads, launches its script until they have raced, and asks the oracle.
 
 use crate::{
-    case::{Case, Place, Team, svm_storage},
+    case::{ACROSS_GROUPS, Case, Place, Team, svm_storage},
     host,
-    kernel::HEAD,
+    kernel::{HEAD, polls_per_round},
     oracle,
     script::{Crowd, ELEMENTS, MOST_REGIONS, Script, Step},
 };
-use harness::{kits::rendezvous, prelude::*};
+use harness::{
+    kits::{atomic::MOST_LOOP_ROUNDS, rendezvous},
+    prelude::*,
+};
 use std::{
     sync::{Arc, atomic::Ordering},
     time::Duration,
@@ -27,15 +30,18 @@ pub struct Effort {
     pub calls: u32,
     /// Further launches, for those in which the threads did not meet.
     pub spare_launches: u32,
-    /// How often the first group looks for company.
+    /// The rounds in which the first group looks for company.
     pub patience: u32,
 }
 
 impl Effort {
-    pub const USUAL: Self = Self { calls: 4, spare_launches: 1, patience: 200_000 };
-    pub const INSISTENT: Self = Self { calls: 4, spare_launches: 4, patience: 800_000 };
-    pub const LONG: Self = Self { calls: 96, spare_launches: 40, patience: 2_000_000 };
+    pub const USUAL: Self = Self { calls: 4, spare_launches: 1, patience: 6250 };
+    pub const INSISTENT: Self = Self { calls: 4, spare_launches: 4, patience: 25_000 };
+    pub const LONG: Self = Self { calls: 96, spare_launches: 40, patience: 62_500 };
 }
+
+// A thread's own loop has at most three steps for each errand.
+const _: () = assert!(Effort::LONG.patience + 3 * ELEMENTS as u32 <= MOST_LOOP_ROUNDS);
 
 /// Runs the case, and says whether the threads that could overlap were ever seen to.
 pub fn run(t: &Ctx, case: Case, effort: Effort) -> Result<bool> {
@@ -60,7 +66,14 @@ pub fn run(t: &Ctx, case: Case, effort: Effort) -> Result<bool> {
             Some(kernel) => launch(t, kernel, &script, patience)?,
             None => (host::alone(&script)?, true),
         };
-        t.check(oracle::judge(&script, &log, &memory))?;
+        let verdicts = oracle::judge(&script, &log, &memory)?;
+        t.go_on(t.check(verdicts.uncontended).named("uncontended object"))?;
+        if case.may_race() {
+            t.advise(ACROSS_GROUPS, verdicts.shared)?;
+        } else {
+            t.go_on(verdicts.shared.named("shared object"))?;
+        }
+        t.go_on(verdicts.neighbours)?;
         if oracle::never_swapped(&script, &log) {
             t.warn("every compare-exchange failed, so a loop around one would never end");
         }
@@ -112,8 +125,7 @@ fn launch(t: &Ctx, kernel: &Kernel, script: &Arc<Script>, patience: u32) -> Resu
 
     copy(1)?;
     let hosts = case.has_host().then(|| start_hosts(script, memory.memory(), patience > 0));
-    // An OpenCL 1.x kernel has no atomic load, and looks with a much slower read-modify-write.
-    let patience = if case.legacy.is_some() { patience / 8 } else { patience };
+    let patience = patience * polls_per_round(case);
     let local = Local(ELEMENTS * scalar.size());
     let args: [&dyn Arg; 6] = [&memory, &steps, &(len as u32), &(scalar.size() as u32), &patience, &local];
     let range = Range::groups(crowd.groups, crowd.group_size);

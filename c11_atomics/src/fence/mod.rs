@@ -5,7 +5,10 @@ mod host;
 mod oracle;
 
 use crate::case::{svm_needs, svm_storage};
-use harness::{kits::rendezvous, prelude::*};
+use harness::{
+    kits::{atomic::MOST_LOOP_ROUNDS, rendezvous},
+    prelude::*,
+};
 use oracle::Sight;
 use std::{sync::atomic::Ordering, time::Duration};
 
@@ -28,6 +31,7 @@ const SEATS: usize = 2 * MOST_ITEMS;
 /// Global counters are this many elements apart, to have a cache line each.
 const LINE: usize = 16;
 const PATIENCE: u32 = 20_000;
+const _: () = assert!(2 * PATIENCE <= MOST_LOOP_ROUNDS);
 
 impl P {
     fn spans_groups(self) -> bool {
@@ -84,6 +88,13 @@ pub fn register(suite: &mut Suite) {
                 Need::fence(p.orders(true)[0], p.scope)
                     & Need::atomic(on_operation, p.scope)
                     & svm_needs(p.has_host(), &switches).when(p.place == Space::Svm)
+                    & Need::asking("room for the messages in local memory", move |device| {
+                        Some(
+                            p.place != Space::Local
+                                || device.caps.local_mem_size >= SEATS * (p.rounds() + 2) * 4,
+                        )
+                    })
+                    .condition()
             })
             .kernel(unit)
             .family("fence")
@@ -141,13 +152,13 @@ fn run(t: &Ctx, p: P) -> Result<()> {
         let played =
             || logs.iter().enumerate().filter_map(|(seat, log)| Some((seat, (*log)?, seat ^ p.peer_bit())));
         for (seat, log, peer) in played() {
-            t.check(oracle::messages(log, peer, salt).with_context(|| format!("seat {seat}")))?;
+            let verdict = oracle::messages(log, peer, salt).with_context(|| format!("seat {seat}"));
+            t.go_on(t.check(verdict).named("the messages"))?;
             close_rounds += log.iter().filter(|[seen, _]| (1..rounds).contains(&(*seen as usize))).count();
         }
         for (seat, log, peer) in played().filter(|_| p.has_total_order()) {
-            t.check(
-                oracle::total_order(log, logs[peer].unwrap_or(&[])).with_context(|| format!("seat {seat}")),
-            )?;
+            let verdict = oracle::total_order(log, logs[peer].unwrap_or(&[]));
+            t.go_on(t.check(verdict.with_context(|| format!("seat {seat}"))).named("the total order"))?;
         }
     }
     t.note("rounds that overlapped the peer's", close_rounds);

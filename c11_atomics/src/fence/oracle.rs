@@ -32,7 +32,6 @@ pub fn messages(log: &[Sight], peer: usize, salt: u32) -> Result<()> {
 }
 
 /// Sequential consistency: with a fence between store and load, two rounds cannot each miss the other's store.
-/// Counters must have passed [`messages`].
 pub fn total_order(log: &[Sight], peer_log: &[Sight]) -> Result<()> {
     for (round, &[seen, _]) in log.iter().enumerate() {
         // The first of the peer's rounds that this one missed is the likeliest to have missed this one.

@@ -30,7 +30,8 @@ HINT kernel void test(uint arm, global uchar *memory, global step_t *script, uin
     size_t region = 0;
     if (get_local_id(0) == 0 && TICK == 0) {
         uint ticks;
-        do ticks = TICKS; while (ticks == 1 && patience--);
+#define POLL ticks = TICKS; if (ticks != 1 || !patience--) break;
+        for (;;) { POLLS }
         ((global uint *)memory)[1] = ticks;
     }
 #else

@@ -125,5 +125,13 @@ fn with_meeting(unit: Unit, case: Case) -> Unit {
             format!("atomic_load_explicit({counter}, {rest})"),
         )
     };
-    unit.define_shared("TICK", tick).define_shared("TICKS", ticks)
+    unit.define_shared("TICK", tick)
+        .define_shared("TICKS", ticks)
+        .define_shared("POLLS", "POLL ".repeat(polls_per_round(case) as usize))
+}
+
+/// How often a round of the first group's wait looks for company. An OpenCL 1.x kernel has no atomic load, and
+/// looks with a much slower read-modify-write.
+pub fn polls_per_round(case: Case) -> u32 {
+    if case.legacy.is_some() { 4 } else { 32 }
 }

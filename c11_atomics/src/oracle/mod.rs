@@ -36,10 +36,17 @@ struct History<'a> {
     end: u64,
 }
 
-/// `log` is the script's steps after the launch, and `memory` its elements.
-pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<()> {
+/// The first fault among each kind of element.
+pub struct Verdicts {
+    pub uncontended: Result<()>,
+    pub shared: Result<()>,
+    pub neighbours: Result<()>,
+}
+
+/// `log` is the script's steps after the launch, and `memory` its elements. Fails if the log itself is wrong.
+pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<Verdicts> {
     let (scalar, objects) = (script.scalar, calls_by_element(script, log)?);
-    let mut untouched = script.memory.clone();
+    let (mut untouched, mut uncontended, mut shared) = (script.memory.clone(), Ok(()), Ok(()));
     for (index, calls) in objects.iter().enumerate().filter(|(_, calls)| !calls.is_empty()) {
         let is_flag = script.case.op == Op::TestAndSet;
         let end = if is_flag { (memory[index] != 0).into() } else { memory[index] };
@@ -58,14 +65,20 @@ pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<()> {
             Op::Load | Op::Store => register::judge(&history),
             _ => serial::judge(&history),
         };
-        verdict.with_context(|| {
-            let (kind, start) =
-                (if is_shared { "shared" } else { "uncontended" }, scalar.show_bits(history.start));
-            format!("the {kind} object at element {index}, which began as {start}")
-        })?;
+        let (kind, first) =
+            if is_shared { ("shared", &mut shared) } else { ("uncontended", &mut uncontended) };
+        if first.is_ok() {
+            *first = verdict.with_context(|| {
+                format!(
+                    "the {kind} object at element {index}, which began as {}",
+                    scalar.show_bits(history.start)
+                )
+            });
+        }
         untouched[index] = memory[index];
     }
-    Ok(compare::equal("the elements beside the atomic objects", memory, &untouched)?)
+    let neighbours = compare::equal("the elements beside the atomic objects", memory, &untouched);
+    Ok(Verdicts { uncontended, shared, neighbours: neighbours.map_err(Into::into) })
 }
 
 /// Whether a weak compare-exchange only ever failed, which nothing forbids but no loop survives.

@@ -46,6 +46,12 @@ impl Object for Faulty {
     }
 }
 
+/// Any fault at all.
+fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<()> {
+    let Verdicts { uncontended, shared, neighbours } = super::judge(script, log, memory)?;
+    uncontended.and(shared).and(neighbours)
+}
+
 fn script(case: Case) -> Script {
     Script::new(case, case.ty.scalar(64), CROWD, 4, &mut Rng::for_case(0, &format!("{case:?}")))
 }
@@ -93,6 +99,20 @@ fn one_lost_update_is_caught() {
         let lose: Fault = |nth, _, value, earlier| *value = if nth == 12 { earlier } else { *value };
         assert!(is_caught(case, lose), "{case:?}");
     }
+}
+
+#[test]
+fn a_lost_update_hides_no_other_fault_and_is_blamed_on_the_race_alone() {
+    let script = script(Case::of(Op::Add));
+    let (log, mut memory) =
+        run(&script, |nth, _, value, earlier| *value = if nth == 12 { earlier } else { *value });
+    let faults = |memory: &[u64]| {
+        let Verdicts { uncontended, shared, neighbours } = super::judge(&script, &log, memory).unwrap();
+        [uncontended, shared, neighbours].map(|verdict| verdict.is_err())
+    };
+    assert_eq!(faults(&memory), [false, true, false]);
+    memory[ELEMENTS / 2..].iter_mut().for_each(|element| *element ^= 1);
+    assert_eq!(faults(&memory), [true; 3]);
 }
 
 #[test]
