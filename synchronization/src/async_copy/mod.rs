@@ -5,12 +5,16 @@ use crate::barrier::{
     forms::Forms,
     geometry::{DIMS, ITEMS, Limits, Size},
 };
-use harness::prelude::*;
+use harness::{prelude::*, suite::Unsettled};
 
 const CLAUSE: &str = "OpenCL_C#async-copies";
 const FORMS: Forms = Forms(include_str!("events.cl"));
 /// The most local memory that a case uses.
 const ROOM: usize = 2048;
+const GLOBAL: &str = "the global bytes";
+const LOCAL: &str = "the local bytes";
+const FOURTH: &str = "only a footnote says that the fourth component of a vector of three is copied, and it may be \
+    about layout alone (https://github.com/llvm/llvm-project/pull/137932)";
 
 axis! { enum To { Local = "local", Global = "global" } }
 
@@ -62,6 +66,16 @@ impl Transfer {
 
     fn global_len(self) -> usize {
         self.count * self.stride + 2
+    }
+
+    /// Whether this byte of the buffer `what`, which has all groups' bytes, is in the last quarter of an element
+    /// that the copy writes.
+    fn writes_fourth(self, what: &str, byte: usize) -> bool {
+        let (target, len, stride) =
+            if self.to_local { (LOCAL, self.count + 2, 1) } else { (GLOBAL, self.global_len(), self.stride) };
+        let element = byte / self.element_bytes % len;
+        let is_written = (1..len - 1).contains(&element) && (element - 1).is_multiple_of(stride);
+        what == target && is_written && byte % self.element_bytes >= self.element_bytes / 4 * 3
     }
 
     fn apply(self, global: &mut [u8], local: &mut [u8]) {
@@ -130,13 +144,14 @@ fn copy(t: &Ctx, p: P) -> Result<()> {
             transfer.apply(far, near);
         }
         let mut slots = vec![
-            Slot::in_out("the global bytes", &global, &global_after),
+            Slot::in_out(GLOBAL, &global, &global_after),
             Slot::input(&local),
-            Slot::output("the local bytes", &local_after),
+            Slot::output(LOCAL, &local_after),
             Slot::local::<u8>(room),
         ];
         slots.extend([room, pitch, count, stride].map(|number| Slot::value(number as u32)));
-        t.verify(&kernel, &range, &slots)
+        let includes = |what: &str, byte| p.width == 3 && transfer.writes_fourth(what, byte);
+        t.verify_except(&kernel, &range, &slots, Unsettled { why: FOURTH, includes: &includes })
             .with_context(|| format!("{count} elements at a stride of {stride}"))?;
     }
     Ok(())
@@ -145,6 +160,17 @@ fn copy(t: &Ctx, p: P) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_the_fourth_components_of_the_copied_elements_are_unsettled() {
+        let unsettled = |to_local, what| {
+            let transfer = Transfer { to_local, element_bytes: 4, count: 2, stride: 2 };
+            Vec::from_iter((0..32).filter(|&byte| transfer.writes_fourth(what, byte)))
+        };
+        assert_eq!(unsettled(true, LOCAL), [7, 11, 23, 27]);
+        assert_eq!(unsettled(false, GLOBAL), [7, 15, 31]);
+        assert!(unsettled(true, GLOBAL).is_empty() && unsettled(false, LOCAL).is_empty());
+    }
 
     #[test]
     fn the_stride_is_on_the_global_side_and_the_ends_stay() {

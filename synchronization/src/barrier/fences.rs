@@ -128,6 +128,6 @@ fn check(t: &Ctx, kernel: &Kernel, flags: Flags, storage: Storage, range: &Range
     }
     let (values, slots) = (t.store(storage, &before)?, t.store(storage, &blank)?);
     t.launch(kernel, range, &[&values, &slots, &Local(pitch * size_of::<u32>()), &(pitch as u32), &ROUNDS])?;
-    t.expect_contents("the values", &values, &after)?;
+    t.go_on(t.expect_contents("the values", &values, &after))?;
     t.expect_contents("the slots", &slots, &published)
 }

@@ -25,10 +25,10 @@ impl Limits {
     /// For a kernel whose arguments are not yet set, and will take `local_bytes` of local memory per item.
     pub fn of(t: &Ctx, kernel: &Kernel, local_bytes: usize) -> Result<Self> {
         // A driver may pad each argument up to the alignment of the largest type.
-        let used = kernel.group_info().info::<u64>(CL_KERNEL_LOCAL_MEM_SIZE)? as usize + 256;
+        let used = (kernel.group_info().info::<u64>(CL_KERNEL_LOCAL_MEM_SIZE)? as usize).saturating_add(256);
         let fitting = t.caps().local_mem_size.saturating_sub(used).checked_div(local_bytes);
         let items = kernel.max_group_size()?.min(fitting.unwrap_or(usize::MAX)).max(1);
-        Ok(Self { items, sides: t.caps().max_item_sizes })
+        Ok(Self { items, sides: t.caps().max_item_sizes.map(|side| side.max(1)) })
     }
 
     /// The size nearest to `wanted` for a one-dimensional group.

@@ -67,7 +67,7 @@ fn exchange(t: &Ctx, p: P) -> Result<()> {
     let (values, far) = (t.buffer(&before)?, t.poisoned_buffer::<u32>(range.len())?);
     let near = Local(range.group_size().iter().product::<usize>() * size_of::<u32>());
     t.launch(&kernel, &range, &[&image, &values, &far, &near, &ROUNDS])?;
-    t.expect_contents("the values", &values, &after(ROUNDS))?;
+    t.go_on(t.expect_contents("the values", &values, &after(ROUNDS)))?;
     let pixels = Vec::from_iter(after(ROUNDS - 1).into_iter().map(|value| [value; 4]));
     t.expect_slice("the pixels", &image.read::<[u32; 4]>(t.queue())?, &pixels)
 }

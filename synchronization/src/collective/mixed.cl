@@ -6,13 +6,13 @@
         v += TEAM(any)(v % 16 == 0) ? 1 : 2; \
     } while (0)
 
-uint SYM(mixed)(uint v)
+uint SYM(mixed)(global const uint *lens, uint v)
 {
     ROUND;
     return v;
 }
 
-kernel void SYM(test)(global uint *places, uint rounds, global uint *values)
+kernel void SYM(test)(global uint *places, uint rounds, global const uint *lens, global uint *values)
 {
     size_t item = get_global_id(0);
     uint v = values[item];
@@ -31,7 +31,7 @@ if (rounds) {
 for (uint r = 0; r < rounds; r++) ROUND;
 
 // form: call
-for (uint r = 0; r < rounds; r++) v = SYM(mixed)(v);
+for (uint r = 0; r < rounds; r++) v = SYM(mixed)(lens, v);
 
 // form: vote_as_condition
 for (uint r = 0; TEAM(all)(r < rounds + item % 2) && TEAM(any)(r < rounds); r++) ROUND;

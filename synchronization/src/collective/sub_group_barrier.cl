@@ -10,11 +10,11 @@
         BARRIER; \
     } while (0)
 
-kernel void SYM(test)(global uint *places, uint rounds, global uint *values, global const uint2 *starts,
-                      local uint *near, global uint *far)
+kernel void SYM(test)(global uint *places, uint rounds, global const uint *lens, global uint *values,
+                      global const uint2 *starts, local uint *near, global uint *far)
 {
     size_t item = ITEM_INDEX;
-    uint me = get_sub_group_local_id(), size = get_sub_group_size(), value = values[item];
+    uint me = get_sub_group_local_id(), size = TEAM_LEN, value = values[item];
     near += starts[item].x;
     far += starts[item].y;
     places[item] = PLACE;

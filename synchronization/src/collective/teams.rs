@@ -26,9 +26,8 @@ impl Level {
     pub fn define(self, unit: Unit) -> Unit {
         let (len, place) = match self {
             Self::WorkGroup => ("GROUP_LEN", "LOCAL_INDEX"),
-            Self::SubGroup => {
-                ("get_sub_group_size()", "(get_sub_group_id() << 16 | get_sub_group_local_id())")
-            }
+            // In a partial sub-group, `get_sub_group_size()` may count items that do not exist.
+            Self::SubGroup => ("lens[ITEM_INDEX]", "(get_sub_group_id() << 16 | get_sub_group_local_id())"),
         };
         let unit = unit.extension("cl_khr_subgroups").define("TEAM(name)", format!("{self}_##name"));
         unit.define("TEAM_LEN", len).define("PLACE", place)
@@ -47,16 +46,17 @@ pub struct Teams {
 }
 
 impl Teams {
-    /// Learns the teams of a kernel whose arguments are `places`, a number, and then ones like `rest`.
+    /// Learns the teams of a kernel whose arguments are `places`, a number, `lens`, and then ones like `rest`.
     ///
     /// Sub-groups are the driver's choice, but the same in every launch of a kernel with one group size. So
-    /// the kernel is launched once, with the number 0 and with `rest`, to report them.
+    /// the kernel is launched once, with the number 0, lengths of 1 and `rest`, to report them.
     pub fn of(t: &Ctx, level: Level, kernel: &Kernel, range: &Range, rest: &[&dyn Arg]) -> Result<Self> {
         let places = if level == Level::WorkGroup {
             range.items().map(|item| item.local_linear_id() as u32).collect()
         } else {
             let places = t.poisoned_buffer::<u32>(range.len())?;
-            t.launch(kernel, range, &[&[&places as &dyn Arg, &0_u32], rest].concat())?;
+            let lens = t.buffer(&vec![1_u32; range.len()])?;
+            t.launch(kernel, range, &[&[&places as &dyn Arg, &0_u32, &lens], rest].concat())?;
             t.read(&places)?
         };
         Self::from_places(range, places).with_context(|| range.to_string())
@@ -74,10 +74,19 @@ impl Teams {
         self.groups.iter().flatten()
     }
 
+    /// The size of each item's team.
+    pub fn lens(&self) -> Vec<u32> {
+        let mut lens = vec![0; self.places.len()];
+        for team in self.iter() {
+            team.iter().for_each(|&item| lens[item] = team.len() as u32);
+        }
+        lens
+    }
+
     /// Launches with `number` and `rest`, and checks that the teams are still the same.
     pub fn verify(&self, t: &Ctx, kernel: &Kernel, range: &Range, number: u32, rest: &[Slot]) -> Result<()> {
         let places = Slot::output("the items' places in their teams", &self.places);
-        t.verify(kernel, range, &[&[places, Slot::value(number)], rest].concat())
+        t.verify(kernel, range, &[&[places, Slot::value(number), Slot::input(&self.lens())], rest].concat())
     }
 }
 
@@ -109,6 +118,13 @@ mod tests {
     #[test]
     fn any_mapping_will_do() {
         assert_eq!(divided(&[(0, 1), (1, 0), (0, 0)]).unwrap(), [vec![2, 0], vec![1]]);
+    }
+
+    #[test]
+    fn the_host_tells_a_partial_sub_group_its_size() {
+        let teams = Teams::from_places(&Range::groups(1, 3), vec![0, 1, 1 << 16]).unwrap();
+        assert_eq!(teams.lens(), [2, 2, 1]);
+        assert!(!Level::SubGroup.unit("").source(&Default::default()).text.contains("get_sub_group_size"));
     }
 
     #[test]

@@ -17,6 +17,20 @@ const MAX_ROUNDS: usize = 100;
 pub type Buffers = Vec<Vec<i128>>;
 
 pub fn interpret(program: &Program) -> Result<Buffers, Illegal> {
+    let machine = run(program)?;
+    let contents = |(variable, cells): (_, &Vec<Cell>)| match machine.storage(variable) {
+        Storage::Global { .. } => cells.iter().filter_map(|cell| cell.value).collect(),
+        _ => Vec::new(),
+    };
+    Ok(machine.cells.iter().enumerate().map(contents).collect())
+}
+
+/// Whether a group passes a barrier in a loop that some of its items leave before others.
+pub fn has_uneven_loop(program: &Program) -> bool {
+    run(program).is_ok_and(|machine| machine.has_uneven_loop)
+}
+
+fn run(program: &Program) -> Result<Machine<'_>, Illegal> {
     require(is_well_formed(program), Illegal::IllFormed)?;
     let size = program.launch.group_size();
     let cells = program.variables.iter().map(|variable| match variable.storage {
@@ -25,15 +39,18 @@ pub fn interpret(program: &Program) -> Result<Buffers, Illegal> {
         Storage::Local { len, .. } => vec![Cell::default(); len],
         private => vec![Cell::default(); private.len() * size],
     });
-    let mut machine = Machine { program, cells: cells.collect(), group: 0, exits: Vec::new() };
+    let mut machine = Machine {
+        program,
+        cells: cells.collect(),
+        group: 0,
+        exits: Vec::new(),
+        barriers: 0,
+        has_uneven_loop: false,
+    };
     for group in 0..program.launch.group_count() {
         machine.run_group(group)?;
     }
-    let contents = |(variable, cells): (_, &Vec<Cell>)| match machine.storage(variable) {
-        Storage::Global { .. } => cells.iter().filter_map(|cell| cell.value).collect(),
-        _ => Vec::new(),
-    };
-    Ok(machine.cells.iter().enumerate().map(contents).collect())
+    Ok(machine)
 }
 
 struct Machine<'a> {
@@ -43,6 +60,9 @@ struct Machine<'a> {
     group: usize,
     /// By item: the exit that it has taken and that has not yet reached its loop or function.
     exits: Vec<Option<Exit>>,
+    /// How many barriers have been passed.
+    barriers: usize,
+    has_uneven_loop: bool,
 }
 
 impl Machine<'_> {
@@ -118,6 +138,7 @@ impl Machine<'_> {
 
     fn barrier(&mut self, fence: Fence, items: &[usize]) -> Result<(), Illegal> {
         require(items.len() == self.program.launch.group_size(), Illegal::DivergentBarrier)?;
+        self.barriers += 1;
         for (variable, cells) in self.program.variables.iter().zip(&mut self.cells) {
             // `restrict` can be read as a promise that no other item touches what this one writes.
             if fence.covers(variable.storage) && variable.qualifier != Qualifier::Restrict {
@@ -135,7 +156,7 @@ impl Machine<'_> {
         body: &[Stmt],
         entered: &[usize],
     ) -> Result<(), Illegal> {
-        let mut items = entered.to_vec();
+        let (mut items, barriers) = (entered.to_vec(), self.barriers);
         for round in 0..MAX_ROUNDS {
             let mut staying = Vec::new();
             for &item in &items {
@@ -148,6 +169,7 @@ impl Machine<'_> {
                 self.land(Exit::Break, entered);
                 return Ok(());
             }
+            self.has_uneven_loop |= items.len() < entered.len() && self.barriers > barriers;
             self.block(body, items.clone())?;
             self.land(Exit::Continue, &items);
         }

@@ -29,10 +29,11 @@ pub use explore::Tools;
 use anyhow::anyhow;
 use harness::prelude::*;
 
+use crate::barrier::freer_barriers;
 use expr::TYPES;
 use generate::generate;
-use interpret::{Buffers, interpret};
-use program::Program;
+use interpret::{Buffers, has_uneven_loop, interpret};
+use program::{Program, Storage, free_variables};
 
 const TEST: &str = "barrier_generated";
 
@@ -63,6 +64,7 @@ pub fn register(suite: &mut Suite) {
             let used = TYPES.into_iter().filter(|&ty| program.uses(ty));
             used.fold(Need::opencl_c(1, 2), |all, ty| all & Need::scalar(ty))
         })
+        .needs(|p| freer_barriers(move || has_uneven_loop(&p.generate())))
         .kernel(|p| Unit::new(print::unit_source(&p.generate())).opencl_c_1_2())
         .batch(1)
         .timeout(DEADLINE_SECONDS)
@@ -76,9 +78,22 @@ pub fn register(suite: &mut Suite) {
             {
                 return Err(t.skip(format!("needs work-groups of {local:?} items")));
             }
+            if local_bytes(&program) > t.caps().local_mem_size {
+                return Err(t.skip(format!("needs {} bytes of local memory", local_bytes(&program))));
+            }
             t.note("reduce", format!("--reduce {}", case_name(p.program.0.into())));
-            t.verify(&kernel, &launch::range(&program), &launch::slots(&program, &expected(&program)?))
+            let expected = interpret(&program).expect("the fixed programs are legal");
+            t.verify(&kernel, &launch::range(&program), &launch::slots(&program, &expected))
         });
+}
+
+/// A driver may pad each array up to the alignment of the largest type.
+fn local_bytes(program: &Program) -> usize {
+    let bytes = |var: usize| match program.variables[var].storage {
+        Storage::Local { len, .. } => (len * program.variables[var].ty.size()).next_multiple_of(128),
+        _ => 0,
+    };
+    free_variables(&program.body).into_iter().map(bytes).sum()
 }
 
 fn case_name(number: u64) -> String {

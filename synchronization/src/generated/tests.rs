@@ -8,7 +8,7 @@ use super::illegal::Illegal;
 use super::program::{
     Atomic, Block, Exit, Fence, Fill, LoopForm, Program, Qualifier, Stmt, Storage, Variable, statements,
 };
-use super::{FIXED_PROGRAMS, generate, interpret, launch, print, shape::shape};
+use super::{FIXED_PROGRAMS, generate, has_uneven_loop, interpret, launch, print, shape::shape};
 
 const OUT: Var = 0;
 const TILE: Var = 1;
@@ -111,6 +111,16 @@ fn all_items_reach_a_barrier_in_the_same_round_or_none_does() {
     let own_round = vec![Stmt::when(get(I).with(Op::Eq, lid()), vec![barrier()])];
     let once_each = Stmt::Loop { form: LoopForm::Up, counter: I, limit: int(4), body: own_round };
     assert_eq!(run(vec![once_each]), Err(Illegal::DivergentBarrier));
+}
+
+#[test]
+fn a_loop_is_uneven_only_if_it_has_a_barrier_and_its_items_part() {
+    let even = Stmt::Loop { form: LoopForm::Up, counter: I, limit: int(4), body: vec![barrier()] };
+    let beside = [vec![barrier()], ragged(0), vec![barrier()]].concat();
+    assert_eq!(
+        [ragged(2), beside, vec![even]].map(|body| has_uneven_loop(&program(body))),
+        [true, false, false]
+    );
 }
 
 #[test]

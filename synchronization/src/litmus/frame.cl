@@ -22,6 +22,9 @@ void disturb(volatile global uint *scratch, uint pitch, uint bits, uint count) {
     }
 }
 
+#define POLL \
+    if (count >= l.threads || !budget) break; \
+    count = atomic_load_explicit(arrived, memory_order_relaxed, SCOPE), budget--;
 #define CALL(index) case index: ARM(index, run_part)(part, x, y, z, row, pitch); break;
 
 void play(uint arm, Layout l, uint set, volatile SPACE ATOMIC *cells, global T *seen, volatile global uint *scratch) {
@@ -38,8 +41,7 @@ void play(uint arm, Layout l, uint set, volatile SPACE ATOMIC *cells, global T *
 
         // The rendezvous is relaxed, so it orders nothing, and bounded, so it needs no forward progress.
         T count = atomic_fetch_add_explicit(arrived, (T)1, memory_order_relaxed, SCOPE) + 1;
-        for (budget += l.allowance; count < l.threads && budget > 0; budget--)
-            count = atomic_load_explicit(arrived, memory_order_relaxed, SCOPE);
+        for (budget += l.allowance;;) { POLLS }
 
         disturb(scratch, l.scratch_pitch, bits, bits % (l.stress + 1));
         switch (arm) { EACH_ARM(CALL) }

@@ -10,6 +10,8 @@ use harness::{base::sys, device::Caps, prelude::*};
 /// One round in this many runs the control, which thus meets the same conditions as the tested program.
 pub const CONTROL_EVERY: usize = 4;
 pub const SCRATCH_ROWS: usize = 16;
+/// The polls in one round of a rendezvous's loop: enough to stay below `MOST_LOOP_ROUNDS`.
+pub const POLLS_PER_ROUND: usize = 128;
 /// An instance's cells are its locations, and then the counter of its rendezvous.
 pub const COUNTER: usize = LOCATIONS.len();
 const CELLS: usize = COUNTER + 1;
@@ -68,7 +70,7 @@ impl Layout {
         };
         let mut width = width.min(max_group / threads_per_group);
         if case.memory == Place::Local {
-            width = width.min(caps.local_mem_size / 2 / (rounds * CELLS * case.ty.size()));
+            width = width.min(caps.local_mem_size / 2 / (rounds * CELLS * case.ty.size())).max(1);
         }
         let instances = width * rounds;
         let spacings = [(CELLS, 1), (1, instances), (CELLS * LINE, LINE), (LINE, instances * LINE)];
@@ -127,7 +129,7 @@ impl Layout {
 mod tests {
     use super::*;
     use crate::litmus::shapes::SHAPES;
-    use harness::suite::Params;
+    use harness::{kits::atomic::MOST_LOOP_ROUNDS, suite::Params};
 
     #[test]
     fn instances_share_no_cell_and_fit_a_small_device() {
@@ -139,6 +141,8 @@ mod tests {
             let (layout, range) = Layout::draw(case, rng.range(2..=4), &caps, 32, &mut rng);
             assert!((1..=32).contains(&range.group_size()[0]), "{case:?}");
             assert!(case.memory != Place::Local || layout.cells_per_set * 4 <= 1024, "{case:?}");
+            let polls = (layout.patience + layout.rounds * layout.allowance) / POLLS_PER_ROUND as u32;
+            assert!(polls + layout.rounds * (layout.stress + 3) <= MOST_LOOP_ROUNDS, "{layout:?}");
             let mut taken = vec![false; layout.cells()];
             for index in 0..layout.instances() * CELLS {
                 assert!(!std::mem::replace(&mut taken[layout.cell(index / CELLS, index % CELLS)], true));

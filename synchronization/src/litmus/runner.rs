@@ -81,8 +81,8 @@ fn report(t: &Ctx, [tested, control]: &[Tally; 2]) -> Result<()> {
         0 => t.note("control", format!("no weak outcome in {} instances", control.total())),
         weak => t.note("control", format!("a weak outcome in {weak} of {} instances", control.total())),
     }
-    t.check(tested.verdict("the program"))?;
-    t.check(control.verdict("the relaxed control"))?;
+    t.go_on(t.check(tested.verdict("the program")).named("forbidden outcome"))?;
+    t.check(control.verdict("the relaxed control")).named("forbidden outcome of the control")?;
     if tested.met < OVERLAP {
         t.warn("the threads did not overlap, so no reordering could have shown");
     }

@@ -2,7 +2,7 @@
 
 use super::{
     case::{Case, Place},
-    layout::{CONTROL_EVERY, SCRATCH_ROWS},
+    layout::{CONTROL_EVERY, POLLS_PER_ROUND, SCRATCH_ROWS},
     program::{Action, LOCATIONS, MAX_THREADS, Op, REGISTERS},
     shapes::Shape,
     variant,
@@ -32,6 +32,7 @@ pub fn unit(shape: &Shape, case: Case) -> Unit {
         .define_shared("REGISTERS", REGISTERS)
         .define_shared("MAX_THREADS", MAX_THREADS)
         .define_shared("CONTROL_EVERY", CONTROL_EVERY)
+        .define_shared("POLLS", "POLL ".repeat(POLLS_PER_ROUND))
         .define_shared("SCRATCH_ROWS", SCRATCH_ROWS);
     if case.ty == ScalarTy::Ulong { INT64_ATOMICS.into_iter().fold(unit, Unit::extension) } else { unit }
 }

@@ -1,7 +1,7 @@
 //! Barriers beside control flow in which the items of a group part ways.
 
 use super::step::{self, Model};
-use crate::barrier::{CLAUSE, HANG_SECONDS, forms::Forms};
+use crate::barrier::{CLAUSE, HANG_SECONDS, forms::Forms, freer_barriers};
 use harness::prelude::*;
 
 const DIVERGENT: Forms = Forms(include_str!("divergent.cl"));
@@ -86,6 +86,7 @@ pub fn register(suite: &mut Suite) {
             "Items may leave a loop at different times after its last barrier.",
         )
         .spec(CLAUSE)
+        .needs(|_| freer_barriers(|| true))
         .kernel(|p| {
             let extra = if p.longest == Longest::Last { "me" } else { "size - 1 - me" };
             step::unit(UNEVEN, p.form).define("EXTRA", extra)

@@ -31,9 +31,7 @@ pub fn register(suite: &mut Suite) {
         .also_wimpy(|p| (p.ty, p.width) == (Float, 1))
         .run(|t, p| {
             step::each_size(t, |kernel, size| {
-                let mut rng = t.rng();
-                let input =
-                    Vec::from_iter((0..3 * GROUPS * size * p.width).map(|_| numbers::draw(&mut rng, -3, 3)));
+                let input = operands(&mut t.rng(), GROUPS * size, p.width);
                 let [input, output] = numbers::slots(p.ty, 1.0, &input, &butterflies(&input, p.width));
                 t.verify(kernel, &Range::groups(GROUPS, size), &[input, output, Slot::value(2_u32)])
             })
@@ -54,6 +52,16 @@ pub fn register(suite: &mut Suite) {
         });
 }
 
+/// Each item's vectors a, b and c. No result is zero, whose sign is a matter of arithmetic and not of barriers.
+fn operands(rng: &mut Rng, items: usize, width: usize) -> Vec<i128> {
+    let mut item = || {
+        let drawn = std::iter::repeat_with(|| [(); 3].map(|()| numbers::draw(rng, -3, 3)));
+        let lanes = Vec::from_iter(drawn.filter(|abc| !butterflies(abc, 1).contains(&0)).take(width));
+        [0, 1, 2].map(|operand| Vec::from_iter(lanes.iter().map(|abc| abc[operand]))).concat()
+    };
+    (0..items).flat_map(|_| item()).collect()
+}
+
 /// From each item's vectors a, b and c, its a and b after two butterflies.
 fn butterflies(input: &[i128], width: usize) -> Vec<i128> {
     let item = |abc: &[i128]| {
@@ -70,6 +78,12 @@ fn butterflies(input: &[i128], width: usize) -> Vec<i128> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_result_is_a_zero_with_a_sign_to_get_wrong() {
+        let results = butterflies(&operands(&mut Rng::for_case(0, "operands"), 500, 4), 4);
+        assert!(results.len() == 4000 && !results.contains(&0));
+    }
 
     #[test]
     fn butterflies_work_lane_by_lane_and_fit_a_char() {

@@ -1,7 +1,7 @@
 //! Barriers inside loops and branches that a whole group takes together.
 
 use super::step::{self, GROUPS, Model};
-use crate::barrier::{CLAUSE, HANG_SECONDS, forms::Forms};
+use crate::barrier::{CLAUSE, HANG_SECONDS, forms::Forms, freer_barriers};
 use harness::prelude::*;
 
 const LOOPS: Forms = Forms(include_str!("loops.cl"));
@@ -46,6 +46,7 @@ pub fn register(suite: &mut Suite) {
         .spec(CLAUSE)
         // This form is about the flags, so one source of the count is enough.
         .keep(|p| p.form != "flags_in_variable" || p.count == Source::ItemLoad)
+        .needs(|p| freer_barriers(move || p.form == "flags_in_variable"))
         .kernel(|p| step::unit(LOOPS, p.form).define("NUMBER", p.count.cl()))
         .timeout(HANG_SECONDS)
         .cost(|_| 60)

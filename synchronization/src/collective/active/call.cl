@@ -13,8 +13,8 @@
 
 uint SYM(word)(uint4 bits, uint index) { return index == 0 ? bits.x : index == 1 ? bits.y : index == 2 ? bits.z : bits.w; }
 
-kernel void SYM(test)(global uint *places, uint cluster, global uint *width, global const uint2 *roles,
-    global const T *in, global T *out)
+kernel void SYM(test)(global uint *places, uint cluster, global const uint *lens, global uint *width,
+    global const uint2 *roles, global const T *in, global T *out)
 {
     size_t item = ITEM_INDEX;
     uint role = roles[item].x, a = roles[item].y;

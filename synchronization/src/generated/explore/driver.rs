@@ -11,7 +11,7 @@ use harness::runner::Sandbox;
 use harness::source::Recipe;
 
 use crate::generated::expr::Ty;
-use crate::generated::interpret::Buffers;
+use crate::generated::interpret::{Buffers, has_uneven_loop};
 use crate::generated::launch::{OPENCL_C_1_2, recipe};
 use crate::generated::print::KERNEL;
 use crate::generated::program::Program;
@@ -45,8 +45,10 @@ impl Failure {
 
 pub enum Verdict {
     Pass,
-    /// The device lacks a type, or groups of this size.
+    /// The device lacks a type, groups of this size, or the rules that allow the program's loops.
     Unsupported,
+    /// An error of the suite, which says nothing of the driver.
+    Unjudged(String),
     Fail(Failure),
 }
 
@@ -73,12 +75,19 @@ pub struct Device {
     /// A running mean of the time that a program takes.
     usual: Duration,
     missing_types: Vec<Ty>,
+    allows_uneven_loops: bool,
 }
 
 impl Device {
-    pub fn open(launcher: Launcher, deadline: Duration) -> Result<Device> {
-        let mut device =
-            Device { launcher, warm: None, deadline, usual: Duration::ZERO, missing_types: Vec::new() };
+    pub fn open(launcher: Launcher, deadline: Duration, allows_uneven_loops: bool) -> Result<Device> {
+        let mut device = Device {
+            launcher,
+            warm: None,
+            deadline,
+            usual: Duration::ZERO,
+            missing_types: Vec::new(),
+            allows_uneven_loops,
+        };
         let mut sandbox = device.warm_up()?;
         for ty in [Ty::Ulong, Ty::Double] {
             if device.probe(&mut sandbox, ty)?.status != Status::Pass {
@@ -119,7 +128,9 @@ impl Device {
 
 impl Driver for Device {
     fn run(&mut self, program: &Program, expected: &Buffers, mode: Mode) -> Result<Verdict> {
-        if self.missing_types.iter().any(|&ty| program.uses(ty)) {
+        if self.missing_types.iter().any(|&ty| program.uses(ty))
+            || !self.allows_uneven_loops && has_uneven_loop(program)
+        {
             return Ok(Verdict::Unsupported);
         }
         let (mut sandbox, left) = match self.warm.take() {
@@ -146,6 +157,7 @@ fn verdict(outcome: Outcome) -> Verdict {
     let symptom = match outcome.status {
         Status::Crash => Symptom::Crash,
         Status::Timeout => Symptom::Hang,
+        Status::Missing => return Verdict::Unjudged(outcome.message),
         status if !status.is_failure() => return Verdict::Pass,
         _ if too_large.iter().any(|code| outcome.message.contains(code)) => return Verdict::Unsupported,
         _ if evidence.mismatches.is_empty() => Symptom::Error,
@@ -156,4 +168,15 @@ fn verdict(outcome: Outcome) -> Verdict {
     let log = evidence.build_log.lines().take(DETAIL_LINES).map(str::to_owned);
     let details: String = wrong.chain(log).map(|line| format!("\n    {line}")).collect();
     Verdict::Fail(Failure { symptom, message: outcome.message + &details })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_of_the_suite_is_no_failure_of_the_driver() {
+        assert!(matches!(verdict(Outcome::error_of_the_suite("the test panicked")), Verdict::Unjudged(_)));
+        assert!(matches!(verdict(Outcome::new(Status::Fail, "clFinish returned -5")), Verdict::Fail(_)));
+    }
 }

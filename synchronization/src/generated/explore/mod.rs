@@ -9,11 +9,12 @@ use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use harness::runner::Options;
-use harness::{base::lock, runner::Launcher};
+use harness::{base::lock, device::Version, runner::Launcher};
 
 use super::{DEADLINE_SECONDS, FIXED_PROGRAMS, TEST, case_name, expected, generate, shape};
+use crate::barrier::FREER_BARRIERS;
 use driver::{Device, Driver, Mode, Verdict};
 use finding::{Finding, group, investigate};
 
@@ -72,6 +73,7 @@ struct Search<'a> {
     options: &'a Options,
     launcher: Launcher,
     device: String,
+    allows_uneven_loops: bool,
     numbers: Numbers<'a>,
     avoid: &'a [String],
     next: AtomicUsize,
@@ -100,6 +102,7 @@ fn search(options: &Options, jobs: usize, avoid: &[String], numbers: Numbers) ->
         options,
         launcher,
         device,
+        allows_uneven_loops: Version::find(&id.version) >= Some(FREER_BARRIERS),
         numbers,
         avoid,
         next: 0.into(),
@@ -123,7 +126,7 @@ impl Search<'_> {
 
     fn work(&self) -> Result<()> {
         let deadline = self.options.timeout.unwrap_or(Duration::from_secs(DEADLINE_SECONDS));
-        let mut device = Device::open(self.launcher.clone(), deadline)?;
+        let mut device = Device::open(self.launcher.clone(), deadline, self.allows_uneven_loops)?;
         while let Some(number) = (self.numbers)(self.next.fetch_add(1, Relaxed)) {
             if self.stopped.load(Relaxed) {
                 break;
@@ -137,6 +140,7 @@ impl Search<'_> {
             match device.run(&program, &expected(&program)?, Mode::Normal)? {
                 Verdict::Pass => self.tally().passed += 1,
                 Verdict::Unsupported => self.tally().unsupported += 1,
+                Verdict::Unjudged(why) => bail!("{}: {why}", case_name(number)),
                 Verdict::Fail(failure) => {
                     self.tally().failed += 1;
                     let summary = failure.message.lines().next().unwrap_or_default();

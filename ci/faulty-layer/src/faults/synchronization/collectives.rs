@@ -154,8 +154,8 @@ fn sub_groups() -> Vec<Fault> {
             "CLV_IS($T, uint)",
             "($T)$self((int)$v)",
         ),
-        division.fault("sub_group_size_is_maximum", "A partial sub-group reports the largest size.")
-            .wrap(NO_ARGUMENTS, "get_sub_group_size", "1", "get_max_sub_group_size()"),
+        division.fault("sub_group_size_rounds_down", "A partial sub-group reports the size 0.")
+            .wrap(NO_ARGUMENTS, "get_sub_group_size", "1", "($real < get_max_sub_group_size() ? 0 : $real)"),
         division.fault("sub_group_local_id_2_bits", "An id within a sub-group is kept in 2 bits.")
             .wrap(NO_ARGUMENTS, "get_sub_group_local_id", "1", "$real % 4"),
         division.fault("sub_group_count_rounds_down", "A partial sub-group is not counted.")
