@@ -5,6 +5,7 @@ mod buffers;
 mod commands;
 mod concurrent;
 mod errors;
+mod latitude;
 mod place;
 mod pointers;
 mod probe;

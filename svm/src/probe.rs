@@ -12,6 +12,8 @@ use std::{cell::RefCell, ops::Range as Span};
 
 /// Work-items per launch. One size for all, since some drivers compile anew for each.
 pub const ITEMS: usize = 64;
+/// The most bytes that so few work-items take. Long loops are no subject of this area.
+const SHORT: usize = 2 << 20;
 
 pub fn unit() -> Unit {
     Unit::new(include_str!("probe.cl"))
@@ -31,7 +33,7 @@ pub fn flip_with<'q>(
     key: u8,
 ) -> Result<Enqueued<'q>> {
     kernel.set_args(&[to, from, &(len as u32), &key])?;
-    Ok(command.kernel(kernel, &Range::new(&[ITEMS]))?)
+    Ok(command.kernel(kernel, &Range::new(&[if len <= SHORT { ITEMS } else { ITEMS * ITEMS }]))?)
 }
 
 /// Reads and writes memory with a kernel. Each launch has a kernel object of its own, so that a fault in
@@ -107,13 +109,14 @@ impl<'a> Probe<'a> {
         self.write(&tracked.memory().at(span.start), &bytes)
     }
 
-    /// Checks every byte of the allocation, from both sides.
+    /// Checks every byte of the allocation, from both sides. The side is no part of the finding's name, since it
+    /// can depend on who wrote last, which is drawn at random.
     pub fn expect(&self, what: &str, tracked: &Tracked) -> Result<()> {
         let (object, model) = (tracked.object(), tracked.model());
         if let Object::Svm(memory) = object {
             let seen = self.read(memory, model.len())?;
-            self.t.expect_slice(&format!("{what}, as a kernel reads it"), &seen, model)?;
+            self.t.expect_slice(&format!("{what}: as a kernel reads it"), &seen, model)?;
         }
-        self.t.expect_slice(&format!("{what}, as the host reads it"), &object.read(self.queue)?, model)
+        self.t.expect_slice(&format!("{what}: as the host reads it"), &object.read(self.queue)?, model)
     }
 }

@@ -205,7 +205,8 @@ fn check_overrun(context: &Context, flags: u64, bytes: usize, host: &Ptr) -> ClR
     if host.whole_svm(context).is_none() {
         host.assert_spans(bytes);
     }
-    // A driver has always had to compare the size of SVM that it uses, but not of SVM that it copies.
+    // The error is listed since edition 3.0.15 for SVM that a buffer uses, and since 3.0.17 for SVM that it copies.
+    // Earlier editions set the same limit on the first kind without naming a code, but let a copy read past the end.
     if flags & CL_MEM_USE_HOST_PTR == 0 && !checks_copies {
         return Err(ClError::new("clCreateBuffer", WITHHELD));
     }

@@ -18,6 +18,8 @@ use std::{
 
 /// Nothing promises that the spare queue moves while another is held.
 const PROBE: Duration = Duration::from_millis(250);
+/// The name of the finding. Which command is seen first, and by which sign, is a matter of timing.
+const EARLY: &str = "a held command started";
 
 #[derive(Clone, Copy)]
 struct Pauses {
@@ -153,7 +155,7 @@ impl<'a> Hold<'a> {
             // Once the gate may be set, a look would race with the command.
             for command in held.iter().take_while(|_| still_awaited.strong_count() > 0) {
                 let name = command.name();
-                ensure!(!command.shows_effect(spare)?, "the {name} wrote its target while it had to wait");
+                ensure!(!command.shows_effect(spare)?, "{EARLY}: the {name} wrote its target");
             }
             Ok(())
         });
@@ -214,7 +216,7 @@ fn start<'s, R: Send + 's>(
 fn has_not_started(name: &str, status: i32) -> Result<()> {
     match status {
         CL_QUEUED | CL_SUBMITTED => Ok(()),
-        _ => bail!("the {name} was {} while it had to wait", status_name(status)),
+        _ => bail!("{EARLY}: the {name} was {}", status_name(status)),
     }
 }
 
@@ -235,7 +237,7 @@ mod tests {
     fn a_held_command_is_queued_or_submitted() {
         let fault = |status| has_not_started("copy", status).err().map(|error| error.to_string());
         assert_eq!([fault(CL_QUEUED), fault(CL_SUBMITTED)], [None, None]);
-        assert_eq!(fault(CL_RUNNING).unwrap(), "the copy was CL_RUNNING while it had to wait");
+        assert_eq!(fault(CL_RUNNING).unwrap(), "a held command started: the copy was CL_RUNNING");
         assert!(fault(CL_COMPLETE).unwrap().contains("CL_COMPLETE"));
         assert!(fault(CL_OUT_OF_RESOURCES).unwrap().contains("CL_OUT_OF_RESOURCES"));
     }

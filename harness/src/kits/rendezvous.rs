@@ -2,7 +2,10 @@
 
 use crate::cl::ClResult;
 use std::{
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        atomic::{AtomicBool, Ordering},
+        mpsc,
+    },
     thread,
     time::{Duration, Instant},
 };
@@ -36,6 +39,16 @@ pub fn eventually(patience: Duration, mut condition: impl FnMut() -> bool) -> bo
     true
 }
 
+/// Makes a call on another thread, and abandons it there if it takes longer than `patience`.
+pub fn bounded<R: Send + 'static>(
+    patience: Duration,
+    call: impl FnOnce() -> R + Send + 'static,
+) -> Option<R> {
+    let (sender, result) = mpsc::channel();
+    thread::spawn(move || drop(sender.send(call())));
+    result.recv_timeout(patience).ok()
+}
+
 /// Makes a `call` that must block until `release`, which another thread makes after `delay`. Also says whether
 /// it did block that long.
 pub fn blocks_until<R>(
@@ -61,7 +74,7 @@ mod tests {
 
     #[test]
     fn a_call_that_waits_for_its_release_has_blocked() {
-        let (sender, released) = std::sync::mpsc::channel();
+        let (sender, released) = mpsc::channel();
         let release = move || {
             sender.send(7).unwrap();
             Ok(())

@@ -14,6 +14,7 @@ pub fn register(suite: &mut Suite) {
         .test::<()>("svm_capabilities", "The kinds of SVM that the device claims are a possible combination.")
         .spec("OpenCL_API#svm-summary-table")
         .needs(|()| Need::opencl(2, 0))
+        .of_queries()
         .cost(|()| 1)
         .run(|t, ()| {
             let svm = t.device().info::<u64>(CL_DEVICE_SVM_CAPABILITIES)?;
@@ -33,8 +34,8 @@ pub fn register(suite: &mut Suite) {
 fn possible(caps: &Caps) -> Result<()> {
     let has = |bit| caps.svm & bit != 0;
     if !has(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) {
-        ensure!(caps.version >= Version(3, 0), "an OpenCL 2.x device must have coarse-grain SVM");
-        ensure!(!has(CL_DEVICE_SVM_FINE_GRAIN_BUFFER), "fine-grain buffers are claimed without coarse-grain");
+        ensure!(caps.version >= Version(3, 0), "no coarse grain: an OpenCL 2.x device must have it");
+        ensure!(!has(CL_DEVICE_SVM_FINE_GRAIN_BUFFER), "fine grain alone: coarse grain is not claimed");
     }
     Ok(())
 }

@@ -41,11 +41,11 @@ fn churn(t: &Ctx, p: Churn) -> Result<()> {
         alive.push(probe.track(p.memory, rng.pick(&[1, 100, 128, 4096, 20_000]))?);
         while alive.len() > 1 && rng.chance(0.4) {
             let doomed = alive.swap_remove(rng.below(alive.len()));
-            probe.expect("an allocation about to be freed", &doomed)?;
+            probe.expect("a live allocation: about to be freed", &doomed)?;
         }
         free_in_vain(t.context(), &Ptr::NULL)?;
     }
-    alive.iter().try_for_each(|tracked| probe.expect("an allocation that outlived others", tracked))
+    alive.iter().try_for_each(|tracked| probe.expect("a live allocation: at the end", tracked))
 }
 
 fn threads(t: &Ctx, p: Threads) -> Result<()> {
@@ -61,7 +61,7 @@ fn threads(t: &Ctx, p: Threads) -> Result<()> {
                 held.push((memory, bytes));
             }
             for (memory, bytes) in &held {
-                compare::equal("a thread's own allocation", &memory.read(&queue)?, bytes)?;
+                compare::equal("the allocation of a thread", &memory.read(&queue)?, bytes)?;
             }
         }
         Ok(())
@@ -72,6 +72,6 @@ fn threads(t: &Ctx, p: Threads) -> Result<()> {
             t.warn(format_args!("beside other threads, {error}"));
             Ok(())
         }
-        verdict => t.check(verdict),
+        verdict => t.go_on(t.check(verdict)),
     })
 }

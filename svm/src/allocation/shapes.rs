@@ -21,6 +21,8 @@ params! { struct Large { memory: Storage = ALLOCATED } }
 const NEIGHBOURS: usize = 6;
 /// The most that `svm_alloc_large` asks for.
 const BUDGET: u64 = 256 << 20;
+/// What every device must be able to allocate, even an embedded one.
+const LEAST_LIMIT: u64 = 1 << 20;
 
 pub fn register(suite: &mut Suite) {
     probe::test::<Shape>(
@@ -57,7 +59,8 @@ fn neighbours(t: &Ctx, p: Shape) -> Result<()> {
         all => all?,
     };
     let starts = Vec::from_iter(all.iter().map(|memory| memory.ptr().address()));
-    t.check(well_placed(&starts, p.size, if p.align == 0 { largest_type } else { p.align } as usize))?;
+    t.go_on(t.check(aligned(&starts, if p.align == 0 { largest_type } else { p.align } as usize)))?;
+    t.check(disjoint(&starts, p.size))?;
 
     let mut contents = || Vec::from_iter(all.iter().map(|memory| (memory, rng.vec::<u8>(p.size))));
     let from_host = contents();
@@ -66,7 +69,7 @@ fn neighbours(t: &Ctx, p: Shape) -> Result<()> {
     }
     for (memory, bytes) in &from_host {
         let seen = if p.access.reads() { probe.read(*memory, p.size)? } else { memory.read(t.queue())? };
-        t.expect_slice("what the host wrote", &seen, bytes)?;
+        t.go_on(t.expect_slice("what the host wrote", &seen, bytes))?;
     }
     if p.access.writes() {
         let from_device = contents();
@@ -80,11 +83,18 @@ fn neighbours(t: &Ctx, p: Shape) -> Result<()> {
     Ok(())
 }
 
-fn well_placed(starts: &[usize], size: usize, align: usize) -> Result<()> {
+fn aligned(starts: &[usize], align: usize) -> Result<()> {
+    ensure!(
+        starts.iter().all(|start| start.is_multiple_of(align)),
+        "misaligned allocation: not a multiple of {align}"
+    );
+    Ok(())
+}
+
+fn disjoint(starts: &[usize], size: usize) -> Result<()> {
     for (index, start) in starts.iter().enumerate() {
-        ensure!(start.is_multiple_of(align), "an allocation is not aligned to {align} bytes");
         let is_apart = |other: &usize| start.abs_diff(*other) >= size;
-        ensure!(starts[..index].iter().all(is_apart), "two allocations of {size} bytes overlap");
+        ensure!(starts[..index].iter().all(is_apart), "overlapping allocations: each has {size} bytes");
     }
     Ok(())
 }
@@ -92,7 +102,7 @@ fn well_placed(starts: &[usize], size: usize, align: usize) -> Result<()> {
 fn large(t: &Ctx, p: Large) -> Result<()> {
     const SPOT: usize = 5000;
     let (probe, mut rng) = (Probe::new(t)?, t.rng());
-    let size = t.caps().max_alloc_size.min(BUDGET) as usize;
+    let size = t.caps().max_alloc_size.clamp(LEAST_LIMIT, BUDGET) as usize;
     let Ok(memory) = p.memory.allocate::<u8>(t.context(), size) else {
         return Err(t.inconclusive(format_args!("clSVMAlloc has no room for {size} bytes")));
     };
@@ -104,7 +114,7 @@ fn large(t: &Ctx, p: Large) -> Result<()> {
     }
     for (spot, bytes) in &spots {
         let flipped = Vec::from_iter(bytes.iter().map(|byte| !byte));
-        t.expect_slice("what a kernel made of the host's bytes", &spot.read(t.queue())?, &flipped)?;
+        t.expect_slice("the flipped bytes", &spot.read(t.queue())?, &flipped)?;
     }
     Ok(())
 }
@@ -115,9 +125,9 @@ mod tests {
 
     #[test]
     fn a_misaligned_or_overlapping_allocation_is_found() {
-        assert!(well_placed(&[256, 128], 128, 128).is_ok());
-        assert!(well_placed(&[256, 64], 1, 128).is_err());
-        assert!(well_placed(&[256, 128], 129, 128).is_err());
-        assert!(well_placed(&[256, 256], 1, 1).is_err());
+        assert!(aligned(&[256, 128], 128).is_ok() && disjoint(&[256, 128], 128).is_ok());
+        assert!(aligned(&[256, 64], 128).is_err());
+        assert!(disjoint(&[256, 128], 129).is_err());
+        assert!(disjoint(&[256, 256], 1).is_err());
     }
 }

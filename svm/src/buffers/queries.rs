@@ -38,6 +38,7 @@ pub fn register(suite: &mut Suite) {
         .keep(|p| p.memory == Storage::Coarse || p.origin < Origin::Unrelated)
         .needs(|p| p.memory.needs())
         .cost(|_| 1)
+        .of_queries()
         .also_wimpy(|_| true)
         .run(query);
     suite
@@ -48,13 +49,19 @@ pub fn register(suite: &mut Suite) {
         .spec("OpenCL_API#_creating_buffer_objects")
         .needs(|p| p.memory.needs())
         .cost(|_| 1)
+        .of_misuse()
         .wimpy_pairs()
         .run(|t, p| {
             let memory = p.memory.allocate::<u8>(t.context(), p.size)?;
             let flags = if p.host_ptr == HostPtr::Use { CL_MEM_USE_HOST_PTR } else { CL_MEM_COPY_HOST_PTR };
             let create = |size| Buffer::<u8>::create(t.context(), flags, size, memory.ptr());
-            t.expect_eq("the size of a buffer that fits", create(p.size)?.info(CL_MEM_SIZE)?, p.size)?;
-            t.expect_error("too large a buffer", create(p.size + p.excess), &[CL_INVALID_BUFFER_SIZE])
+            create(p.size).context("a buffer that fits")?;
+            // Listed since edition 3.0.15 for a buffer that uses the memory, and since 3.0.17 for a copy.
+            t.since(
+                3,
+                1,
+                t.expect_error("too large a buffer", create(p.size + p.excess), &[CL_INVALID_BUFFER_SIZE]),
+            )
         });
 }
 

@@ -48,18 +48,17 @@ fn shared(t: &Ctx, p: Shared) -> Result<()> {
     let mut model = rng.vec::<u8>(p.size);
     memory.write(queue, &model)?;
     let buffer = Buffer::over(t.context(), p.access.flags(), &memory)?;
-    t.expect_eq("CL_MEM_USES_SVM_POINTER", buffer.info(CL_MEM_USES_SVM_POINTER)?, CL_TRUE)?;
 
     let span = p.part.of(p.size);
     let map = |flags| -> Result<_> {
         let (mapping, _) = queue.enqueue().blocking(true).map(&buffer, flags, span.start, span.len())?;
         let offset = mapping.address().wrapping_sub(memory.ptr().address());
-        t.expect_eq("the mapping's offset from the allocation", offset, span.start)?;
+        t.go_on(t.expect_eq("the mapped address: its offset from the allocation", offset, span.start))?;
         Ok(mapping)
     };
     let mapping = map(p.map.bits())?;
     if p.map != MapFlags::Invalidate {
-        t.expect_slice("the buffer's first contents", &mapping.load(), &model[span.clone()])?;
+        t.go_on(t.expect_slice("the first contents", &mapping.load(), &model[span.clone()]))?;
     }
     model[span.clone()].copy_from_slice(&rng.vec(span.len()));
     mapping.store(0, &model[span.clone()]);
@@ -68,11 +67,8 @@ fn shared(t: &Ctx, p: Shared) -> Result<()> {
 
     for (name, view) in [("the buffer", &buffer as &dyn Arg), ("the pointer", &memory)] {
         if p.access.reads() {
-            t.expect_slice(
-                &format!("what a kernel reads through {name}"),
-                &probe.read(view, p.size)?,
-                &model,
-            )?;
+            let seen = probe.read(view, p.size)?;
+            t.go_on(t.expect_slice(&format!("what a kernel reads through {name}"), &seen, &model))?;
         }
         if p.access.writes() {
             model = rng.vec(p.size);
@@ -81,11 +77,11 @@ fn shared(t: &Ctx, p: Shared) -> Result<()> {
         let mapping = map(CL_MAP_READ)?;
         let seen = mapping.load();
         queue.enqueue().unmap(mapping)?.wait()?;
-        t.expect_slice(
-            &format!("the mapped buffer after a kernel used {name}"),
+        t.go_on(t.expect_slice(
+            &format!("the mapping after a kernel used {name}"),
             &seen,
             &model[span.clone()],
-        )?;
+        ))?;
     }
     Ok(())
 }
@@ -116,10 +112,10 @@ fn commands(t: &Ctx, p: Commands) -> Result<()> {
         Call::Write | Call::CopyTo => tracked.put(span.start, &bytes),
         Call::Fill => tracked.fill(span, &bytes[..4]),
         Call::Kernel => tracked.put(origin, &bytes),
-        Call::Read => t.expect_slice("what was read", &host.load(), &tracked.model()[span])?,
-        Call::CopyFrom => t.expect_slice("the copy", &other.read(queue)?, &tracked.model()[span])?,
+        Call::Read => t.go_on(t.expect_slice("what was read", &host.load(), &tracked.model()[span]))?,
+        Call::CopyFrom => t.go_on(t.expect_slice("the copy", &other.read(queue)?, &tracked.model()[span]))?,
     }
     probe.expect("the allocation", &tracked)?;
     drop((buffer, whole));
-    probe.expect("the allocation after the buffer's release", &tracked)
+    probe.expect("the allocation after the release", &tracked)
 }

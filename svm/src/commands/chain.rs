@@ -41,19 +41,21 @@ fn chain(t: &Ctx, p: P) -> Result<()> {
     let copied = after(&flipped).svm_copy(&b, &a, len)?.event();
     let (freed, calls) =
         after(&copied).svm_free_by_callback(std::slice::from_ref(&a), p.memory != Storage::System)?;
-    let mapped = after(&copied).svm_map(&b, CL_MAP_READ | CL_MAP_WRITE, len)?.event();
+    // A driver may refuse to map system memory, which needs no map.
+    let (maps, map) = (p.memory != Storage::System, after(&copied));
+    let mapped = if maps { map.svm_map(&b, CL_MAP_READ | CL_MAP_WRITE, len) } else { map.marker() }?.event();
     gate.complete()?;
     mapped.wait()?;
 
     second.fill(0..len, &pattern);
     second.put(p.element, origin.model());
     second.flip(0xff);
-    second.check_loaded(t, "the mapped end of the chain", 0..len)?;
+    let at_the_map = second.check_loaded(t, "the mapped end of the chain", 0..len);
     second.store(len - p.element, &pattern);
-    let unmapped = after(&mapped).svm_unmap(&b)?.event();
+    let unmapped = if maps { after(&mapped).svm_unmap(&b) } else { after(&mapped).marker() }?.event();
     after(&unmapped).blocking(true).svm_copy(&home.memory().ptr(), &b, len)?;
     home.put(0, second.model());
-    home.check_loaded(t, "the copy to the host after the unmap", 0..len)?;
+    t.go_on(at_the_map.and_then(|()| home.check_loaded(t, "the copy to the host after the unmap", 0..len)))?;
     freed.wait()?;
     expect_calls(t, &calls, &queue, &[a])
 }

@@ -121,10 +121,11 @@ fn copy(t: &Ctx, p: Copy) -> Result<()> {
         // The source is the host's again.
         from.store(source + p.size - 1, &[!from.model()[source + p.size - 1]]);
     }
-    if !to.memory().is_coarse() {
-        to.check_loaded(t, "the target as soon as the copy has ended", 0..to.model().len())?;
-    }
-    probe.expect("the target", &to)?;
+    let at_once = match to.memory().is_coarse() {
+        true => Ok(()),
+        false => to.check_loaded(t, "the target as soon as the copy has ended", 0..to.model().len()),
+    };
+    t.go_on(at_once.and_then(|()| probe.expect("the target", &to)))?;
     probe.expect("the source", &from)
 }
 

@@ -69,6 +69,7 @@ pub fn register(suite: &mut Suite) {
     .also_checks(&["OpenCL_API#clGetEventProfilingInfo"])
     .keep(|p| p.command.takes(p.memory))
     .needs(|p| p.memory.needs() & p.command.0.needs())
+    .of_queries()
     .also_wimpy(|_| true)
     .run(describe);
     probe::test::<Empty>(
@@ -121,7 +122,7 @@ fn block(t: &Ctx, p: Block) -> Result<()> {
     let list: &[&Event] = if p.hold == By::Queue { &[] } else { &[&producer] };
     let call = t.queue().enqueue().after(list).blocking(true).with_event(p.event);
     let waited = Hold::new(t, &[&other]).blocks(&gate, || Ok(scene.issue(call).map(drop)?))?;
-    t.expect(waited, "the call returned before what it waits for")?;
+    t.expect(waited, "the blocking call returned early")?;
     scene.expect_done()
 }
 
@@ -130,21 +131,29 @@ fn describe(t: &Ctx, p: Describe) -> Result<()> {
     let queue = Queue::new(t.context(), CL_QUEUE_PROFILING_ENABLE)?;
     let event = scene.issue(queue.enqueue())?.event();
     event.wait()?;
-    t.expect_eq("the status after a wait", event.status()?, CL_COMPLETE)?;
-    t.expect_eq("CL_EVENT_COMMAND_QUEUE", event.info(CL_EVENT_COMMAND_QUEUE)?, queue.raw() as usize)?;
-    t.expect_eq("CL_EVENT_CONTEXT", event.info(CL_EVENT_CONTEXT)?, t.context().raw() as usize)?;
+    t.expect_answer("the status after a wait", event.status(), CL_COMPLETE)?;
+    t.expect_answer("CL_EVENT_COMMAND_QUEUE", event.info(CL_EVENT_COMMAND_QUEUE), queue.raw() as usize)?;
+    t.expect_answer("CL_EVENT_CONTEXT", event.info(CL_EVENT_CONTEXT), t.context().raw() as usize)?;
     // Before 3.0 a migration has no type of its own, and a free need not be timed.
     let is_3 = t.caps().version >= Version(3, 0);
     if is_3 || p.command.0 != Command::SvmMigrate {
-        t.expect_eq("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE)?, p.command.0.event_type())?;
+        t.expect_answer(
+            "CL_EVENT_COMMAND_TYPE",
+            event.info(CL_EVENT_COMMAND_TYPE),
+            p.command.0.event_type(),
+        )?;
     }
     if is_3 || !p.command.0.frees() {
-        let stages = CL_PROFILING_COMMAND_QUEUED..=CL_PROFILING_COMMAND_END;
-        let times = stages.map(|stage| event.time(stage)).collect::<Result<Vec<_>, _>>()?;
-        t.note("queued, submitted, started, ended", format_args!("{times:?}"));
-        t.expect(times.is_sorted(), "the command's profiling times are out of order")?;
+        t.go_on(expect_times(t, &event))?;
     }
-    scene.expect_done()
+    scene.expect_done().impact(Impact::Program)
+}
+
+fn expect_times(t: &Ctx, event: &Event) -> Result<()> {
+    let stages = CL_PROFILING_COMMAND_QUEUED..=CL_PROFILING_COMMAND_END;
+    let times = stages.map(|stage| event.time(stage)).collect::<Result<Vec<_>, _>>()?;
+    t.note("queued, submitted, started, ended", format_args!("{times:?}"));
+    t.expect(times.is_sorted(), "times out of order")
 }
 
 fn empty(t: &Ctx, p: Empty) -> Result<()> {
@@ -165,6 +174,6 @@ fn empty(t: &Ctx, p: Empty) -> Result<()> {
     };
     Hold::new(t, &[t.queue()]).release(&gate, &[&event])?;
     event.wait()?;
-    t.expect_eq("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE)?, p.command.0.event_type())?;
+    t.expect_answer("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE), p.command.0.event_type())?;
     probe.expect("the allocation", &tracked)
 }

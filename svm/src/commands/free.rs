@@ -59,19 +59,25 @@ fn free(t: &Ctx, p: P) -> Result<()> {
     let (held, mut fresh) = (Vec::from_iter(copies.iter().chain(freeing.try_event())), Vec::new());
     Hold::new(t, &[queue]).release_after(&gate, &held, || {
         if let Some(calls) = &calls {
-            t.expect(calls.try_recv().is_err(), "the callback ran before the commands ahead of the free")?;
+            t.expect(
+                calls.try_recv().is_err(),
+                "early callback: it ran before the commands ahead of the free",
+            )?;
         }
         // Memory that was freed early is likely to be handed out again here, and overwritten.
         fresh = (0..p.count).map(|_| p.memory.allocate(t.context(), SIZE)).collect::<Result<_, _>>()?;
         let is_doomed = |new: &Memory<u8>| pointers.iter().any(|old| old.address() == new.ptr().address());
-        t.expect(!fresh.iter().any(is_doomed), "an allocation was handed out again before its free could run")
+        t.expect(
+            !fresh.iter().any(is_doomed),
+            "early free: the memory was handed out again before its free could run",
+        )
     })?;
     freeing.wait()?;
 
     if let Some(calls) = &calls {
-        expect_calls(t, calls, queue, &pointers)?;
+        t.go_on(expect_calls(t, calls, queue, &pointers))?;
     }
-    probe.expect("what kernels copied before the free", &rescued)?;
+    t.go_on(probe.expect("what kernels copied before the free", &rescued))?;
     if p.callback == Callback::Keeps {
         let _reusers = (0..p.count).map(|_| probe.track(p.memory, SIZE)).collect::<Result<Vec<_>>>()?;
         doomed.iter().try_for_each(|tracked| probe.expect("memory that the callback kept", tracked))?;
@@ -94,7 +100,7 @@ fn called_rightly(calls: &[FreeCall], queue: usize, addresses: &[usize]) -> Resu
     ensure!(!calls.is_empty(), "the callback was never called");
     ensure!(calls.iter().all(|call| call.queue == queue), "the callback was given another queue");
     let given = Vec::from_iter(calls.iter().flat_map(|call| call.addresses.iter().copied()));
-    Ok(compare::permutation("the pointers that the callback was given", &given, addresses)?)
+    Ok(compare::permutation("the freed pointers: as the callback got them", &given, addresses)?)
 }
 
 #[cfg(test)]

@@ -38,7 +38,7 @@ fn large(t: &Ctx, p: P) -> Result<()> {
     copy(&mut host, &second, MARGIN)?;
     t.queue().enqueue().svm_fill(&first.memory().at(MARGIN), &pattern, SIZE)?;
     first.fill(MARGIN..MARGIN + SIZE, &pattern);
-    probe.expect("the copy of a copy from the host", &second)?;
-    probe.expect("the copy back to the host", &host)?;
+    let there = probe.expect("the copy of a copy from the host", &second);
+    t.go_on(there.and_then(|()| probe.expect("the copy back to the host", &host)))?;
     probe.expect("the filled allocation", &first)
 }

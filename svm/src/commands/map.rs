@@ -1,6 +1,7 @@
 //! `clEnqueueSVMMap` and `clEnqueueSVMUnmap`.
 
 use crate::{
+    latitude::{UNCOUNTED_MAPS, require_maps},
     place::SHARED,
     probe::{self, Probe},
 };
@@ -101,6 +102,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn one(t: &Ctx, p: One) -> Result<()> {
+    require_maps(t, p.memory)?;
     let probe = Probe::new(t)?;
     let (mut tracked, span) = (probe.track(p.memory, p.size)?, p.part.of(p.size));
     let (start, command) = (tracked.memory().at(span.start), || t.queue().enqueue().with_event(p.event));
@@ -120,6 +122,7 @@ fn one(t: &Ctx, p: One) -> Result<()> {
 }
 
 fn several(t: &Ctx, p: Several) -> Result<()> {
+    require_maps(t, p.memory)?;
     let probe = Probe::new(t)?;
     let mut tracked = probe.track(p.memory, 10_000)?;
     probe.scramble(&mut tracked, 0..10_000)?;
@@ -139,9 +142,31 @@ fn several(t: &Ctx, p: Several) -> Result<()> {
     let other = Queue::new(t.context(), 0)?;
     let queue = if p.unmap == Unmaps::OtherQueue { &other } else { t.queue() };
     // Each region is used after the one before it was unmapped.
-    for span in spans {
-        p.flags.exercise(t, &mut tracked, span.clone())?;
-        queue.enqueue().svm_unmap(&tracked.memory().at(span.start))?.wait()?;
+    for (index, span) in spans.iter().enumerate() {
+        let start = tracked.memory().at(span.start);
+        let unmap = || queue.enqueue().svm_unmap(&start)?.wait();
+        if is_surely_mapped(&spans, index) {
+            t.go_on(p.flags.exercise(t, &mut tracked, span.clone()))?;
+            unmap()?;
+        } else {
+            t.advise(UNCOUNTED_MAPS, unmap())?;
+        }
     }
     probe.expect("the allocation after the unmaps", &tracked)
+}
+
+/// Whether a span is still mapped once those before it are unmapped. One unmap may end all maps of its pointer.
+fn is_surely_mapped(spans: &[Span<usize>], index: usize) -> bool {
+    spans[..index].iter().all(|earlier| earlier.start != spans[index].start)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_first_unmap_of_a_pointer_must_succeed() {
+        let spans = [0..100, 50..60, 0..100];
+        assert_eq!([0, 1, 2].map(|index| is_surely_mapped(&spans, index)), [true, true, false]);
+    }
 }

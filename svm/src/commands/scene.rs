@@ -1,6 +1,9 @@
 //! Every SVM command with valid operands, for the tests of what all commands have in common.
 
-use crate::probe::Probe;
+use crate::{
+    latitude::{REFUSED_UNMAP, require_maps},
+    probe::Probe,
+};
 use harness::{
     base::{Axis, Label},
     cl::{ClResult, Enqueue, Enqueued},
@@ -57,6 +60,9 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub fn new(t: &'a Ctx, command: Command, memory: Storage) -> Result<Self> {
+        if command.is_map() || command.is_unmap() {
+            require_maps(t, memory)?;
+        }
         let probe = Probe::new(t)?;
         let (mut target, source) = (probe.track(memory, SIZE)?, probe.track(memory, SIZE)?);
         let operation = operation(command, target.memory(), source.memory());
@@ -88,9 +94,29 @@ impl<'a> Scene<'a> {
 
     /// Checks that the command, which was refused, did nothing.
     pub fn expect_undone(self) -> Result<()> {
-        if self.operation.command.is_unmap() {
-            self.issue(self.t.queue().enqueue())?.wait()?;
+        let unchanged = || self.probe.expect("the target", &self.target);
+        match leeway_after_refusal(self.operation.command) {
+            Some(why) => {
+                let unmap = || self.issue(self.t.queue().enqueue())?.wait();
+                self.t.advise(why, unmap().map_err(Into::into).and_then(|()| unchanged()))
+            }
+            None => unchanged(),
         }
-        self.probe.expect("the target", &self.target)
+    }
+}
+
+/// Why the memory may be in another state after the command was refused, if it may.
+fn leeway_after_refusal(command: Command) -> Option<&'static str> {
+    command.is_unmap().then_some(REFUSED_UNMAP)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_refused_unmap_may_have_an_effect() {
+        let excused = Svm::values().into_iter().filter(|command| leeway_after_refusal(command.0).is_some());
+        assert_eq!(Vec::from_iter(excused.map(|command| command.label())), ["unmap"]);
     }
 }

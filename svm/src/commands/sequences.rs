@@ -11,6 +11,8 @@ use std::borrow::Borrow;
 
 const SIZE: usize = 9000;
 const STEPS: usize = 80;
+/// The name of the finding, wherever the random commands happen to show wrong bytes.
+const WRONG_BYTES: &str = "bytes unlike the model";
 
 axis! { enum Queues { One = "one", Two = "two", OutOfOrder = "out_of_order" } }
 params! { struct Alone { memory: Storage = SHARED, queues: Queues, sample: Sample = Sample::first(40) } }
@@ -52,18 +54,17 @@ fn sequence(t: &Ctx, probe: &Probe, queues: &[impl Borrow<Queue>], memory: Stora
     let queues: Vec<&Queue> = queues.iter().map(Borrow::borrow).collect();
     let mut rng = t.rng();
     let mut all = [probe.track(memory, SIZE)?, probe.track(memory, SIZE)?, probe.track(memory, SIZE)?];
-    let migrates = memory != Storage::System && t.caps().version >= Version(2, 1);
     let mut last = queues[0].enqueue().marker()?.event();
     queues[0].flush()?;
     for _ in 0..STEPS {
         rng.shuffle(&mut all);
         let [to, from, _] = &mut all;
         let queue = &queues[rng.below(queues.len())];
-        last = step(t, probe, queue, &last, (to, from), migrates)?;
+        last = step(t, probe, queue, &last, (to, from), memory)?;
         queue.flush()?;
     }
     last.wait()?;
-    all.iter().try_for_each(|tracked| probe.expect("an allocation at the end", tracked))
+    all.iter().try_for_each(|tracked| probe.expect("an allocation at the end", tracked)).named(WRONG_BYTES)
 }
 
 fn step(
@@ -72,8 +73,10 @@ fn step(
     queue: &Queue,
     last: &Event,
     (to, from): (&mut Tracked, &Tracked),
-    migrates: bool,
+    memory: Storage,
 ) -> Result<Event> {
+    let is_allocated = memory != Storage::System;
+    let migrates = is_allocated && t.caps().version >= Version(2, 1);
     let mut rng = t.rng();
     let longest = rng.pick(&[16, 300, SIZE]);
     let len = rng.range(1..=longest);
@@ -99,9 +102,11 @@ fn step(
         }
         3 => {
             let flags = rng.pick(MapFlags::ALL);
-            command.svm_map(&start, flags.bits(), len)?.wait()?;
-            flags.exercise(t, to, target..target + len)?;
-            queue.enqueue().svm_unmap(&start)?
+            // A driver may refuse to map system memory, which needs no map.
+            if is_allocated { command.svm_map(&start, flags.bits(), len) } else { command.marker() }?
+                .wait()?;
+            flags.exercise(t, to, target..target + len).named(WRONG_BYTES)?;
+            if is_allocated { queue.enqueue().svm_unmap(&start) } else { queue.enqueue().marker() }?
         }
         _ => command.svm_migrate(
             1,

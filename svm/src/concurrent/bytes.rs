@@ -10,6 +10,8 @@ use harness::prelude::*;
 use std::sync::atomic::Ordering::Relaxed;
 
 const LEN: usize = 509;
+/// Keeps a work-item under 65,535 turns of its loops. Long loops are no subject of this area.
+const MOST_ROUNDS: u32 = 6000;
 
 params! {
     struct WithHost {
@@ -77,7 +79,7 @@ fn with_host(t: &Ctx, p: WithHost) -> Result<()> {
     let host = rig.queues.len();
     let own = Vec::from_iter(bytes.atomics_u8().chunks(p.run).skip(host).step_by(host + 1).flatten());
     until_overlap(t, |steps| {
-        let (before, rounds) = (t.rng().vec::<u8>(LEN), (steps / 64) | 1);
+        let (before, rounds) = (t.rng().vec::<u8>(LEN), (steps / 64).min(MOST_ROUNDS) | 1);
         bytes.store(&before);
         let events = start_all(&rig.queues, &kernel, &bytes, [p.run, host + 1], rounds)?;
         // Without atomics the kernel cannot answer, so the evidence is its status around the host's round.

@@ -53,7 +53,7 @@ fn take_turns(t: &Ctx, p: P, steps: u32) -> Result<bool> {
     t.note("rounds", answered);
     t.expect(
         taken == answered || taken == answered + 1,
-        format_args!("the kernel took {taken} turns, and the host saw {answered}"),
+        format_args!("the number of turns: the kernel took {taken}, and the host saw {answered}"),
     )?;
     // The first turn can be ready before the kernel starts; every later one needs both sides.
     Ok(answered >= 2)

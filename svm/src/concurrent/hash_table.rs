@@ -17,6 +17,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// Keys per inserter. The host has the first of them.
 const KEYS: u32 = 10_000;
+/// The name of the finding. How a race damages the table is a matter of chance.
+const BROKEN: &str = "broken table";
 
 /// A key, the link to the next node, and the length of the chain from here.
 type Node = [u32; 3];
@@ -79,14 +81,15 @@ fn fill(t: &Ctx, rig: &Rig, p: P, steps: u32) -> Result<bool> {
     while_running(&running, || counter.load(Relaxed) > 0)?;
     for key in 0..KEYS {
         let head = &heads.atomics_u32()[key as usize % p.bins];
-        insert(head, nodes.atomics_u32().as_chunks().0, counter.fetch_add(1, Relaxed), key, p.orders())?;
+        insert(head, nodes.atomics_u32().as_chunks().0, counter.fetch_add(1, Relaxed), key, p.orders())
+            .named(BROKEN)?;
         p.sync.publish(&begun.atomics_u32()[0], 1);
     }
     running.iter().try_for_each(Event::wait)?;
 
     let nodes = nodes.cast::<Node>().load();
     t.expect_eq("the number of nodes taken", used.load()[0], capacity)?;
-    t.check(is_whole(&heads.load(), &nodes))?;
+    t.check(is_whole(&heads.load(), &nodes)).named(BROKEN)?;
     // Nodes are numbered in the order in which they were taken.
     let changes = nodes.windows(2).filter(|pair| (pair[0][0] < KEYS) != (pair[1][0] < KEYS)).count();
     t.note("changes between host and device", changes);

@@ -1,5 +1,6 @@
 //! The ways to hand plain data over with an atomic flag, on the host and in `protocol.cl`.
 
+use anyhow::ensure;
 use harness::prelude::*;
 use std::sync::atomic::{AtomicU32, Ordering, fence};
 
@@ -60,6 +61,7 @@ impl Protocol {
 /// An allocation that holds `values`.
 pub fn shared(queue: &Queue, memory: Storage, values: &[u32]) -> Result<Memory<u32>> {
     let allocation = memory.allocate(queue.context(), values.len())?;
+    ensure!(allocation.ptr().address().is_multiple_of(4), "misaligned allocation: it cannot hold atomics");
     allocation.write(queue, values)?;
     Ok(allocation)
 }

@@ -66,11 +66,11 @@ fn search(t: &Ctx, p: P, steps: u32) -> Result<bool> {
 
     let at_end = Vec::from_iter(slots.load().into_iter().zip(notes.load()).map(<[u32; 2]>::from));
     t.expect_eq("the number of reports", count.load()[0] as usize, p.targets)?;
-    t.check(judge(&reports, &at_end, &positions, target, t.poison(1)[0]))?;
+    t.go_on(t.check(judge(&reports, &at_end, &positions, target, t.poison(1)[0])))?;
     let echo = mail.load()[1];
     t.expect(
         echo == 0 || echo == !answer,
-        "the kernel saw the host's flag but not the answer written before it",
+        "stale answer: the kernel saw the host's flag but not what was written before it",
     )?;
     Ok(echo == !answer)
 }

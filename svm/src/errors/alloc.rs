@@ -45,6 +45,7 @@ pub fn register(suite: &mut Suite) {
         .also_checks(&["OpenCL_API#clSVMAlloc"])
         .keep(|p| p.memory == Storage::Coarse || p.mistake < Mistake::AtomicsWithoutFine)
         .needs(|p| p.memory.needs())
+        .of_misuse()
         .cost(|_| 1)
         .also_wimpy(|_| true)
         .run(wrong);
@@ -64,6 +65,7 @@ pub fn register(suite: &mut Suite) {
             };
             any_svm() & lacking.condition()
         })
+        .of_misuse()
         .cost(|_| 1)
         .run(|t, p| expect_null(t, Access::ReadWrite.svm_flags(p.memory), 1024, 0));
 }

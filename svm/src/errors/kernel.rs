@@ -1,5 +1,6 @@
 //! Bad calls of `clSetKernelArgSVMPointer` and `clSetKernelExecInfo`.
 
+use super::is_refused;
 use crate::probe::{self, ITEMS, Probe};
 use harness::{
     cl::svm::{set_exec_info, set_pointer_of_null_kernel},
@@ -34,6 +35,7 @@ pub fn register(suite: &mut Suite) {
             });
             Storage::Coarse.needs() & lacking.condition().when(p.mistake >= Mistake::SystemUnclaimed)
         })
+        .of_misuse()
         .run(wrong);
 }
 
@@ -69,8 +71,10 @@ fn wrong(t: &Ctx, p: P) -> Result<()> {
             (result, &[CL_INVALID_ARG_VALUE, CL_INVALID_OPERATION])
         }
     };
-    t.expect_error(p.mistake.name(), result, codes)?;
+    if !is_refused(t, p.mistake.name(), result, codes)? {
+        return Ok(());
+    }
     probe::flip_with(kernel, t.queue().enqueue(), [&pointer, &pointer], 256, 0xff)?.wait()?;
     tracked.flip(0xff);
-    probe.expect("an allocation written by the kernel after a refused call", &tracked)
+    probe.expect("the output after a refused call", &tracked)
 }

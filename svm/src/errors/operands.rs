@@ -1,11 +1,14 @@
 //! Commands with bad pointers, sizes, patterns or flags. A refused command must also do nothing.
 
+use super::is_refused;
 use crate::{
+    latitude::require_maps,
     place::{Place, SHARED},
     probe::{self, Probe},
 };
 use harness::{
     cl::{ClResult, Enqueue, Enqueued},
+    device::Version,
     prelude::*,
 };
 
@@ -43,6 +46,18 @@ axis! {
         MigrateHostMemory = "migrate_host_memory",
     }
 }
+
+impl Mistake {
+    /// The first version whose every edition lists the error, on a device that has the call.
+    fn listed_since(self) -> Version {
+        if self == Self::MigrateUnknownFlag { Version(3, 1) } else { Version(2, 0) }
+    }
+
+    fn maps_the_memory(self) -> bool {
+        (Self::MapSizeZero..=Self::MapInvalidateAndWrite).contains(&self)
+    }
+}
+
 params! { struct Wrong { mistake: Mistake, memory: Storage = SHARED } }
 
 axis! { enum Overlap { Same = "same", AllButOne = "all_but_one", Half = "half", OneByte = "one_byte" } }
@@ -66,13 +81,8 @@ pub fn register(suite: &mut Suite) {
     .needs(|p| p.memory.needs() & Need::opencl(2, 1).when(p.mistake >= Mistake::MigrateCountZero))
     .timeout(20)
     .also_wimpy(|p| p.memory <= Storage::Fine)
-    .run(|t, p| {
-        let probe = Probe::new(t)?;
-        let (tracked, host) = (probe.track(p.memory, SIZE)?, Memory::host(t.context(), &[0_u8; SIZE]));
-        let result = make(p.mistake, t.queue().enqueue(), &tracked.memory().ptr(), &host.ptr());
-        t.expect_error(p.mistake.name(), result, &[CL_INVALID_VALUE])?;
-        probe.expect("the allocation after a refused command", &tracked)
-    });
+    .of_misuse()
+    .run(wrong);
     probe::test::<Overlapping>(
         suite,
         "svm_negative_memcpy_overlap",
@@ -82,7 +92,20 @@ pub fn register(suite: &mut Suite) {
     .keep(|p| p.upward || p.overlap != Overlap::Same)
     .needs(|p| p.memory.needs())
     .wimpy_pairs()
+    .of_misuse()
     .run(overlapping);
+}
+
+fn wrong(t: &Ctx, p: Wrong) -> Result<()> {
+    if p.mistake.maps_the_memory() {
+        require_maps(t, p.memory)?;
+    }
+    let probe = Probe::new(t)?;
+    let (tracked, host) = (probe.track(p.memory, SIZE)?, Memory::host(t.context(), &[0_u8; SIZE]));
+    let result = make(p.mistake, t.queue().enqueue(), &tracked.memory().ptr(), &host.ptr());
+    let (is_accepted, Version(major, minor)) = (result.is_ok(), p.mistake.listed_since());
+    t.go_on(t.since(major, minor, t.expect_error(p.mistake.name(), result, &[CL_INVALID_VALUE])))?;
+    if is_accepted { Ok(()) } else { probe.expect("the allocation after a refused command", &tracked) }
 }
 
 fn make<'q>(mistake: Mistake, command: Enqueue<'q>, base: &Ptr, host: &Ptr) -> ClResult<Enqueued<'q>> {
@@ -135,6 +158,19 @@ fn overlapping(t: &Ctx, p: Overlapping) -> Result<()> {
     let (low, high) = (tracked.memory().at(8), tracked.memory().at(8 + distance));
     let (to, from) = if p.upward { (high, low) } else { (low, high) };
     let result = t.queue().enqueue().blocking(p.blocking).with_event(p.event).svm_copy(&to, &from, SIZE);
-    t.expect_error("overlapping ranges", result, &[CL_MEM_COPY_OVERLAP])?;
+    if !is_refused(t, "overlapping ranges", result, &[CL_MEM_COPY_OVERLAP])? {
+        return Ok(());
+    }
     probe.expect("the allocation after a refused copy", &tracked)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_error_for_an_unknown_flag_of_a_migration_is_new_in_3_1() {
+        let late = Mistake::ALL.iter().filter(|mistake| mistake.listed_since() > Version(3, 0));
+        assert_eq!(Vec::from_iter(late.map(|mistake| mistake.name())), ["migrate_unknown_flag"]);
+    }
 }

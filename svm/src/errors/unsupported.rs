@@ -29,6 +29,7 @@ pub fn register(suite: &mut Suite) {
         .spec("OpenCL_API#opencl-3.0-backwards-compatibility")
         .also_checks(&["OpenCL_API#_shared_virtual_memory_2"])
         .needs(|_| Need::opencl(3, 0) & Need::that("a device without SVM", |caps| caps.svm == 0).condition())
+        .impact(|p| if p.call == Call::Query { Impact::Query } else { Impact::Misuse })
         .run(call);
 }
 
@@ -39,7 +40,7 @@ fn call(t: &Ctx, p: P) -> Result<()> {
     let enqueue = |command: Command| {
         refused(operation(command, &target, &source).enqueue(t.queue().enqueue()).map(drop))
     };
-    match p.call {
+    let verdict = match p.call {
         Call::Alloc => expect_null(t, CL_MEM_READ_WRITE, SIZE, 0),
         Call::Free => Ok(free_in_vain(t.context(), &target.ptr())?),
         Call::Query => {
@@ -54,6 +55,7 @@ fn call(t: &Ctx, p: P) -> Result<()> {
         Call::Unmap => enqueue(Command::SvmUnmap),
         Call::Migrate => enqueue(Command::SvmMigrate),
         Call::EnqueueFree => enqueue(Command::SvmFreeCallback),
-    }?;
+    };
+    t.go_on(verdict)?;
     t.expect_slice("the memory that the call was given", &target.read(t.queue())?, &bytes)
 }

@@ -2,14 +2,18 @@
 
 use crate::{
     commands::scene::{self, SIZE, Scene, Svm},
+    latitude::TERMINATED,
     probe,
 };
 use harness::{
     cl::Enqueue,
-    kits::{misuse::Misuse, rendezvous::blocks_until},
+    kits::{
+        misuse::Misuse,
+        rendezvous::{blocks_until, bounded},
+    },
     prelude::*,
 };
-use std::time::Duration;
+use std::{cell::Cell, time::Duration};
 
 axis! {
     enum Mistake {
@@ -24,6 +28,8 @@ axis! {
 
 /// By then the call has begun to block.
 const BLOCKED: Duration = Duration::from_millis(20);
+/// After this long, a call that blocked when its event failed is taken to hang.
+const PATIENCE: Duration = Duration::from_secs(5);
 /// Any negative status will do.
 const FAILURE: i32 = -5;
 /// Drivers often treat commands on fine-grain memory as empty, and then forget to check them.
@@ -34,6 +40,14 @@ axis! {
     /// When the event fails: before the call, or while it blocks.
     enum Moment { Before = "before", During = "during" }
 }
+
+impl Moment {
+    /// Why the call may end in any way, if it may. Only an event that fails later terminates a command.
+    fn leeway(self) -> Option<&'static str> {
+        (self == Self::During).then_some(TERMINATED)
+    }
+}
+
 params! {
     struct Failed { command: Svm = Svm::BLOCKING, fails: Moment, memory: Storage = KINDS }
 }
@@ -50,6 +64,7 @@ pub fn register(suite: &mut Suite) {
     .needs(|p| Need::device_enqueue().when(p.mistake == Mistake::DeviceQueue))
     .timeout(20)
     .also_wimpy(|p| p.memory == Storage::Coarse)
+    .of_misuse()
     .run(wrong);
     suite
         .test::<Failed>(
@@ -61,14 +76,16 @@ pub fn register(suite: &mut Suite) {
         .isolated()
         .cost(|_| 200)
         .timeout(10)
+        .of_misuse()
         .run(failed);
 }
 
 fn wrong(t: &Ctx, p: Wrong) -> Result<()> {
     let scene = Scene::new(t, p.command.0, p.memory)?;
-    let issue = |command: Enqueue| scene.issue(command).map(drop);
+    let is_accepted = Cell::new(false);
+    let issue = |command: Enqueue| scene.issue(command).map(|_| is_accepted.set(true));
     let refused = |misuse: Misuse| misuse.expect_refused(t, t.queue().enqueue(), issue);
-    match p.mistake {
+    let verdict = match p.mistake {
         Mistake::NullQueue => refused(Misuse::NullQueue),
         Mistake::DeviceQueue => {
             let bits = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
@@ -79,22 +96,39 @@ fn wrong(t: &Ctx, p: Wrong) -> Result<()> {
         Mistake::ListWithoutCount => refused(Misuse::ListWithoutCount),
         Mistake::NullEvent => refused(Misuse::NullEvent),
         Mistake::ForeignEvent => refused(Misuse::ForeignEvent),
-    }?;
-    scene.expect_undone()
+    };
+    t.go_on(verdict)?;
+    if is_accepted.get() { Ok(()) } else { scene.expect_undone() }
 }
 
 fn failed(t: &Ctx, p: Failed) -> Result<()> {
-    let allocate = || p.memory.allocate::<u8>(t.context(), SIZE);
-    let (target, source, event) = (allocate()?, allocate()?, UserEvent::new(t.context())?);
-    let operation = scene::operation(p.command.0, &target, &source);
-    let call = || operation.enqueue(t.queue().enqueue().after(&[&event]).blocking(true)).map(drop);
-    let result = if p.fails == Moment::Before {
+    let context = t.new_context()?;
+    let allocate = || p.memory.allocate::<u8>(&context, SIZE);
+    let operation = scene::operation(p.command.0, &allocate()?, &allocate()?);
+    // What the context does after a failed command is up to the driver, so nothing in it is released.
+    let (operation, queue, event) =
+        &*Box::leak(Box::new((operation, Queue::new(&context, 0)?, UserEvent::new(&context)?)));
+    let call = move || operation.enqueue(queue.enqueue().after(&[event]).blocking(true)).map(drop);
+    let judge =
+        |result| t.expect_error("a failed event", result, &[CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST]);
+    let Some(why) = p.fails.leeway() else {
         event.set(FAILURE)?;
-        call()
-    } else {
-        blocks_until(BLOCKED, || event.set(FAILURE), call)?.0
+        return judge(call());
     };
-    // What the context does after a failed command is up to the driver, so nothing is freed in it.
-    std::mem::forget((target, source));
-    t.expect_error("a failed event", result, &[CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST])
+    let ended = bounded(PATIENCE, move || blocks_until(BLOCKED, || event.set(FAILURE), call));
+    let verdict = match ended.transpose()? {
+        Some((result, _)) => judge(result),
+        None => Err(anyhow::anyhow!("the call did not return")),
+    };
+    t.advise(why, verdict)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_error_is_required_only_for_an_event_that_failed_before_the_call() {
+        assert_eq!([Moment::Before.leeway(), Moment::During.leeway()], [None, Some(TERMINATED)]);
+    }
 }

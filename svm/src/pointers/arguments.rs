@@ -60,7 +60,7 @@ fn late(t: &Ctx, p: Late) -> Result<()> {
     })?;
     copying.wait()?;
     tracked.model_mut().copy_within(0..LEN, LEN);
-    tracked.check_loaded(t, "the host's bytes and the kernel's copy of them", 0..2 * LEN)
+    tracked.check_loaded(t, "the late bytes and their copy", 0..2 * LEN)
 }
 
 fn launches(t: &Ctx, p: P) -> Result<()> {
@@ -97,6 +97,6 @@ fn launches(t: &Ctx, p: P) -> Result<()> {
         t.queue().enqueue().after(list).kernel(&kernel, &Range::new(&[ITEMS]))?;
     }
     gate.complete()?;
-    t.expect_contents("the buffer", &buffer, &in_buffer)?;
+    t.go_on(t.expect_contents("the buffer", &buffer, &in_buffer))?;
     allocations.iter().try_for_each(|tracked| probe.expect("a target", tracked))
 }

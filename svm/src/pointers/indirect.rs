@@ -1,7 +1,7 @@
 //! Allocations that a kernel reaches only through pointers in memory.
 
 use super::stored_pointers;
-use crate::{place::ALLOCATED, probe::ITEMS};
+use crate::{latitude::late_edition, place::ALLOCATED, probe::ITEMS};
 use harness::prelude::*;
 
 const LEN: usize = 100;
@@ -28,6 +28,27 @@ axis! {
 params! { struct Set { memory: Storage = ALLOCATED, count: usize = [1, 3, 40], named: Named, history: History } }
 params! { struct System { allowed: Option<bool>, table: Storage = Storage::SVM } }
 
+impl Set {
+    /// Before edition 3.0.17 nothing says that a set replaces the last, so a driver may still use freed memory.
+    fn needs(self) -> Need {
+        self.memory.needs()
+            & stored_pointers()
+            & Need::opencl(2, 1).when(self.history == History::Cloned)
+            & late_edition().when(self.history == History::Freed)
+    }
+}
+
+impl System {
+    /// Before edition 3.0.17, `CL_FALSE` also promises that no argument is system memory.
+    fn needs(self) -> Need {
+        let is_denied = self.allowed == Some(false);
+        self.table.needs()
+            & stored_pointers()
+            & Storage::System.needs().when(!is_denied)
+            & late_edition().when(is_denied && self.table == Storage::System)
+    }
+}
+
 fn unit() -> Unit {
     Unit::new(include_str!("indirect.cl"))
 }
@@ -40,9 +61,7 @@ pub fn register(suite: &mut Suite) {
         )
         .spec("OpenCL_API#kernel-exec-info-table")
         .also_checks(&["OpenCL_API#clSetKernelExecInfo", "OpenCL_API#clCloneKernel"])
-        .needs(|p| {
-            p.memory.needs() & stored_pointers() & Need::opencl(2, 1).when(p.history == History::Cloned)
-        })
+        .needs(Set::needs)
         .kernel(|_| unit())
         .family("svm_indirect")
         .cost(|p| 2 + p.count as u32 / 2)
@@ -57,9 +76,7 @@ pub fn register(suite: &mut Suite) {
         )
         .spec("OpenCL_API#kernel-exec-info-table")
         .also_checks(&["OpenCL_API#clSetKernelExecInfo"])
-        .needs(|p| {
-            p.table.needs() & stored_pointers() & Storage::System.needs().when(p.allowed != Some(false))
-        })
+        .needs(System::needs)
         .kernel(|_| unit())
         .family("svm_indirect")
         .also_wimpy(|_| true)
@@ -129,7 +146,11 @@ fn declared(t: &Ctx, p: Set) -> Result<()> {
             first.launch(t, &kernel)?;
             return first.expect(t);
         }
-        History::Cleared => kernel.set_svm_pointers(&[]).context("emptying the set")?,
+        History::Cleared => {
+            let emptied = kernel.set_svm_pointers(&[]).context("emptying the set").named("empty set refused");
+            // Editions before 3.0.17 list an error for NULL, even with a size of 0.
+            t.go_on(t.since(3, 1, emptied))?;
+        }
         History::Cloned => {
             let clone = kernel.try_clone()?;
             second.declare(&kernel, p.named)?;
@@ -163,4 +184,27 @@ fn system(t: &Ctx, p: System) -> Result<()> {
     }
     web.launch(t, &kernel)?;
     web.expect(t)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use harness::device::{Caps, Version};
+
+    #[test]
+    fn what_only_a_late_edition_makes_safe_runs_from_3_1() {
+        let runs = |need: Need| {
+            let caps = |minor| Caps {
+                version: Version(3, minor),
+                svm: !0,
+                address_bits: usize::BITS,
+                ..Caps::default()
+            };
+            [0, 1].map(|minor| need.unmet(&caps(minor)).is_none())
+        };
+        let set = |history| Set { memory: Storage::Coarse, count: 1, named: Named::Start, history }.needs();
+        assert_eq!([History::Freed, History::Cleared].map(set).map(runs), [[false, true], [true, true]]);
+        let system = |allowed| System { allowed, table: Storage::System }.needs();
+        assert_eq!([Some(false), Some(true)].map(system).map(runs), [[false, true], [true, true]]);
+    }
 }

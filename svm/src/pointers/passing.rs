@@ -36,6 +36,9 @@ pub fn register(suite: &mut Suite) {
 /// One kernel object gets each element in turn, so an argument that sticks shows too.
 fn pass(t: &Ctx, p: P) -> Result<()> {
     let (kernel, size, is_global) = (t.kernel()?, p.ty.size(), p.space == Space::Global);
+    if !is_global && t.device().info::<u64>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)? < (LEN * size) as u64 {
+        return Err(t.skip(format_args!("needs {} bytes of constant memory", LEN * size)));
+    }
     let mut model = t.rng().vec::<u8>(LEN * size);
     let memory = p.memory.allocate::<u8>(t.context(), model.len())?;
     memory.write(t.queue(), &model)?;
@@ -52,7 +55,11 @@ fn pass(t: &Ctx, p: P) -> Result<()> {
         )?;
         t.expect_contents(&format!("the bytes around element {index}"), &seen, &model[around])?;
         if is_global {
-            t.expect_contents(&format!("the address of element {index}"), &address, &[pointer.address()])?;
+            t.go_on(t.expect_contents(
+                &format!("the address of element {index}"),
+                &address,
+                &[pointer.address()],
+            ))?;
             model[index * size..][..size].iter_mut().for_each(|byte| *byte = !*byte);
         }
     }

@@ -9,7 +9,7 @@ use super::{
     mode::Mode,
     rig::{self, Rig},
 };
-use anyhow::ensure;
+use anyhow::{anyhow, ensure};
 use harness::{
     kits::{
         command::Command,
@@ -93,7 +93,7 @@ fn single(t: &Ctx, p: P) -> Result<()> {
         let job_then = Arc::downgrade(&job);
         calls.register_doing(job.event(), p.status.code(), move |event| {
             let status = event.status()?;
-            ensure!(status <= p.status.code(), "the event was only {}", status_name(status));
+            ensure!(status <= p.status.code(), "early callback: the event was only {}", status_name(status));
             let done = job_then.upgrade().filter(|_| p.status == Status::Complete);
             Ok(done.map_or(Ok(()), |job| job.check_host_data())?)
         })
@@ -102,11 +102,11 @@ fn single(t: &Ctx, p: P) -> Result<()> {
     register().and_then(|()| register())?;
     rig.hold(&[&queue]).release_after(&gate, &[&*job], || calls.none_is_early())?;
     job.event().wait()?;
-    calls.expect_all(t)?;
-    job.verify(&rig)?;
+    let have_worked = calls.have_worked(t)?;
+    t.go_on(job.verify(&rig))?;
     // A second call would have come by now.
     queue.finish()?;
-    calls.expect_all(t)
+    if have_worked { calls.expect_all(t) } else { Ok(()) }
 }
 
 fn late(t: &Ctx, p: Late) -> Result<()> {
@@ -116,15 +116,16 @@ fn late(t: &Ctx, p: Late) -> Result<()> {
     job.event().wait()?;
     calls.register(job.event(), p.status.code())?;
     calls.register_doing(job.event(), p.status.code(), profile)?;
-    job.verify(&rig)?;
+    t.go_on(job.verify(&rig))?;
     drop((job, queue));
     calls.expect_all(t)
 }
 
 fn profile(event: &Event) -> Result<()> {
     let (start, end) = (event.time(CL_PROFILING_COMMAND_START)?, event.time(CL_PROFILING_COMMAND_END)?);
-    ensure!(start <= end, "the command ended before it started");
-    Ok(())
+    let verdict =
+        if start <= end { Ok(()) } else { Err(anyhow!("times out of order: the end is before the start")) };
+    verdict.impact(Impact::Query)
 }
 
 fn simultaneous(t: &Ctx, p: Many) -> Result<()> {
@@ -141,7 +142,7 @@ fn simultaneous(t: &Ctx, p: Many) -> Result<()> {
     // These race with the commands' completion.
     jobs.iter().try_for_each(|job| calls.register(job.event(), CL_COMPLETE))?;
     queue.finish()?;
-    jobs.iter().try_for_each(|job| job.verify(&rig))?;
+    jobs.iter().try_for_each(|job| t.go_on(job.verify(&rig)))?;
     drop((jobs, queue));
     calls.expect_all(t)
 }
@@ -197,12 +198,14 @@ fn calling(t: &Ctx, p: Calling) -> Result<()> {
     })?;
     gate.complete()?;
     job.event().wait()?;
-    calls.expect_all(t)?;
+    if !calls.have_worked(t)? {
+        return Ok(());
+    }
     if let Some(event) = sequel.job.try_event() {
         event.wait()?;
-        sequel.job.verify(&rig)?;
+        t.go_on(sequel.job.verify(&rig))?;
     }
-    job.verify(&rig)?;
+    t.go_on(job.verify(&rig))?;
     drop((sequel, gate, job, queue));
     inner.expect_all(t)
 }

@@ -1,14 +1,18 @@
 //! A record of the callbacks that a driver has made.
 
 use super::EVENTUALLY;
-use anyhow::{bail, ensure};
+use anyhow::{Error, anyhow, bail};
 use harness::{
     base::lock,
     cl::ClResult,
+    device::Version,
     kits::{hold::status_name, rendezvous::eventually},
     prelude::*,
 };
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{
+    Arc, Mutex, MutexGuard,
+    atomic::{AtomicBool, Ordering},
+};
 
 /// One registered callback.
 #[derive(Debug, Default)]
@@ -17,7 +21,7 @@ pub struct Entry {
     /// The status that each call was given.
     pub statuses: Vec<i32>,
     /// What went wrong inside a call.
-    pub fault: Option<String>,
+    pub fault: Option<Error>,
 }
 
 #[derive(Clone, Default)]
@@ -33,7 +37,7 @@ impl Calls {
         self.register_doing(event, status, |_| Ok(()))
     }
 
-    /// The call is recorded when `work` has returned.
+    /// The call is recorded when `work` has returned. A second call does not repeat the work.
     #[track_caller]
     pub fn register_doing(
         &self,
@@ -45,11 +49,14 @@ impl Calls {
         let index = entries.len();
         entries.push(Entry { registered_for: status, ..Entry::default() });
         drop(entries);
+        let is_first = AtomicBool::new(true);
         event.on(status, move |event, status| {
-            let fault = if event.raw() as usize == handle {
-                work(event).err().map(|error| format!("{error:#}"))
+            let fault = if event.raw() as usize != handle {
+                Some(anyhow!("callback given another event"))
+            } else if is_first.swap(false, Ordering::Relaxed) {
+                work(event).err()
             } else {
-                Some("it was given another event".into())
+                None
             };
             let entry = &mut calls.entries()[index];
             entry.statuses.push(status);
@@ -62,12 +69,19 @@ impl Calls {
         eventually(EVENTUALLY, || self.entries().iter().all(|entry| !entry.statuses.is_empty()));
     }
 
-    /// Waits, and checks that every callback was called once, with the status that it was registered for.
-    pub fn expect_all(&self, t: &Ctx) -> Result<()> {
+    /// Waits, checks that every callback was called once with the right status, and goes on. Says whether all have
+    /// done their work.
+    pub fn have_worked(&self, t: &Ctx) -> Result<bool> {
         self.wait();
-        self.entries()
-            .iter()
-            .try_for_each(|entry| t.check(entry.called_once(|status| status == entry.registered_for)))
+        self.entries().iter_mut().try_fold(true, |all, entry| {
+            let (version, registered_for) = (t.caps().version, entry.registered_for);
+            Ok(entry.judge(t, |status| may_be_given(version, registered_for, status))? && all)
+        })
+    }
+
+    /// Like [`Self::have_worked`], where nothing depends on the work.
+    pub fn expect_all(&self, t: &Ctx) -> Result<()> {
+        self.have_worked(t).map(drop)
     }
 
     /// For an event that has not got past `CL_SUBMITTED`.
@@ -78,7 +92,10 @@ impl Calls {
             .find(|entry| entry.registered_for < CL_SUBMITTED && !entry.statuses.is_empty())
         {
             Some(entry) => {
-                bail!("a {} callback was called before its time", status_name(entry.registered_for))
+                bail!(
+                    "early callback: one for {} was called before its time",
+                    status_name(entry.registered_for)
+                )
             }
             None => Ok(()),
         }
@@ -86,20 +103,43 @@ impl Calls {
 }
 
 impl Entry {
-    pub fn called_once(&self, is_right: impl Fn(i32) -> bool) -> Result<()> {
+    /// Judges the callback and goes on. Says whether it was called and did its work.
+    pub fn judge(&mut self, t: &Ctx, is_right: impl Fn(i32) -> bool) -> Result<bool> {
+        let has_worked = !self.statuses.is_empty() && self.fault.is_none();
         let name = status_name(self.registered_for);
-        if let Some(fault) = &self.fault {
-            bail!("in a {name} callback: {fault}");
-        }
-        match self.statuses[..] {
-            [] => bail!("a {name} callback was not called within {EVENTUALLY:?}"),
-            [status] => {
-                ensure!(is_right(status), "a {name} callback was called with {}", status_name(status))
-            }
-            _ => bail!("a {name} callback was called {} times", self.statuses.len()),
-        }
-        Ok(())
+        t.go_on(self.fault.take().map_or(Ok(()), Err).with_context(|| format!("in a {name} callback")))?;
+        t.go_on(t.check(self.called_once()))?;
+        t.go_on(t.check(self.was_given(is_right)))?;
+        Ok(has_worked)
     }
+
+    fn called_once(&self) -> Result<()> {
+        let name = status_name(self.registered_for);
+        match self.statuses.len() {
+            0 => bail!("{name} callback not called: it was given {EVENTUALLY:?}"),
+            1 => Ok(()),
+            count => bail!("{name} callback repeated: it was called {count} times"),
+        }
+    }
+
+    pub fn was_given(&self, is_right: impl Fn(i32) -> bool) -> Result<()> {
+        match self.statuses.iter().find(|&&status| !is_right(status)) {
+            Some(&status) => {
+                bail!(
+                    "{} callback status: it was given {}",
+                    status_name(self.registered_for),
+                    status_name(status)
+                )
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// Whether a callback of a command that succeeds may be given `status`. The texts of 1.2 and 2.0 pass the
+/// command's status, which may have moved on. That of 2.2 passes the registered one.
+fn may_be_given(version: Version, registered_for: i32, status: i32) -> bool {
+    status == registered_for || (version < Version(2, 2) && (CL_COMPLETE..registered_for).contains(&status))
 }
 
 #[cfg(test)]
@@ -112,10 +152,19 @@ mod tests {
 
     #[test]
     fn only_one_call_with_the_right_status_passes() {
-        let judge = |entry: Entry| entry.called_once(|status| status == -5).is_ok();
+        let judge = |entry: Entry| entry.called_once().and(entry.was_given(|status| status == -5)).is_ok();
         assert!(judge(entry(CL_COMPLETE, &[-5])));
         assert!(![&[][..], &[0], &[-5, -5]].iter().any(|statuses| judge(entry(CL_COMPLETE, statuses))));
-        assert!(!judge(Entry { fault: Some("stale data".into()), ..entry(CL_COMPLETE, &[-5]) }));
+    }
+
+    #[test]
+    fn before_2_2_a_callback_may_be_given_any_status_that_was_reached() {
+        let allowed = |version| {
+            [CL_QUEUED, CL_SUBMITTED, CL_RUNNING, CL_COMPLETE, -5]
+                .map(|status| may_be_given(version, CL_SUBMITTED, status))
+        };
+        assert_eq!(allowed(Version(1, 2)), [false, true, true, true, false]);
+        assert_eq!(allowed(Version(2, 2)), [false, true, false, false, false]);
     }
 
     #[test]

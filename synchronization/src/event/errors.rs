@@ -37,15 +37,25 @@ axis! {
 params! { struct Listed { command: Command = Command::except_frees(), list: BadList } }
 params! { struct Called { call: BadCall } }
 
+impl Listed {
+    /// OpenCL 1.2 forbids another context's event in a marker's or barrier's list, but lists no error for it.
+    fn needs(self) -> Need {
+        let is_new =
+            self.list == BadList::OtherContext && matches!(self.command, Command::Marker | Command::Barrier);
+        self.command.needs() & Need::opencl(2, 0).condition().when(is_new)
+    }
+}
+
 pub fn register(suite: &mut Suite) {
     rig::test::<Listed>(
         suite,
         "event_bad_wait_list",
         "Every command refuses a bad wait list, and then does not run.",
     )
-    .needs(|p| p.command.needs())
+    .needs(Listed::needs)
     .also_wimpy(|p| p.list != BadList::OtherContext || Command::COMMON.contains(&p.command))
     .cost(|_| 2)
+    .of_misuse()
     .run(bad_list);
     rig::test::<Called>(suite, "event_bad_arguments", "The calls on events refuse bad arguments.")
         .also_checks(&[
@@ -55,6 +65,7 @@ pub fn register(suite: &mut Suite) {
             "OpenCL_API#clGetEventInfo",
             "OpenCL_API#clGetEventProfilingInfo",
         ])
+        .of_misuse()
         .run(bad_call);
 }
 
@@ -70,9 +81,13 @@ fn bad_list(t: &Ctx, p: Listed) -> Result<()> {
         // The stranger comes second, in case a driver looks only at the first.
         BadList::OtherContext => (Misuse::ForeignEvent, queue.enqueue().after(&[&own])),
     };
-    misuse.expect_refused(t, command, |bad| job.enqueue(bad).map(drop))?;
+    let mut is_accepted = false;
+    t.go_on(misuse.expect_refused(t, command, |bad| job.enqueue(bad).map(|_| is_accepted = true)))?;
+    if is_accepted {
+        return Ok(());
+    }
     queue.finish()?;
-    t.expect(!job.shows_effect(&rig.spare)?, "the command was refused, but ran")
+    t.expect(!job.shows_effect(&rig.spare)?, "the refused command ran")
 }
 
 fn bad_call(t: &Ctx, p: Called) -> Result<()> {
@@ -81,7 +96,7 @@ fn bad_call(t: &Ctx, p: Called) -> Result<()> {
     job.send(queue.enqueue())?;
     queue.finish()?;
     let event = job.event();
-    let invalid = |what: &str, result| t.expect_error(what, result, &[CL_INVALID_VALUE]);
+    let invalid = |what: &str, result| t.go_on(t.expect_error(what, result, &[CL_INVALID_VALUE]));
     match p.call {
         BadCall::WaitForNothing => invalid("a wait for no events", Event::wait_all(&[])),
         BadCall::WaitAcrossContexts => {
@@ -93,23 +108,32 @@ fn bad_call(t: &Ctx, p: Called) -> Result<()> {
         BadCall::SetTwice => {
             user.complete()?;
             for status in [CL_COMPLETE, -1] {
-                t.expect_error("a second status", user.set_user_status(status), &[CL_INVALID_OPERATION])?;
+                t.go_on(t.expect_error(
+                    "a second status",
+                    user.set_user_status(status),
+                    &[CL_INVALID_OPERATION],
+                ))?;
             }
             t.expect_eq("the status", user.status()?, CL_COMPLETE)
         }
         BadCall::SetIncomplete => {
             for status in [CL_RUNNING, CL_SUBMITTED, CL_QUEUED, 77] {
-                invalid(&format!("the status {status}"), user.set_user_status(status))?;
+                let result = user.set_user_status(status);
+                let is_accepted = result.is_ok();
+                invalid(&format!("an incomplete status: {status}"), result)?;
+                if is_accepted {
+                    return Ok(());
+                }
             }
             t.expect_eq("the status", user.status()?, CL_SUBMITTED)
         }
         BadCall::SetCommand => {
             // The event is also complete already, which has an error of its own.
             let codes = [CL_INVALID_EVENT, CL_INVALID_OPERATION];
-            t.expect_error("setting a command's event", event.set_user_status(CL_COMPLETE), &codes)
+            t.expect_error("setting the event of a command", event.set_user_status(CL_COMPLETE), &codes)
         }
         BadCall::CallbackStatus => [CL_QUEUED, -1, 77].into_iter().try_for_each(|status| {
-            invalid(&format!("a callback for status {status}"), event.on(status, |_, _| {}))
+            invalid(&format!("a callback for a bad status: {status}"), event.on(status, |_, _| {}))
         }),
         BadCall::InfoName => invalid("an unknown query", event.info::<u64>(CL_DEVICE_TYPE).map(drop)),
         BadCall::InfoSize => [
@@ -123,5 +147,23 @@ fn bad_call(t: &Ctx, p: Called) -> Result<()> {
             invalid("three bytes for an answer", event.info_into(name, &mut [0; 8][..3]).map(drop))
         }),
         BadCall::ProfilingName => invalid("an unknown time", event.time(CL_DEVICE_TYPE).map(drop)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use harness::device::{Caps, Version};
+
+    #[test]
+    fn a_1_2_marker_is_not_given_the_event_of_another_context() {
+        let runs = |version, list| {
+            Listed { command: Command::Marker, list }
+                .needs()
+                .unmet(&Caps { version, ..Caps::default() })
+                .is_none()
+        };
+        assert!(!runs(Version(1, 2), BadList::OtherContext));
+        assert!(runs(Version(1, 2), BadList::NullEvent) && runs(Version(2, 0), BadList::OtherContext));
     }
 }

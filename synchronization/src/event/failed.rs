@@ -10,11 +10,12 @@ use harness::{
     kits::{
         command::Command,
         hold::{Held, status_name},
+        rendezvous::bounded,
     },
     prelude::*,
     suite::Test,
 };
-use std::{sync::mpsc, thread, time::Duration};
+use std::{thread, time::Duration};
 
 /// The time that the driver gets to start on a flush, or to run what it should have terminated.
 const PAUSE: Duration = Duration::from_millis(50);
@@ -58,6 +59,7 @@ pub fn register(suite: &mut Suite) {
         "event_error_blocking_call",
         "A blocking call with a failed event in its wait list reports that.",
     )
+    .of_misuse()
     .run(blocking_call);
 }
 
@@ -82,10 +84,22 @@ fn callback_of_user_event(t: &Ctx, p: Simple) -> Result<()> {
             drop(event);
         }
         calls.wait();
-        t.check(calls.entries()[0].called_once(|status| status == code))
-            .with_context(|| format!("the user event was set to {code}"))?;
+        let entry = &mut calls.entries()[0];
+        if !entry.judge(t, is_error)? {
+            break;
+        }
+        let exact = entry.was_given(|status| status == code);
+        t.advise(
+            "any fitting error code may be passed",
+            exact.with_context(|| format!("the user event was set to {code}")),
+        )?;
     }
     Ok(())
+}
+
+/// What the callback of a failed event must be given. No edition says which error.
+fn is_error(status: i32) -> bool {
+    status < 0
 }
 
 fn keeps_error(t: &Ctx) -> Result<()> {
@@ -93,11 +107,15 @@ fn keeps_error(t: &Ctx) -> Result<()> {
     for code in [FAILURE, -1, -12345] {
         let (failed, done) = (UserEvent::new(&context)?, UserEvent::new(&context)?);
         failed.set(code).and(done.complete())?;
-        t.expect_eq("the user event's status", failed.status()?, code)?;
-        t.expect_error("a second status", failed.set_user_status(CL_COMPLETE), &[CL_INVALID_OPERATION])?;
+        t.expect_answer("the status of a failed user event", failed.status(), code)?;
         for list in [&[&*failed][..], &[&done, &failed], &[&failed, &done]] {
-            t.expect_error("a wait for a failed user event", Event::wait_all(list), &[WAIT_FAILED])?;
+            t.go_on(t.expect_error("a wait for a failed user event", Event::wait_all(list), &[WAIT_FAILED]))?;
         }
+        t.go_on(t.expect_error(
+            "a second status",
+            failed.set_user_status(CL_COMPLETE),
+            &[CL_INVALID_OPERATION],
+        ))?;
     }
     Ok(())
 }
@@ -105,13 +123,6 @@ fn keeps_error(t: &Ctx) -> Result<()> {
 /// Objects of a context with a terminated command are never released, since that might not return.
 fn leak<T>(object: T) -> &'static T {
     Box::leak(Box::new(object))
-}
-
-/// Makes a call on another thread, and abandons it there if it takes longer than `patience`.
-fn bounded<R: Send + 'static>(patience: Duration, call: impl FnOnce() -> R + Send + 'static) -> Option<R> {
-    let (sender, result) = mpsc::channel();
-    thread::spawn(move || drop(sender.send(call())));
-    result.recv_timeout(patience).ok()
 }
 
 struct Doomed {
@@ -177,7 +188,7 @@ fn callback_of_command(t: &Ctx, p: Terminated) -> Result<()> {
     doomed.fail()?;
     doomed.inspect(t);
     calls.wait();
-    t.check(calls.entries()[0].called_once(|status| status < 0)).context("the command's user event failed")
+    calls.entries()[0].judge(t, is_error).map(drop)
 }
 
 fn terminates(t: &Ctx, p: Chained) -> Result<()> {
@@ -187,7 +198,7 @@ fn terminates(t: &Ctx, p: Chained) -> Result<()> {
     thread::sleep(PAUSE);
     // The targets are host memory, so looking at them makes no call.
     let ran = |index: usize| doomed.jobs[index].shows_effect(doomed.queue);
-    t.expect(!ran(0)?, "a read ran although the user event in its wait list had failed")?;
+    t.expect(!ran(0)?, "a terminated read ran: the user event in its wait list had failed")?;
     doomed.inspect(t);
     if ran(0)? || ran(2)? {
         t.warn("after a command was terminated, a read that depends on the failed user event ran");
@@ -201,5 +212,17 @@ fn blocking_call(t: &Ctx, p: Blocked) -> Result<()> {
     let result = bounded(EVENTUALLY, move || jobs[0].send(queue.enqueue().blocking(true).after(&[gate])));
     let result =
         result.ok_or_else(|| t.inconclusive("the call, whose command is terminated, did not return"))?;
-    t.expect_error("a failed event in a blocking call's wait list", result, &[WAIT_FAILED])
+    t.expect_error("a failed event: in the wait list of a blocking call", result, &[WAIT_FAILED])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::calls::Entry, *};
+
+    #[test]
+    fn the_callback_of_a_failed_event_may_be_given_any_error_but_no_success() {
+        let passes =
+            |status| Entry { statuses: vec![status], ..Entry::default() }.was_given(is_error).is_ok();
+        assert_eq!([FAILURE, WAIT_FAILED, CL_COMPLETE].map(passes), [true, true, false]);
+    }
 }

@@ -132,6 +132,8 @@ fn run(t: &Ctx, p: P) -> Result<()> {
         jobs.iter()
             .enumerate()
             .try_for_each(|(index, job)| job.verify(&rig).with_context(|| format!("command {index}")))
+            // The kind of command is drawn at random, so it must not name the finding.
+            .named("the effect of a command")
     };
     follow()
         .inspect_err(|_| t.note("graph", Vec::from_iter(nodes.iter().enumerate().map(describe)).join("; ")))

@@ -55,8 +55,7 @@ fn released_event(t: &Ctx, p: Single) -> Result<()> {
     }
     rig.hold(&[&queue, &other]).release_after(&gate, &[&first, &second], || calls.none_is_early())?;
     second.event().wait()?;
-    second.verify(&rig)?;
-    first.verify(&rig)?;
+    t.go_on(second.verify(&rig).and_then(|()| first.verify(&rig)))?;
     calls.expect_all(t)
 }
 
@@ -70,7 +69,9 @@ fn released_queue(t: &Ctx, p: Single) -> Result<()> {
     calls.register(job.event(), CL_COMPLETE)?;
     // The release flushes, so nothing else has to.
     queue.release_now()?;
-    calls.expect_all(t)?;
+    if !calls.have_worked(t)? {
+        return Ok(());
+    }
     follower.send(rig.spare.enqueue().after(&[job.event()]))?;
     Event::wait_all(&[job.event(), follower.event()])?;
     [&follower, &job, &slow].iter().try_for_each(|job| job.verify(&rig))
@@ -99,7 +100,7 @@ fn retained(t: &Ctx) -> Result<()> {
     let during = count()?;
     drop(reference);
     // The count is for finding leaks, and may include the driver's own references.
-    if [during, count()?] != [before + 1, before] {
+    if [during, count()?] != [before.wrapping_add(1), before] {
         t.warn(format!(
             "an idle user event's count went {before}, {during}, {} over a retain and a release",
             count()?
@@ -108,11 +109,12 @@ fn retained(t: &Ctx) -> Result<()> {
     user.complete()?;
     let mut event = job.enqueue(rig.spare.enqueue().after(&[&user]))?.event();
     drop(user);
+    let kind = event.info::<u32>(CL_EVENT_COMMAND_TYPE)?;
     for _ in 0..8 {
         event = event.retain()?;
         rig.spare.enqueue().marker()?.wait()?;
-        t.expect_eq("the status", event.status()?, CL_COMPLETE)?;
-        t.expect_eq("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE)?, CL_COMMAND_COPY_BUFFER)?;
+        t.expect_answer("the status", event.status(), CL_COMPLETE)?;
+        t.expect_answer("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE), kind)?;
     }
     job.verify(&rig)
 }

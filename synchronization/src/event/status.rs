@@ -31,6 +31,7 @@ pub fn register(suite: &mut Suite) {
             .also_checks(&["OpenCL_API#clGetEventInfo", "OpenCL_API#_execution_model"])
             .keep(move |p| covers(p.command))
             .needs(Single::needs)
+            .of_queries()
             .run(status_advances);
     }
     rig::test::<Single>(
@@ -41,17 +42,20 @@ pub fn register(suite: &mut Suite) {
     .spec("OpenCL_API#event-info-table")
     .also_checks(&["OpenCL_API#clGetEventInfo", "OpenCL_API#event-command-type-table"])
     .needs(Single::needs)
+    .of_queries()
     .run(identity);
     rig::test::<Profiled>(suite, "event_profiling", "The times of a complete command are in order.")
         .spec("OpenCL_API#profiling-operations")
         .also_checks(&["OpenCL_API#clGetEventProfilingInfo"])
         .needs(|p| p.command.needs())
+        .of_queries()
         .run(profiling);
     let description = "There are no times without profiling, before completion, or of a user event.";
     rig::test::<Untimed>(suite, "event_profiling_unavailable", description)
         .spec("OpenCL_API#profiling-operations")
         .also_checks(&["OpenCL_API#clGetEventProfilingInfo"])
         .keep(|p| p.cause != Cause::UserEvent || p.command == Command::Kernel)
+        .of_misuse()
         .run(no_times);
 }
 
@@ -66,47 +70,59 @@ fn status_advances(t: &Ctx, p: Single) -> Result<()> {
     }
     job.event().wait()?;
     seen.push(job.event().status()?);
-    t.check(advances(&seen))?;
-    job.verify(&rig)
+    t.go_on(t.check(advances(&seen)))?;
+    job.verify(&rig).impact(Impact::Program)
 }
 
 fn advances(seen: &[i32]) -> Result<()> {
     if let Some(&status) = seen.iter().find(|status| !(CL_COMPLETE..=CL_QUEUED).contains(status)) {
-        bail!("the status was {}", status_name(status));
+        bail!("impossible status: {}", status_name(status));
     }
     match seen.windows(2).find(|pair| pair[0] < pair[1]) {
-        Some(pair) => bail!("the status went back from {} to {}", status_name(pair[0]), status_name(pair[1])),
+        Some(pair) => {
+            bail!("the status went back: from {} to {}", status_name(pair[0]), status_name(pair[1]))
+        }
         None => Ok(()),
     }
 }
 
-/// Checks the queries that never change.
+/// Checks the queries that never change, and goes on. `of` describes the event in the findings' names.
 pub fn expect_identity(
     t: &Ctx,
+    of: &str,
     event: &Event,
     [context, queue]: [usize; 2],
     kind: Option<u32>,
 ) -> Result<()> {
-    t.expect_eq("CL_EVENT_CONTEXT", event.info(CL_EVENT_CONTEXT)?, context)?;
-    t.expect_eq("CL_EVENT_COMMAND_QUEUE", event.info(CL_EVENT_COMMAND_QUEUE)?, queue)?;
-    t.expect(event.info::<u32>(CL_EVENT_REFERENCE_COUNT)? > 0, "CL_EVENT_REFERENCE_COUNT was 0")?;
-    let got = event.info::<u32>(CL_EVENT_COMMAND_TYPE)?;
-    let expected = kind.unwrap_or(got);
-    t.expect(got == expected, format_args!("CL_EVENT_COMMAND_TYPE: expected {expected:#x}, got {got:#x}"))
+    t.expect_answer(&format!("CL_EVENT_CONTEXT of {of}"), event.info(CL_EVENT_CONTEXT), context)?;
+    t.expect_answer(&format!("CL_EVENT_COMMAND_QUEUE of {of}"), event.info(CL_EVENT_COMMAND_QUEUE), queue)?;
+    let is_held = event.info::<u32>(CL_EVENT_REFERENCE_COUNT).map(|count| count > 0);
+    t.expect_answer(&format!("CL_EVENT_REFERENCE_COUNT of {of}: above 0"), is_held, true)?;
+    let (Some(kind), hex) = (kind, |kind: u32| format!("{kind:#x}")) else { return Ok(()) };
+    t.expect_answer(
+        &format!("CL_EVENT_COMMAND_TYPE of {of}"),
+        event.info(CL_EVENT_COMMAND_TYPE).map(hex),
+        hex(kind),
+    )
+}
+
+/// The command's type, if this version has one for it. The 2.x texts list none for a task or a migration of SVM.
+fn listed_type(command: Command, Version(major, _): Version) -> Option<u32> {
+    let is_unlisted = major == 2 && matches!(command, Command::Task | Command::SvmMigrate);
+    (!is_unlisted).then(|| command.event_type())
 }
 
 fn identity(t: &Ctx, p: Single) -> Result<()> {
     let rig = Rig::new(t)?;
     let (queue, job, gate) = (rig.queue(p.queue)?, rig.job(p.command)?, rig.gate()?);
-    let is_free = p.command == Command::SvmMigrate && t.caps().platform_version < Version(3, 0);
-    let (owners, kind) = ([rig.context().raw() as usize, queue.raw() as usize], p.command.event_type());
+    let owners = [rig.context().raw() as usize, queue.raw() as usize];
     job.send(queue.enqueue().after(&[&gate]))?;
-    let check = || expect_identity(t, job.event(), owners, (!is_free).then_some(kind));
-    check().context("before the command ran")?;
+    let check = |of| expect_identity(t, of, job.event(), owners, listed_type(p.command, t.caps().version));
+    check("a waiting command")?;
     gate.complete()?;
     job.event().wait()?;
-    check().context("after the command ran")?;
-    job.verify(&rig)
+    check("a complete command")?;
+    job.verify(&rig).impact(Impact::Program)
 }
 
 const TIMES: [u32; 5] = [
@@ -127,9 +143,12 @@ fn profiling(t: &Ctx, p: Profiled) -> Result<()> {
     let (queue, job) = (rig.queue(Mode::Profiled)?, rig.job(p.command)?);
     job.send(queue.enqueue())?;
     job.event().wait()?;
-    let times = times(t, job.event()).into_iter().collect::<Result<Vec<_>, _>>()?;
-    t.check(in_order(&times, p.command == Command::SlowKernel))?;
-    job.verify(&rig)
+    // A slow kernel may fit between two ticks of a coarse timer.
+    let takes_time = p.command == Command::SlowKernel
+        && t.device().info::<usize>(CL_DEVICE_PROFILING_TIMER_RESOLUTION)? <= 1_000_000;
+    let times = times(t, job.event()).into_iter().collect::<Result<Vec<_>, _>>();
+    t.go_on(times.map_err(Into::into).and_then(|times| t.check(in_order(&times, takes_time))))?;
+    job.verify(&rig).impact(Impact::Program)
 }
 
 fn no_times(t: &Ctx, p: Untimed) -> Result<()> {
@@ -140,7 +159,7 @@ fn no_times(t: &Ctx, p: Untimed) -> Result<()> {
     let early = times(t, job.event());
     gate.complete()?;
     job.event().wait()?;
-    job.verify(&rig)?;
+    t.go_on(job.verify(&rig).impact(Impact::Program))?;
     let (what, answers) = match p.cause {
         Cause::NotProfiled => ("a time on a queue without profiling", times(t, job.event())),
         Cause::Incomplete => ("a time of a command that has not run", early),
@@ -148,16 +167,17 @@ fn no_times(t: &Ctx, p: Untimed) -> Result<()> {
     };
     answers
         .into_iter()
-        .try_for_each(|answer| t.expect_error(what, answer, &[CL_PROFILING_INFO_NOT_AVAILABLE]))
+        .try_for_each(|answer| t.go_on(t.expect_error(what, answer, &[CL_PROFILING_INFO_NOT_AVAILABLE])))
 }
 
 /// `times` are those of [`TIMES`].
 fn in_order(times: &[u64], takes_time: bool) -> Result<()> {
+    ensure!(times.is_sorted(), "times out of order: queued, submit, start, end (and complete) are {times:?}");
     ensure!(
-        times.is_sorted(),
-        "the times queued, submit, start, end (and complete) are out of order: {times:?}"
+        !takes_time || times[2] < times[3],
+        "a slow kernel took no time: it started and ended at {}",
+        times[2]
     );
-    ensure!(!takes_time || times[2] < times[3], "a slow kernel started and ended at {}", times[2]);
     Ok(())
 }
 
@@ -171,6 +191,12 @@ mod tests {
         assert!(advances(&[CL_RUNNING, CL_SUBMITTED, CL_COMPLETE]).is_err());
         assert!(advances(&[4, CL_COMPLETE]).is_err());
         assert!(advances(&[CL_QUEUED, -5]).is_err());
+    }
+
+    #[test]
+    fn a_task_has_a_type_of_its_own_except_in_2_x() {
+        let types = [1, 2, 3].map(|major| listed_type(Command::Task, Version(major, 0)));
+        assert_eq!(types, [Some(CL_COMMAND_TASK), None, Some(CL_COMMAND_TASK)]);
     }
 
     #[test]

@@ -54,11 +54,11 @@ fn set_by_another_thread(t: &Ctx, p: Single) -> Result<()> {
     let (bare, gate) = (rig.gate()?, rig.gate()?);
     t.expect(
         rig.hold(&[]).briefly().blocks(&bare, || Ok(bare.wait()?))?,
-        "a wait for a user event returned before it was set",
+        "the wait for a user event returned early",
     )?;
     job.send(queue.enqueue().after(&[&gate]))?;
     let waited = rig.hold(&[]).briefly().blocks(&gate, || Ok(job.event().wait()?))?;
-    t.expect(waited, "a wait for a command returned before its user event was set")?;
+    t.expect(waited, "the wait for a command returned early")?;
     job.verify(&rig)
 }
 

@@ -130,7 +130,7 @@ fn returns_when_done(t: &Ctx, p: P, call: Call, flushed: bool) -> Result<()> {
     if call == Call::Blocking && p.command.source() == Medium::Host && t.caps().version < Version(3, 0) {
         queue.finish()?;
     } else {
-        t.expect(waited, format_args!("{call} returned while the {} still had to wait", p.command))?;
+        t.expect(waited, format_args!("{call} returned early: the {} still had to wait", p.command))?;
     }
     job.verify(&rig)?;
     [&before, &after].iter().filter(|_| call != Call::Blocking).try_for_each(|job| job.verify(&rig))
@@ -146,8 +146,8 @@ fn flush(t: &Ctx, p: Flushed) -> Result<()> {
         Flush::Wait => later.enqueue(queue.enqueue())?.wait()?,
     }
     if !eventually(EVENTUALLY, || !job.event().status().is_ok_and(|status| status > CL_COMPLETE)) {
-        let fault = format!("the {} was still CL_QUEUED {EVENTUALLY:?} after the flush", p.command);
-        t.expect(job.event().status()? != CL_QUEUED, fault)?;
+        let fault = format!("not flushed: the {} was still CL_QUEUED after {EVENTUALLY:?}", p.command);
+        t.go_on(t.expect(job.event().status()? != CL_QUEUED, fault))?;
         t.warn(format!("the {} was submitted, but not complete after {EVENTUALLY:?}", p.command));
     }
     job.event().wait()?;

@@ -77,16 +77,16 @@ fn user_event(t: &Ctx, p: Single) -> Result<()> {
     let rig = Rig::new(t)?;
     let (queue, job, late) = (rig.queue(p.queue)?, rig.job(p.command)?, rig.job(p.command)?);
     let gate = rig.gate()?;
-    expect_identity(t, &gate, [rig.context().raw() as usize, 0], Some(CL_COMMAND_USER))?;
-    t.expect_eq("a new user event's status", gate.status()?, CL_SUBMITTED)?;
+    expect_identity(t, "a user event", &gate, [rig.context().raw() as usize, 0], Some(CL_COMMAND_USER))?;
+    t.expect_answer("the status of a new user event", gate.status(), CL_SUBMITTED)?;
     job.send(queue.enqueue().after(&[&gate]))?;
     rig.hold(&[&queue]).release(&gate, &[&job])?;
-    t.expect_eq("the user event's status after it was set", gate.status()?, CL_COMPLETE)?;
+    t.expect_answer("the status of a set user event", gate.status(), CL_COMPLETE)?;
     gate.wait()?;
     late.send(queue.enqueue().after(&[&gate]))?;
     Event::wait_all(&[job.event(), late.event()])?;
-    job.verify(&rig)?;
-    late.verify(&rig).context("enqueued after the user event was set")
+    t.go_on(job.verify(&rig))?;
+    late.verify(&rig).named("a command after a set user event")
 }
 
 /// Each of the user events is the last to be set once.

@@ -116,7 +116,12 @@ impl Operation {
             (Some((mapping, 0)), Command::Map) => mapping.load(),
             (Some((mapping, pitch)), Command::MapImage) => {
                 let row = square(self.len).size[0] * 4;
-                mapping.load().chunks(row.max(*pitch)).flat_map(|bytes| &bytes[..row]).copied().collect()
+                mapping
+                    .load()
+                    .chunks(row.max(*pitch))
+                    .flat_map(|bytes| bytes.iter().take(row))
+                    .copied()
+                    .collect()
             }
             (_, Command::SvmMap) => self.source.memory().load(),
             (_, command) if command.target() == Medium::Host => self.target.memory().load(),
