@@ -2,7 +2,7 @@
 
 use harness::{
     cl::{ClResult, Enqueue, Enqueued},
-    kits::{command::Command, hold::Hold},
+    kits::hold::Hold,
     prelude::*,
 };
 
@@ -22,21 +22,19 @@ impl Call {
     /// For commands that cannot block.
     pub const QUEUED: [Self; 3] = [Self::Finish, Self::Event, Self::Gated];
 
-    /// Makes a command of this kind and waits for it, in no other way than this call's own.
+    /// Makes a command and waits for it, in no other way than this call's own.
     pub fn make(
         self,
         t: &Ctx,
-        kind: Command,
         command: impl for<'q> FnOnce(Enqueue<'q>) -> ClResult<Enqueued<'q>>,
     ) -> Result<()> {
-        self.make_with(t, kind, |enqueue| Ok(((), command(enqueue)?)))
+        self.make_with(t, |enqueue| Ok(((), command(enqueue)?)))
     }
 
     /// Like [`Self::make`], for a command that returns something.
     pub fn make_with<R>(
         self,
         t: &Ctx,
-        kind: Command,
         command: impl for<'q> FnOnce(Enqueue<'q>) -> ClResult<(R, Enqueued<'q>)>,
     ) -> Result<R> {
         let blocking = matches!(self, Self::Blocking | Self::BlockingEvent);
@@ -48,9 +46,6 @@ impl Call {
         }
         if !blocking {
             enqueued.wait()?;
-        }
-        if let Some(event) = enqueued.try_event() {
-            t.expect_eq("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE)?, kind.event_type())?;
         }
         Ok(result)
     }

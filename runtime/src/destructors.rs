@@ -34,7 +34,7 @@ impl Destructors {
     }
 
     pub fn expect_none(&self, t: &Ctx, when: &str) -> Result<()> {
-        t.expect(self.calls().is_empty(), format_args!("a destructor callback ran {when}"))
+        t.go_on(t.expect(self.calls().is_empty(), format_args!("a destructor callback ran {when}")))
     }
 
     /// Gives all callbacks 10 s to run, and says whether any has.
@@ -51,7 +51,7 @@ impl Destructors {
         }
         let calls = self.calls();
         let order = Vec::from_iter(calls.iter().map(|call| call[0]));
-        t.expect_eq("the order of the destructor callbacks", order, (0..COUNT).rev().collect())?;
+        t.go_on(t.expect_eq("the order of the destructor callbacks", order, (0..COUNT).rev().collect()))?;
         t.expect(
             calls.iter().all(|call| call[1] == self.handle),
             "a destructor callback was given another handle",

@@ -9,10 +9,14 @@ mod image;
 mod kernel;
 mod program;
 mod queue;
+mod refused;
 mod table;
 mod work_item;
 
-use harness::prelude::Suite;
+use harness::{
+    base::{CompilationMode, Settings},
+    prelude::Suite,
+};
 use std::process::ExitCode;
 
 fn register(suite: &mut Suite) {
@@ -28,4 +32,9 @@ fn register(suite: &mut Suite) {
 
 fn main() -> ExitCode {
     harness::main("runtime", register)
+}
+
+/// Whether the driver is given the source of units, rather than what another compiler makes of it.
+fn is_online(settings: &Settings) -> bool {
+    settings.compilation.compilation_mode == CompilationMode::Online
 }

@@ -1,6 +1,6 @@
 //! Axes whose values are the rows of a table.
 
-use harness::{base::Label, cl::ClResult, prelude::*};
+use harness::{base::Label, cl::ClResult};
 use std::borrow::Cow;
 
 /// A value with its label.
@@ -22,8 +22,4 @@ pub const fn refusal<F>(
     call: fn(&F) -> ClResult<()>,
 ) -> Refusal<F> {
     Row(name, (codes, call))
-}
-
-pub fn expect_refusal<F>(t: &Ctx, Row(name, (codes, call)): Refusal<F>, objects: &F) -> Result<()> {
-    t.expect_error(name, call(objects), codes)
 }

@@ -1,5 +1,6 @@
 //! The errors that the buffer commands have in common.
 
+use crate::refused::{expect_misuse_refused, expect_refusal};
 use harness::{
     cl::{ClResult, Enqueue, Image, ImageDesc, Pitched},
     kits::{misuse::Misuse, tracked::Backing},
@@ -80,13 +81,14 @@ pub fn register(suite: &mut Suite) {
             "buffer_object_errors",
             "A command on a wrong buffer or range is refused, and changes nothing.",
         )
+        .of_misuse()
         .spec(SPEC)
         .keep(|p| match p.mistake {
             Mistake::NullBuffer | Mistake::ForeignBuffer => true,
             Mistake::Forbidden | Mistake::NoAccess => p.command.forbidden_by().is_some(),
             _ => p.command != Command::Migrate,
         })
-        .needs(|p| Need::images().when(p.mistake == Mistake::Image))
+        .needs(|p| (Need::images() & Need::wrong_objects()).when(p.mistake == Mistake::Image))
         // A driver that takes an image for a buffer may corrupt its heap.
         .company(|p| if p.mistake == Mistake::Image { Company::Isolated } else { Company::Any })
         .timeout(30)
@@ -98,6 +100,7 @@ pub fn register(suite: &mut Suite) {
             "buffer_command_errors",
             "A buffer command with a wrong queue or wait list is refused.",
         )
+        .of_misuse()
         .spec(SPEC)
         .keep(|p| {
             !matches!(
@@ -109,16 +112,14 @@ pub fn register(suite: &mut Suite) {
         .wimpy_pairs()
         .run(|t, p| {
             let subject = Backing::Copied.track(t, LEN)?;
-            p.mistake.expect_refused(t, t.queue().enqueue(), |command| {
-                p.command.on(t, command, subject.buffer(), 0)
-            })?;
-            subject.check(t, "the buffer after a refused command")
+            let issue = |command: Enqueue| p.command.on(t, command, subject.buffer(), 0);
+            expect_misuse_refused(t, p.mistake, issue, || {
+                subject.check(t, "the buffer after a refused command")
+            })
         });
     suite
-        .test::<OnUnmap>(
-            "buffer_unmap_errors",
-            "An unmap with a wrong queue or wait list is refused, and the mapping stays.",
-        )
+        .test::<OnUnmap>("buffer_unmap_errors", "An unmap with a wrong queue or wait list is refused.")
+        .of_misuse()
         .spec("OpenCL_API#clEnqueueUnmapMemObject")
         .cost(|_| 2)
         .run(|t, p| {
@@ -126,10 +127,14 @@ pub fn register(suite: &mut Suite) {
             let (mapping, _) =
                 t.queue().enqueue().blocking(true).map(subject.buffer(), CL_MAP_READ, 0, LEN)?;
             let address = subject.host().expect("the buffer uses a host pointer").ptr();
-            p.mistake.expect_refused(t, t.queue().enqueue(), |command| {
-                command.unmap_address(subject.buffer(), &address).map(drop)
-            })?;
-            Ok(t.queue().enqueue().unmap(mapping)?.wait()?)
+            let issue = |command: Enqueue| command.unmap_address(subject.buffer(), &address).map(drop);
+            expect_misuse_refused(t, p.mistake, issue, || {
+                let unmapped = t.queue().enqueue().unmap(mapping).and_then(|unmap| unmap.wait());
+                t.advise(
+                    "the specification does not say whether a mapping outlasts a refused unmap",
+                    unmapped,
+                )
+            })
         });
 }
 
@@ -159,6 +164,8 @@ fn wrong_buffer(t: &Ctx, p: OnBuffer) -> Result<()> {
         Mistake::OffsetOverflow => (own, usize::MAX - SPAN / 2 + 1, CL_INVALID_VALUE),
         Mistake::Forbidden | Mistake::NoAccess => (own, 0, CL_INVALID_OPERATION),
     };
-    t.expect_error(p.mistake.name(), p.command.on(t, t.queue().enqueue(), &buffer, offset), &[code])?;
-    subject.check_by_copy(t, "the buffer after a refused command")
+    let result = p.command.on(t, t.queue().enqueue(), &buffer, offset);
+    expect_refusal(t, (p.mistake.name(), &[code]), result, || {
+        subject.check_by_copy(t, "the buffer after a refused command")
+    })
 }

@@ -44,7 +44,7 @@ pub fn register(suite: &mut Suite) {
         .needs(|_| Need::opencl(3, 0))
         .run(|t, p| {
             let buffer = Buffer::<u8>::with_properties(t.context(), p.list.1, CL_MEM_READ_WRITE, 67)?;
-            t.expect_slice("CL_MEM_PROPERTIES", &buffer.info_vec(CL_MEM_PROPERTIES)?, p.list.1)?;
+            t.expect_answer("CL_MEM_PROPERTIES", buffer.info_vec(CL_MEM_PROPERTIES), p.list.1.to_vec())?;
             let bytes = t.rng().vec(67);
             buffer.write(t.queue(), &bytes)?;
             t.expect_slice("the buffer", &buffer.read(t.queue())?, &bytes)
@@ -61,13 +61,13 @@ pub struct Description<'a> {
 
 pub fn expect_described(t: &Ctx, buffer: &Buffer<u8>, expected: Description) -> Result<()> {
     let (parent, origin) = expected.parent.map_or((0, 0), |(parent, origin)| (parent.raw() as usize, origin));
-    t.expect_eq("CL_MEM_TYPE", buffer.info(CL_MEM_TYPE)?, CL_MEM_OBJECT_BUFFER)?;
-    t.expect_eq("CL_MEM_SIZE", buffer.info(CL_MEM_SIZE)?, buffer.len())?;
-    t.expect_eq("CL_MEM_CONTEXT", buffer.info(CL_MEM_CONTEXT)?, t.context().raw() as usize)?;
-    t.expect_eq("CL_MEM_HOST_PTR", buffer.info(CL_MEM_HOST_PTR)?, expected.host)?;
-    t.expect_eq("CL_MEM_ASSOCIATED_MEMOBJECT", buffer.info(CL_MEM_ASSOCIATED_MEMOBJECT)?, parent)?;
-    t.expect_eq("CL_MEM_OFFSET", buffer.info(CL_MEM_OFFSET)?, origin)?;
-    t.expect_eq("CL_MEM_FLAGS", spelled_out(buffer.info(CL_MEM_FLAGS)?), spelled_out(expected.flags))
+    t.expect_answer("CL_MEM_TYPE", buffer.info(CL_MEM_TYPE), CL_MEM_OBJECT_BUFFER)?;
+    t.expect_answer("CL_MEM_SIZE", buffer.info(CL_MEM_SIZE), buffer.len())?;
+    t.expect_answer("CL_MEM_CONTEXT", buffer.info(CL_MEM_CONTEXT), t.context().raw() as usize)?;
+    t.expect_answer("CL_MEM_HOST_PTR", buffer.info(CL_MEM_HOST_PTR), expected.host)?;
+    t.expect_answer("CL_MEM_ASSOCIATED_MEMOBJECT", buffer.info(CL_MEM_ASSOCIATED_MEMOBJECT), parent)?;
+    t.expect_answer("CL_MEM_OFFSET", buffer.info(CL_MEM_OFFSET), origin)?;
+    t.expect_answer("CL_MEM_FLAGS", buffer.info(CL_MEM_FLAGS).map(spelled_out), spelled_out(expected.flags))
 }
 
 /// A driver may report the default access or leave it out.
@@ -89,7 +89,8 @@ fn create(t: &Ctx, p: P) -> Result<()> {
     if p.kernel.1 != CL_MEM_WRITE_ONLY {
         t.launch(&kernel, &bytes_range(p.size), &[other.buffer(), subject.buffer(), &1_u8])?;
         other.put(0, &stirred(subject.model(), 1));
-        other.check(t, "what a kernel read")?;
+        t.go_on(other.check(t, "what a kernel read"))?;
+        other = Backing::Sub.track(t, p.size)?;
     }
     if p.kernel.1 != CL_MEM_READ_ONLY {
         t.launch(&kernel, &bytes_range(p.size), &[subject.buffer(), other.buffer(), &2_u8])?;

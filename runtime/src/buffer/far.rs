@@ -39,12 +39,12 @@ fn far(t: &Ctx, p: P) -> Result<()> {
     match p.command {
         Command::Read => {
             queue.enqueue().read(buffer, offset, &host)?.wait()?;
-            t.expect_slice("the bytes read", &host.load(), &old)?;
+            t.go_on(t.expect_slice("the bytes read", &host.load(), &old))?;
             new = old;
         }
         Command::CopyFrom => {
             queue.enqueue().copy((buffer, offset), (&other, 0), LEN)?.wait()?;
-            t.expect_slice("the bytes copied", &other.read(queue)?, &old)?;
+            t.go_on(t.expect_slice("the bytes copied", &other.read(queue)?, &old))?;
             new = old;
         }
         Command::Write => queue.enqueue().write(buffer, offset, &host)?.wait()?,
@@ -59,11 +59,11 @@ fn far(t: &Ctx, p: P) -> Result<()> {
             let seen = mapping.load();
             mapping.store(0, &new);
             queue.enqueue().unmap(mapping)?.wait()?;
-            t.expect_slice("the mapped bytes", &seen, &old)?;
+            t.go_on(t.expect_slice("the mapped bytes", &seen, &old))?;
         }
         Command::SubBuffer => {
             let sub = buffer.sub(0, offset, LEN)?;
-            t.expect_slice("the sub-buffer", &sub.read(queue)?, &old)?;
+            t.go_on(t.expect_slice("the sub-buffer", &sub.read(queue)?, &old))?;
             sub.write(queue, &new)?;
         }
     }

@@ -16,6 +16,7 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<Large>("buffer_large", "One command changes nearly all of a 48 MiB buffer.")
         .spec("OpenCL_API#clCreateBuffer")
+        .needs(|_| room())
         .cost(|_| 200)
         .run(large);
     suite
@@ -24,8 +25,13 @@ pub fn register(suite: &mut Suite) {
             "Rows go to and from a 64 MiB host area, plain or mapped from a buffer.",
         )
         .spec("OpenCL_API#clEnqueueReadBufferRect")
+        .needs(|_| room())
         .cost(|_| 150)
         .run(area);
+}
+
+fn room() -> Need {
+    Need::asking("a buffer of 1 MiB", |device| Some(device.caps.max_alloc_size >= MIB as u64)).condition()
 }
 
 /// Words that tell their own index.
@@ -62,15 +68,12 @@ fn large(t: &Ctx, p: Large) -> Result<()> {
     }
     t.still_alive();
     let got = buffer.read(queue)?;
-    t.expect_slice(
-        "the words at both ends",
-        &[&got[..EDGE], &got[len - EDGE..]].concat(),
-        &[edge; 2 * EDGE],
-    )?;
+    let ends = [&got[..EDGE], &got[len - EDGE..]].concat();
+    t.go_on(t.expect_slice("the words at both ends", &ends, &[edge; 2 * EDGE]))?;
     for (start, piece) in (EDGE..).step_by(PIECE).zip(got[EDGE..len - EDGE].chunks(PIECE)) {
         let expected =
             if p.by == Way::Fill { vec![!edge; piece.len()] } else { numbered(start..start + piece.len()) };
-        t.expect_slice(&format!("the words from {start} on"), piece, &expected)?;
+        t.expect_slice(&format!("the words: from {start} on"), piece, &expected)?;
     }
     Ok(())
 }
@@ -94,6 +97,10 @@ fn area(t: &Ctx, p: Area) -> Result<()> {
     }
     t.expect_slice("the rows on the host", &gather(&got, spread, region), &bytes)?;
     scatter(&mut got, spread, region, &vec![0; bytes.len()]);
-    t.expect_eq("the bytes changed between the rows", got.iter().filter(|&&byte| byte != 0).count(), 0)?;
+    t.go_on(t.expect_eq(
+        "the bytes changed between the rows",
+        got.iter().filter(|&&byte| byte != 0).count(),
+        0,
+    ))?;
     t.expect_slice("the rows written back", &back.read(queue)?, &bytes)
 }

@@ -57,7 +57,8 @@ fn release_in_use(t: &Ctx, p: P) -> Result<()> {
         }
     })?;
     // Work in front, so that the user has hardly begun when the buffer is released.
-    let ballast = Buffer::<u32>::new(t.context(), CL_MEM_READ_WRITE, 1 << 20)?;
+    let ballast_words = (t.caps().max_alloc_size / 128).clamp(1, 1 << 15) as usize * 32;
+    let ballast = Buffer::<u32>::new(t.context(), CL_MEM_READ_WRITE, ballast_words)?;
     for round in 0..4 {
         t.queue().enqueue().with_event(false).fill(&ballast, &[round; 32], 0, ballast.len())?;
     }

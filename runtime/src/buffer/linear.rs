@@ -2,10 +2,7 @@
 
 use crate::{call::Call, table::Row};
 use harness::{
-    kits::{
-        command::Command,
-        tracked::{Backing, Tracked},
-    },
+    kits::tracked::{Backing, Tracked},
     prelude::*,
 };
 
@@ -100,10 +97,10 @@ fn read(t: &Ctx, p: Transfer) -> Result<()> {
     let (mut expected, range) = host_range(t, p.size);
     let host = Memory::host(t.context(), &expected);
     let to = host.slice(range.clone());
-    p.call.make(t, Command::Read, |command| command.read(from.buffer(), p.offset, &to))?;
+    p.call.make(t, |command| command.read(from.buffer(), p.offset, &to))?;
     let got = host.load();
     expected[range].copy_from_slice(&from.model()[p.offset..][..p.size]);
-    t.expect_slice("the host's memory", &got, &expected)?;
+    t.go_on(t.expect_slice("the bytes read", &got, &expected))?;
     from.check(t, "the buffer")
 }
 
@@ -111,7 +108,7 @@ fn write(t: &Ctx, p: Transfer) -> Result<()> {
     let mut to = subject(t, p.backing, p.offset + p.size)?;
     let (bytes, range) = host_range(t, p.size);
     let (from, poison) = (Memory::host(t.context(), &bytes).slice(range.clone()), t.poison(p.size));
-    p.call.make(t, Command::Write, |command| command.write(to.buffer(), p.offset, &from))?;
+    p.call.make(t, |command| command.write(to.buffer(), p.offset, &from))?;
     from.store(&poison);
     to.put(p.offset, &bytes[range]);
     to.check(t, "the buffer")
@@ -126,13 +123,13 @@ fn copy(t: &Ctx, p: Copying) -> Result<()> {
     {
         let (from, mut to) =
             (subject(t, source.0, source.1 + p.size)?, subject(t, target.0, target.1 + p.size)?);
-        t.note("copy", format_args!("from {} at {} to {} at {}", source.0, source.1, target.0, target.1));
-        p.call.make(t, Command::Copy, |command| {
-            command.copy((from.buffer(), source.1), (to.buffer(), target.1), p.size)
-        })?;
+        let way = || format!("from {} at {} to {} at {}", source.0, source.1, target.0, target.1);
+        p.call
+            .make(t, |command| command.copy((from.buffer(), source.1), (to.buffer(), target.1), p.size))
+            .with_context(way)?;
         to.put(target.1, &from.model()[source.1..][..p.size]);
-        to.check(t, "the target")?;
-        from.check(t, "the source")?;
+        t.go_on(to.check(t, "the target").with_context(way))?;
+        t.go_on(from.check(t, "the source").with_context(way))?;
     }
     Ok(())
 }
@@ -149,14 +146,14 @@ fn sweep(t: &Ctx, p: Sweep) -> Result<()> {
         t.queue().enqueue().with_event(false).copy((&from, source), (to.buffer(), target), p.size)?;
         to.put(target, &first[source..][..p.size]);
     }
-    to.check(t, &format!("the target, in lanes of {lane} bytes"))
+    to.check(t, &format!("the target: in lanes of {lane} bytes"))
 }
 
 fn fill(t: &Ctx, p: Fill) -> Result<()> {
     let (offset, size) = (p.offset * p.pattern, p.count * p.pattern);
     let (mut to, pattern) = (subject(t, p.backing, offset + size)?, t.rng().vec::<u8>(p.pattern));
     let mut lent = pattern.clone();
-    p.call.make(t, Command::Fill, |command| {
+    p.call.make(t, |command| {
         let enqueued = command.fill(to.buffer(), &lent, offset, size);
         // The pattern is the caller's again as soon as the call returns.
         std::hint::black_box(&mut lent).fill(0);
@@ -169,10 +166,10 @@ fn fill(t: &Ctx, p: Fill) -> Result<()> {
 fn migrate(t: &Ctx, p: Migrate) -> Result<()> {
     let mut subjects = [p.backing.track(t, 4099)?, Backing::Device.track(t, 67)?];
     let buffers = subjects.each_ref().map(|subject| subject.buffer());
-    p.call.make(t, Command::Migrate, |command| command.migrate(&buffers, p.to.1))?;
+    p.call.make(t, |command| command.migrate(&buffers, p.to.1))?;
     for subject in &mut subjects {
         if p.to.1 != CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED {
-            subject.check(t, "a migrated buffer")?;
+            t.go_on(subject.check(t, "a migrated buffer"))?;
         }
         subject.model_mut().reverse();
         subject.buffer().write(t.queue(), subject.model())?;

@@ -4,10 +4,7 @@ use super::linear::subject;
 use crate::{call::Call, table::Row};
 use harness::{
     cl::Mapping,
-    kits::{
-        command::Command,
-        tracked::{Backing, Tracked},
-    },
+    kits::tracked::{Backing, Tracked},
     prelude::*,
 };
 
@@ -71,7 +68,11 @@ fn visit(
     size: usize,
 ) -> Result<()> {
     if let Some(host) = subject.host() {
-        t.expect_eq("the address of a mapped host pointer", mapping.address(), host.at(offset).address())?;
+        t.go_on(t.expect_eq(
+            "the address of a mapped host pointer",
+            mapping.address(),
+            host.at(offset).address(),
+        ))?;
     }
     let model = &mut subject.model_mut()[offset..][..size];
     let discards = access == CL_MAP_WRITE_INVALIDATE_REGION;
@@ -95,10 +96,9 @@ fn map(t: &Ctx, p: P) -> Result<()> {
     // The second round meets whatever the driver kept from the first.
     for _ in 0..2 {
         renew(t, &mut subject)?;
-        let mapping =
-            p.call.make_with(t, Command::Map, |c| c.map(subject.buffer(), p.access.1, p.offset, p.size))?;
+        let mapping = p.call.make_with(t, |c| c.map(subject.buffer(), p.access.1, p.offset, p.size))?;
         let visited = visit(t, &mut subject, &mapping, p.access.1, p.offset, p.size);
-        unmap.make(t, Command::Unmap, |command| command.unmap(mapping))?;
+        unmap.make(t, |command| command.unmap(mapping))?;
         visited?;
         subject.check(t, "the buffer after the unmap")?;
     }

@@ -3,10 +3,7 @@
 use crate::{call::Call, table::Row};
 use harness::{
     cl::Pitched,
-    kits::{
-        command::Command,
-        tracked::{Backing, gather, scatter},
-    },
+    kits::tracked::{Backing, gather, scatter},
     prelude::*,
 };
 
@@ -73,7 +70,10 @@ pub fn register(suite: &mut Suite) {
             .wimpy_pairs()
             .also_wimpy(|p| p.region.0 == "box")
             .run(move |t, p| {
-                calls.iter().try_for_each(|&call| transfer(t, verb, call, t.rng().pick(&WHOLE), p))
+                calls.iter().try_for_each(|&call| {
+                    let backing = t.rng().pick(&WHOLE);
+                    t.go_on(transfer(t, verb, call, backing, p).with_context(|| format!("{call}, {backing}")))
+                })
             });
     }
     suite
@@ -111,7 +111,7 @@ fn transfer(t: &Ctx, verb: Verb, call: Call, backing: Backing, p: P) -> Result<(
     let from = Pitched { origin: p.origin.1, pitches: p.from.of(region, 3) };
     let to = Pitched { origin: p.origin.1.map(|start| 2 * start), pitches: p.to.of(region, 8) };
 
-    t.note("command", format_args!("{call}, {backing}: {region:?} from {from:?} to {to:?}"));
+    t.note("command", format_args!("{region:?} from {from:?} to {to:?}"));
     // Whole slices with one to spare, so that a stray row shows.
     let room = |at: Pitched| at.end([region[0], region[1], region[2] + 1]) + 64;
     let source = backing.track(t, room(from))?;
@@ -120,22 +120,16 @@ fn transfer(t: &Ctx, verb: Verb, call: Call, backing: Backing, p: P) -> Result<(
     scatter(target.model_mut(), to, region, &gather(source.model(), from, region));
     match verb {
         Verb::Read => {
-            call.make(t, Command::ReadRect, |c| {
-                c.read_rect((source.buffer(), from), (&host.ptr(), to), region)
-            })?;
-            return t.expect_slice("the host's memory", &host.load(), target.model());
+            call.make(t, |c| c.read_rect((source.buffer(), from), (&host.ptr(), to), region))?;
+            return t.expect_slice("the bytes read", &host.load(), target.model());
         }
         Verb::Write => {
-            call.make(t, Command::WriteRect, |c| {
-                c.write_rect((target.buffer(), to), (&host.ptr(), from), region)
-            })?;
+            call.make(t, |c| c.write_rect((target.buffer(), to), (&host.ptr(), from), region))?;
             host.store(&t.poison(host.len()));
         }
         Verb::Copy => {
-            call.make(t, Command::CopyRect, |c| {
-                c.copy_rect((source.buffer(), from), (target.buffer(), to), region)
-            })?;
-            source.check(t, "the source")?;
+            call.make(t, |c| c.copy_rect((source.buffer(), from), (target.buffer(), to), region))?;
+            t.go_on(source.check(t, "the source"))?;
         }
     }
     target.check(t, "the target")

@@ -44,6 +44,7 @@ pub fn register(suite: &mut Suite) {
             "buffer_sub_queries",
             "A sub-buffer names its parent, its origin and its part of the host pointer.",
         )
+        .of_queries()
         .spec("OpenCL_API#mem-info-table")
         .keep(|p| p.backing != Backing::Sub)
         .cost(|_| 1)
@@ -60,6 +61,7 @@ pub fn register(suite: &mut Suite) {
             "buffer_sub_kernel_access",
             "A sub-buffer inherits or narrows a kernel's access, and never widens it.",
         )
+        .impact(|p| impact(p.parent.1, p.child.1))
         .spec(SPEC)
         .cost(|_| 1)
         .wimpy_pairs()
@@ -69,6 +71,7 @@ pub fn register(suite: &mut Suite) {
             "buffer_sub_host_access",
             "A sub-buffer inherits or narrows the host's access, and never widens it.",
         )
+        .impact(|p| impact(p.parent.1, p.child.1))
         .spec(SPEC)
         .cost(|_| 1)
         .wimpy_pairs()
@@ -84,6 +87,10 @@ fn inherited(parent: u64, child: u64) -> Option<u64> {
     }
 }
 
+fn impact(parent: u64, child: u64) -> Impact {
+    inherited(parent, child).map_or(Impact::Misuse, |_| Impact::Program)
+}
+
 fn inherit(t: &Ctx, parent: u64, child: u64) -> Result<()> {
     let origin = t.caps().base_align;
     let subject = Backing::Copied.track_with(t, parent, 2 * origin)?;
@@ -92,11 +99,12 @@ fn inherit(t: &Ctx, parent: u64, child: u64) -> Result<()> {
         return t.expect_error("wider access than the parent's", sub, &[CL_INVALID_VALUE]);
     };
     let (sub, flags) = (sub?, flags | CL_MEM_COPY_HOST_PTR);
-    t.expect_eq("CL_MEM_FLAGS", spelled_out(sub.info(CL_MEM_FLAGS)?), spelled_out(flags))?;
+    t.expect_answer("CL_MEM_FLAGS", sub.info(CL_MEM_FLAGS).map(spelled_out), spelled_out(flags))?;
+    t.go_on(t.expect_slice("the sub-buffer", &copy_out(t, &sub)?, &subject.model()[origin..]))?;
     if flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS) != 0 {
         t.expect_error("a read that the flags forbid", sub.read(t.queue()), &[CL_INVALID_OPERATION])?;
     }
-    t.expect_slice("the sub-buffer", &copy_out(t, &sub)?, &subject.model()[origin..])
+    Ok(())
 }
 
 fn window(t: &Ctx, p: Window) -> Result<()> {
@@ -107,16 +115,20 @@ fn window(t: &Ctx, p: Window) -> Result<()> {
     let (sub, sibling) = (parent.buffer().sub(0, origin, p.size)?, parent.buffer().sub(0, next, p.size)?);
 
     let window = origin..origin + p.size;
-    t.expect_slice("the new sub-buffer", &sub.read(t.queue())?, &parent.model()[window.clone()])?;
+    t.go_on(t.expect_slice("the new sub-buffer", &sub.read(t.queue())?, &parent.model()[window.clone()]))?;
 
     t.launch(&kernel, &bytes_range(p.size), &[&sub, &sibling, &3_u8])?;
     let written = stirred(&parent.model()[next..], 3);
     parent.put(origin, &written);
-    parent.check(t, "the parent after a kernel wrote the sub-buffer")?;
+    t.go_on(parent.check(t, "the parent after a kernel wrote the sub-buffer"))?;
 
     let bytes = t.rng().vec(parent.buffer().len());
     parent.buffer().write(t.queue(), &bytes)?;
-    t.expect_slice("the sub-buffer after a write to the parent", &sub.read(t.queue())?, &bytes[window])?;
+    t.go_on(t.expect_slice(
+        "the sub-buffer after a write to the parent",
+        &sub.read(t.queue())?,
+        &bytes[window],
+    ))?;
 
     let wider = parent.buffer().sub(0, origin, next + p.size - origin)?;
     sibling.write(t.queue(), &written)?;

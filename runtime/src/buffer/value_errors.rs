@@ -2,7 +2,10 @@
 
 mod rect;
 
-use crate::table::{Refusal, expect_refusal, refusal};
+use crate::{
+    refused::expect_refusal,
+    table::{Refusal, Row, refusal},
+};
 use harness::{
     cl::{ClResult, Enqueue, Pitched},
     kits::tracked::Backing,
@@ -59,7 +62,7 @@ const OVERLAP: &[i32] = &[CL_MEM_COPY_OVERLAP];
 const CREATE: &[Refusal<Objects>] = &[
     refusal("zero_size", SIZE, |o| o.create(0, 0, false)),
     refusal("too_large", SIZE, |o| {
-        o.create(0, usize::try_from(o.max_alloc + 1).unwrap_or(usize::MAX), false)
+        o.create(0, usize::try_from(o.max_alloc.saturating_add(1)).unwrap_or(usize::MAX), false)
     }),
     refusal("unknown_flag", VALUE, |o| o.create(1 << 62, 16, false)),
     refusal("read_only_and_write_only", VALUE, |o| o.create(CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 16, false)),
@@ -87,7 +90,7 @@ const CREATE: &[Refusal<Objects>] = &[
     refusal("sub_of_sub", &[CL_INVALID_MEM_OBJECT], |o| o.buffer.sub(0, 0, 16)?.sub(0, 0, 1).map(drop)),
     refusal("sub_zero_size", SIZE, |o| o.sub(0, 0, 0)),
     refusal("sub_past_end", VALUE, |o| o.sub(0, o.align, o.buffer.len() - o.align + 1)),
-    refusal("sub_size_overflow", VALUE, |o| o.sub(0, o.align, usize::MAX - o.align + 2)),
+    refusal("sub_size_overflow", VALUE, |o| o.sub(0, o.align, o.align.wrapping_neg().wrapping_add(1))),
     refusal("sub_misaligned", &[CL_MISALIGNED_SUB_BUFFER_OFFSET], |o| o.sub(0, 1, 16)),
     refusal("sub_half_aligned", &[CL_MISALIGNED_SUB_BUFFER_OFFSET], |o| o.sub(0, o.align / 2, 16)),
     refusal("sub_use_host_ptr", VALUE, |o| o.sub(CL_MEM_USE_HOST_PTR, 0, 16)),
@@ -134,24 +137,27 @@ pub fn register(suite: &mut Suite) {
             "buffer_create_errors",
             "A wrong buffer or sub-buffer is refused with the listed error.",
         )
+        .of_misuse()
         .spec("OpenCL_API#clCreateBuffer")
         .cost(|_| 1)
-        .run(|t, p| changes_nothing(t, |objects| expect_refusal(t, p.mistake, objects)));
+        .run(|t, p| changes_nothing(t, p.mistake));
     suite
         .test::<Commands>(
             "buffer_value_errors",
             "A buffer command with a wrong value is refused, and changes nothing.",
         )
+        .of_misuse()
         .spec("OpenCL_API#_buffer_objects")
         .cost(|_| 1)
-        .run(|t, p| changes_nothing(t, |objects| expect_refusal(t, p.mistake, objects)));
+        .run(|t, p| changes_nothing(t, p.mistake));
     rect::register(suite);
 }
 
-fn changes_nothing(t: &Ctx, attempt: impl FnOnce(&Objects) -> Result<()>) -> Result<()> {
+fn changes_nothing(t: &Ctx, Row(name, (codes, call)): Refusal<Objects>) -> Result<()> {
     let (align, max_alloc) = (t.caps().base_align, t.caps().max_alloc_size);
     let subject = Backing::Copied.track(t, (2 * align).max(1024))?;
     let (queue, host) = (Queue::new(t.context(), 0)?, Memory::host(t.context(), &[0; 1024]));
-    attempt(&Objects { queue, buffer: subject.buffer().clone(), host, align, max_alloc })?;
-    subject.check(t, "the buffer after a refused call")
+    // The queue is released here, which waits for a command that was let through.
+    let result = call(&Objects { queue, buffer: subject.buffer().clone(), host, align, max_alloc });
+    expect_refusal(t, (name, codes), result, || subject.check(t, "the buffer after a refused call"))
 }

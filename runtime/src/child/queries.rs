@@ -58,13 +58,13 @@ fn ask(t: &Ctx, p: P) -> Result<()> {
     t.launch(&t.kernel()?, &Range::groups(1, 1), &[&told, &found, &times, &status, &most])?;
     t.expect_contents("what enqueue_kernel returned", &status, &[0])?;
     let (told, found, times) = (t.read(&told)?, t.read(&found)?, t.read(&times)?);
-    t.expect_eq("the size of the child's group", found[0], told[0].min(most))?;
+    t.go_on(t.expect_eq("the group size of the child", found[0], told[0].min(most)))?;
     match p.query {
         Query::GroupSize => {
             let (size, limit) = (told[0] as usize, t.caps().max_group_size);
             t.expect(
                 size <= limit,
-                format_args!("the block takes {size} items, but the device only {limit}"),
+                format_args!("the group size of the block: {size}, but the device takes {limit}"),
             )?;
             t.expect(told[3] > 0, "the preferred multiple of the group size is 0")
         }

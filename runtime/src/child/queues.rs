@@ -31,39 +31,39 @@ fn run(t: &Ctx, p: P) -> Result<()> {
     let (host, bits) = (Queue::new(&context, 0)?, ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT);
     let properties = [(CL_QUEUE_PROPERTIES, bits), (CL_QUEUE_SIZE, SIZE.into())];
     let first = Queue::with_properties(&context, t.device(), &properties)?;
-    let expect_default = |queue: &Queue| {
-        t.expect_eq("CL_QUEUE_DEVICE_DEFAULT", host.info(CL_QUEUE_DEVICE_DEFAULT)?, queue.raw() as usize)
+    let expect_default = |when: &str, queue: &Queue| {
+        t.expect_answer(
+            &format!("CL_QUEUE_DEVICE_DEFAULT{when}"),
+            host.info(CL_QUEUE_DEVICE_DEFAULT),
+            queue.raw() as usize,
+        )
     };
     match p.step {
         Step::Create => {
-            t.expect_eq("CL_QUEUE_PROPERTIES", first.info(CL_QUEUE_PROPERTIES)?, bits)?;
-            t.expect_eq("CL_QUEUE_SIZE", first.info(CL_QUEUE_SIZE)?, SIZE)?;
-            expect_default(&first)
+            t.expect_answer("CL_QUEUE_PROPERTIES", first.info(CL_QUEUE_PROPERTIES), bits)?;
+            t.expect_answer("CL_QUEUE_SIZE", first.info(CL_QUEUE_SIZE), SIZE)?;
+            expect_default("", &first)
         }
         Step::CreateAgain => {
             let second = device_queue(&context, CL_QUEUE_ON_DEVICE_DEFAULT)?;
             t.expect(second.raw() == first.raw(), "a second default queue was created")?;
             drop(second);
-            expect_default(&first)
+            expect_default("", &first)
         }
         Step::Replace => {
             let second = device_queue(&context, 0)?;
-            expect_default(&first)?;
+            expect_default("", &first)?;
             if !is_replaceable(t)? {
                 return t.expect_error("a new default queue", second.make_default(), &[CL_INVALID_OPERATION]);
             }
             second.make_default()?;
             drop(first);
-            expect_default(&second).context("after it was replaced, and the old one released")?;
+            expect_default(" after a replacement", &second)?;
             let kernel = t.build_in(&context, &Unit::new(SOURCE))?.kernel("test")?;
             let out = Buffer::from_slice(&context, CL_MEM_READ_WRITE, &[-1_i32; 2])?;
             kernel.set_args(&[&out])?;
             host.enqueue().kernel(&kernel, &Range::groups(1, 1))?.wait()?;
-            t.expect_slice(
-                "what enqueue_kernel returned, and what the child wrote",
-                &out.read(&host)?,
-                &[0, 7],
-            )
+            t.expect_slice("the status and the result of the child", &out.read(&host)?, &[0, 7])
         }
     }
 }

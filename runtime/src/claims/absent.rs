@@ -42,6 +42,10 @@ pub fn register(suite: &mut Suite) {
             "OpenCL_API#_non_uniform_work_groups",
             "OpenCL_API#_device_and_host_timer_synchronization",
         ])
+        .impact(|p| match p.call {
+            Call::SetDefaultQueue | Call::PartialGroup | Call::Timers => Impact::Misuse,
+            _ => Impact::Query,
+        })
         .needs(|_| Need::opencl(3, 0))
         .needs(|p| p.call.absence().condition())
         .kernel(|_| bytes_unit())
@@ -54,8 +58,8 @@ fn ask(t: &Ctx, p: P) -> Result<()> {
     let (device, unsupported) = (t.device(), &[CL_INVALID_OPERATION]);
     match p.call {
         Call::DeviceQueueLimits => {
-            let properties = device.info::<u64>(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES)?;
-            t.expect_eq("CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES", properties, 0)?;
+            let properties = device.info::<u64>(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES);
+            t.expect_answer("CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES", properties, 0)?;
             [
                 ("the preferred size of a queue", CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE),
                 ("the largest size of a queue", CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE),
@@ -64,11 +68,11 @@ fn ask(t: &Ctx, p: P) -> Result<()> {
             ]
             .into_iter()
             .try_for_each(|(what, query)| {
-                t.expect_eq(&format!("{what} on the device"), device.info(query)?, 0_u32)
+                t.expect_answer(&format!("{what} on the device"), device.info(query), 0_u32)
             })
         }
         Call::DefaultQueue => {
-            t.expect_eq("CL_QUEUE_DEVICE_DEFAULT", t.queue().info(CL_QUEUE_DEVICE_DEFAULT)?, 0_usize)
+            t.expect_answer("CL_QUEUE_DEVICE_DEFAULT", t.queue().info(CL_QUEUE_DEVICE_DEFAULT), 0_usize)
         }
         Call::SetDefaultQueue => {
             // The only queue to be had is on the host, which is a mistake too.
@@ -80,11 +84,11 @@ fn ask(t: &Ctx, p: P) -> Result<()> {
             let event = launch(t, &queue, &Range::groups(7, 1))??;
             let (end, complete) =
                 (event.time(CL_PROFILING_COMMAND_END)?, event.time(CL_PROFILING_COMMAND_COMPLETE)?);
-            t.expect_eq("CL_PROFILING_COMMAND_COMPLETE, against the end", complete, end)
+            t.expect_eq("CL_PROFILING_COMMAND_COMPLETE: against the end", complete, end)
         }
         Call::SubGroupInfo => {
-            let progress = device.info(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS)?;
-            t.expect_eq("CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS", progress, CL_FALSE)?;
+            let progress = device.info(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS);
+            t.expect_answer("CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS", progress, CL_FALSE)?;
             let count = t.kernel()?.sub_group_info(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, &[1], 1);
             t.expect_error("a query about sub-groups", count, unsupported)
         }
@@ -97,7 +101,11 @@ fn ask(t: &Ctx, p: P) -> Result<()> {
             )
         }
         Call::Timers => {
-            t.expect_error("both timers", device.read_timers(Some(&mut 0), Some(&mut 0)), unsupported)?;
+            t.go_on(t.expect_error(
+                "both timers",
+                device.read_timers(Some(&mut 0), Some(&mut 0)),
+                unsupported,
+            ))?;
             t.expect_error("the host's timer", device.read_host_timer(Some(&mut 0)), unsupported)
         }
     }

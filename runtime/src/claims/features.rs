@@ -2,6 +2,7 @@
 
 use crate::table::Row;
 use harness::{
+    cl::{Program, Source},
     device::{Caps, Probe, Version},
     prelude::*,
     source::std_option,
@@ -119,36 +120,29 @@ pub fn register(suite: &mut Suite) {
             "feature_macro",
             "A feature's query, its entry in the list of features and its macro agree.",
         )
+        .of_queries()
         .spec(SPEC)
         .also_checks(&["OpenCL_API#_memory_consistency_model", "OpenCL_API#_work_group_collective_functions"])
-        .needs(|_| Need::opencl(3, 0) & Need::opencl_c(3, 0))
-        .kernel(|_| {
-            let report = |(index, row): (usize, &Row<Feature>)| {
-                format!("#ifdef __opencl_c_{}\n*out |= 1u << {index};\n#endif\n", row.0)
-            };
-            Unit::new(kernel(["", "", &String::from_iter(FEATURES.iter().enumerate().map(report))]))
-        })
+        .needs(|_| Need::opencl(3, 0) & Need::opencl_c(3, 0) & Need::compiler())
+        .cost(|_| 60)
         .run(|t, P { feature: Row(name, feature) }| {
-            let (claimed, out) = (is_claimed(t, feature)?, t.buffer(&[0_u32])?);
-            let listed = t.caps().opencl_c_features.contains(&format!("__opencl_c_{name}"));
-            t.launch(&t.kernel()?, &Range::groups(1, 1), &[&out])?;
-            let index = FEATURES.iter().position(|row| row.0 == name).expect("the case came from there");
-            let defined = t.read(&out)?[0] >> index & 1 == 1;
-            t.expect(
-                claimed == listed && listed == defined,
-                format_args!("claimed by its query: {claimed}, listed: {listed}, macro defined: {defined}"),
-            )
+            let (claimed, name) = (is_claimed(t, feature)?, format!("__opencl_c_{name}"));
+            let listed = t.caps().opencl_c_features.contains(&name);
+            t.go_on(t.expect_eq("the list of features: against the query", listed, claimed))?;
+            let report = format!("#ifdef {name}\n*out = 1;\n#else\n*out = 0;\n#endif");
+            let defined = Slot::output("the macro: against the query", &[u32::from(claimed)]);
+            t.verify(&from_source(t, ["", "", &report])?, &Range::groups(1, 1), &[defined])
         });
     suite
         .test::<P>("feature_compiles", "A feature that the device claims can be used.")
         .spec(SPEC)
-        .needs(|_| Need::opencl(3, 0) & Need::opencl_c(3, 0))
+        .needs(|_| Need::opencl(3, 0) & Need::opencl_c(3, 0) & Need::compiler())
         .needs(|P { feature: Row(name, Feature { query, .. }) }| {
             Need::device_bits(format!("__opencl_c_{name}"), query.0, query.1)
         })
         .cost(|_| 120)
         .run(|t, P { feature: Row(_, feature) }| {
-            let kernel = t.build(&Unit::new(kernel(feature.code)))?.kernel("test")?;
+            let kernel = from_source(t, feature.code)?;
             if feature.code[1].is_empty() {
                 return t.verify(
                     &kernel,
@@ -156,33 +150,47 @@ pub fn register(suite: &mut Suite) {
                     &[Slot::in_out("the result", &[0_u32], &[1])],
                 );
             }
-            t.expect_eq("CL_KERNEL_NUM_ARGS", kernel.info(CL_KERNEL_NUM_ARGS)?, 2_u32)
+            t.expect_answer("CL_KERNEL_NUM_ARGS", kernel.info(CL_KERNEL_NUM_ARGS), 2_u32)
         });
     suite
         .test::<Language>(
             "language_version",
             "Each listed version of OpenCL C builds, and its macros describe the device.",
         )
+        .of_queries()
         .spec("OpenCL_C#preprocessor-directives-and-macros")
         .needs(|Language { opencl_c: Row(_, version) }| {
             let is_listed = move |device: &Probe| Some(device.caps.opencl_c_versions.contains(&version));
-            Need::asking(format!("a compiler for OpenCL C {version}"), is_listed)
+            Need::asking(format!("a compiler for OpenCL C {version}"), is_listed) & Need::compiler()
         })
         .cost(|_| 120)
         .run(|t, Language { opencl_c: Row(_, version) }| {
-            let program = harness::cl::Program::from_text(t.context(), include_str!("language.cl"))?;
-            program.build(&std_option(version)).with_context(|| program.log())?;
-            let what = "the language's version, the device's version, its address bits and its image support";
-            t.verify(
-                &program.kernel("test")?,
-                &Range::groups(1, 1),
-                &[Slot::output(what, &described(t.caps(), version))],
-            )
+            let source = Source { text: include_str!("language.cl").into(), options: std_option(version) };
+            let out = t.poisoned_buffer::<u32>(4)?;
+            t.launch(&built_by_driver(t, &source)?, &Range::groups(1, 1), &[&out])?;
+            let (got, expected) = (t.read(&out)?, described(t.caps(), version));
+            let names =
+                ["__OPENCL_C_VERSION__", "__OPENCL_VERSION__", "the bits of size_t", "__IMAGE_SUPPORT__"];
+            for (index, name) in names.into_iter().enumerate() {
+                let verdict = t.expect_eq(name, got[index], expected[index]);
+                // OpenCL 2.1 and 2.2 came with the language's text of 2.0, which gives 200.
+                let is_of_2_0 = index == 1 && got[index] == 200 && t.caps().version > Version(2, 0);
+                t.go_on(if is_of_2_0 { t.since(3, 0, verdict) } else { verdict })?;
+            }
+            Ok(())
         });
 }
 
-fn kernel([before, parameters, body]: [&str; 3]) -> String {
-    format!("{before}\nkernel void SYM(test)(global uint *out{parameters})\n{{\n{body}\n}}")
+/// These tests are about the driver's compiler, so no mode of compilation puts another in its place.
+fn built_by_driver(t: &Ctx, source: &Source) -> Result<Kernel> {
+    let program = Program::from_text(t.context(), &source.text)?.built(source)?;
+    t.still_alive();
+    Ok(program.kernel("test")?)
+}
+
+fn from_source(t: &Ctx, [before, parameters, body]: [&str; 3]) -> Result<Kernel> {
+    let text = format!("{before}\nkernel void SYM(test)(global uint *out{parameters})\n{{\n{body}\n}}");
+    built_by_driver(t, &Unit::new(text).source(t.caps()))
 }
 
 fn is_claimed(t: &Ctx, feature: Feature) -> Result<bool> {
@@ -191,6 +199,6 @@ fn is_claimed(t: &Ctx, feature: Feature) -> Result<bool> {
 
 /// What `language.cl` must report.
 fn described(caps: &Caps, language: Version) -> [u32; 4] {
-    let number = |Version(major, minor)| 100 * major + 10 * minor;
+    let number = |Version(major, minor)| major.saturating_mul(100).saturating_add(minor.saturating_mul(10));
     [number(language), number(caps.version).min(201), caps.address_bits, caps.images.into()]
 }

@@ -52,6 +52,32 @@ limits! {
     }
 }
 
+impl Limit {
+    /// The lower minimum that can be defended, and why.
+    fn doubt(self, least: u64) -> Option<(u64, &'static str)> {
+        match self.id {
+            CL_DEVICE_IMAGE2D_MAX_WIDTH | CL_DEVICE_IMAGE2D_MAX_HEIGHT => Some((
+                8192,
+                "8192 was the minimum of OpenCL 1.2, and it is not settled whether it still will do",
+            )),
+            CL_DEVICE_MAX_MEM_ALLOC_SIZE => Some((32 << 20, "today's text asks 32 MiB of every version")),
+            CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE
+            | CL_DEVICE_LOCAL_MEM_SIZE
+            | CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE
+            | CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE
+            | CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE => {
+                Some((least / 1024 * 1000, "the minimum is given in KB, which may be 1,000 bytes"))
+            }
+            _ => None,
+        }
+    }
+
+    /// Why `value` is no fault although it is below `least`.
+    fn excuse(self, least: u64, value: u64) -> Option<&'static str> {
+        self.doubt(least).filter(|doubt| value >= doubt.0).map(|doubt| doubt.1)
+    }
+}
+
 params! { struct P { query: Row<Limit> = LIMITS.iter().copied() } }
 
 pub fn register(suite: &mut Suite) {
@@ -60,6 +86,7 @@ pub fn register(suite: &mut Suite) {
             "device_limit",
             "A limit is at least the full profile's minimum, and 0 without its feature.",
         )
+        .of_queries()
         .spec(TABLE)
         .needs(|p| Need::opencl(2, 0).when(p.query.1.least.0.is_none()))
         .needs(|_| {
@@ -72,18 +99,45 @@ pub fn register(suite: &mut Suite) {
         .run(|t, P { query: Row(name, limit) }| {
             let (value, major) = (t.device().number(limit.id)?, t.caps().version.0);
             if !(limit.feature)(t.caps()) {
-                return t
-                    .expect(value == 0 || major < 3, format_args!("{name} is {value} without its feature"));
+                return t.expect(
+                    value == 0 || major < 3,
+                    format_args!("{name} without its feature: expected 0, got {value}"),
+                );
             }
             let least = limit.least.0.filter(|_| major < 2).unwrap_or(limit.least.1);
-            t.expect(value >= least, format_args!("{name} is {value}, below the minimum of {least}"))
+            let verdict =
+                t.expect(value >= least, format_args!("{name}: {value} is below the minimum of {least}"));
+            match limit.excuse(least, value) {
+                Some(why) => t.advise(why, verdict),
+                None => verdict,
+            }
         });
     suite
         .test::<()>("device_memory_sizes", "The largest allocation fits in global memory.")
+        .of_queries()
         .spec(TABLE)
         .cost(|()| 1)
         .run(|t, ()| {
             let (largest, all) = (t.caps().max_alloc_size, t.device().number(CL_DEVICE_GLOBAL_MEM_SIZE)?);
-            t.expect(largest <= all, format_args!("an allocation may have {largest} of {all} bytes"))
+            t.expect(largest <= all, format_args!("the largest allocation: {largest} of {all} bytes"))
         });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_the_text_leaves_open_is_excused() {
+        let excused = |id, value| {
+            let limit = LIMITS.iter().find(|row| row.1.id == id).unwrap().1;
+            limit.excuse(limit.least.1, value).is_some()
+        };
+        assert_eq!(
+            [63_999, 64_000].map(|value| excused(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, value)),
+            [false, true]
+        );
+        assert_eq!([8191, 8192].map(|value| excused(CL_DEVICE_IMAGE2D_MAX_WIDTH, value)), [false, true]);
+        assert!(!excused(CL_DEVICE_MAX_PARAMETER_SIZE, 1000));
+    }
 }

@@ -78,21 +78,22 @@ pub fn register(suite: &mut Suite) {
             "device_query",
             "A query's answer has the size of its type, writes no more, and needs that much room.",
         )
+        .of_queries()
         .spec(TABLE)
         .needs(|p| Need::opencl(p.query.1.since.0, p.query.1.since.1))
         .cost(|_| 1)
         .run(|t, P { query: Row(name, query) }| {
             let answer = t.device().info_vec::<u8>(query.id)?;
-            t.check(well_formed(query.answer, &answer).context(name))?;
+            t.go_on(t.check(well_formed(query.answer, &answer).context(name)))?;
             let mut room = t.poison(answer.len() + SPARE.len());
 
             if !answer.is_empty() {
                 t.device().info_into(query.id, &mut room[..answer.len()])?;
             }
-            t.expect_slice("the bytes after the room given", &room[answer.len()..], &SPARE)?;
-            t.expect_eq(
+            t.go_on(t.expect_slice("the bytes after the room given", &room[answer.len()..], &SPARE))?;
+            t.expect_answer(
                 "the size with room to spare",
-                t.device().info_into(query.id, &mut room)?,
+                t.device().info_into(query.id, &mut room),
                 answer.len(),
             )?;
             if answer.len() > 1 {
@@ -115,9 +116,12 @@ fn well_formed(answer: Answer, bytes: &[u8]) -> Result<()> {
     };
     // Spare NULs do no harm to a string.
     let padded = matches!(answer, Answer::Text) && bytes[expected..].iter().all(|&byte| byte == 0);
-    ensure!(len == expected || padded, "the answer has {len} bytes instead of {expected}");
+    ensure!(len == expected || padded, "the size of the answer: {len} bytes instead of {expected}");
     if let Answer::Bool = answer {
-        ensure!(bytemuck::pod_read_unaligned::<u32>(bytes) <= 1, "{bytes:?} is neither CL_TRUE nor CL_FALSE");
+        ensure!(
+            bytemuck::pod_read_unaligned::<u32>(bytes) <= 1,
+            "the truth value: {bytes:?} is neither CL_TRUE nor CL_FALSE"
+        );
     }
     Ok(())
 }

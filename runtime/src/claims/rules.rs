@@ -72,15 +72,18 @@ params! { struct Twins { query: Twin } }
 pub fn register(suite: &mut Suite) {
     suite
         .test::<P>("device_claims", "A claim comes with those that it implies.")
+        .of_queries()
         .spec(TABLE)
         .also_checks(&["OpenCL_API#_memory_consistency_model"])
         .needs(|p| Need::opencl(3, 0).when(FROM_3_0.iter().any(|rule| rule.0 == p.rule.0)))
+        .needs(|p| Need::compiler().when(p.rule.0 == "opencl_c_versions"))
         .cost(|_| 1)
         .run(|t, P { rule: Row(_, (words, holds)) }| {
-            t.expect(holds(t.caps()), format_args!("the claims break the rule that {words}"))
+            t.expect(holds(t.caps()), format_args!("the claims: they break the rule that {words}"))
         });
     suite
         .test::<Twins>("device_query_twins", "A query in text and its twin in numbers agree.")
+        .of_queries()
         .spec(TABLE)
         .needs(|_| Need::opencl(3, 0))
         .cost(|_| 1)

@@ -23,6 +23,9 @@ pub fn register(suite: &mut Suite) {
                 & Need::read_write_images().when(p.access == Access::Both)
                 & Need::extension("cl_khr_3d_image_writes")
                     .when(p.kind == Kind::Volume && p.access != Access::Read)
+                & Need::asking("writes to 2D arrays", |device| Some(Kind::Planes.is_writable(device)))
+                    .condition()
+                    .when(p.kind == Kind::Planes && p.access != Access::Read)
         })
         .kernel(|p| unit(p.kind, p.format, p.access))
         .cost(|_| 15)
@@ -89,9 +92,9 @@ pub fn exchange(t: &Ctx, picture: &mut Tracked, format: Format, access: Access) 
     let (seen, fresh, size) =
         (t.poisoned_buffer(old.len())?, t.buffer(&channels(&new))?, t.poisoned_buffer(3)?);
     t.launch(&t.kernel()?, &Range::new(&desc.size).local(&[1]), &[picture.image(), &seen, &fresh, &size])?;
-    t.expect_contents("the size that the kernel sees", &size, &desc.size.map(|n| n as u32))?;
+    t.go_on(t.expect_contents("the size that the kernel sees", &size, &desc.size.map(|n| n as u32)))?;
     if access != Access::Write {
-        t.expect_contents("the pixels that the kernel read", &seen, &old)?;
+        t.go_on(t.expect_contents("the pixels that the kernel read", &seen, &old))?;
     }
     if access != Access::Read {
         picture.put(0, &new);

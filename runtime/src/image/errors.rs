@@ -1,6 +1,7 @@
 //! Image commands that reach outside the image or join unlike images.
 
 use super::picture::{Format, Kind};
+use crate::refused::expect_refusal;
 use harness::{kits::tracked::Tracked, prelude::*};
 
 axis! { enum Command { Read = "read", Write = "write", CopyFrom = "copy_from", CopyTo = "copy_to", Fill = "fill", Map = "map" } }
@@ -10,14 +11,15 @@ axis! { enum Mistake { Mismatch = "format_mismatch", Overlap = "overlap" } }
 params! { struct Copying { mistake: Mistake } }
 
 fn picture(t: &Ctx, kind: Kind, format: Format) -> Result<Tracked> {
-    format.track(t, kind.desc(format), CL_MEM_READ_WRITE)
+    format.track_for_commands(t, kind, kind.desc(format))
 }
 
 pub fn register(suite: &mut Suite) {
     suite
         .test::<Outside>("image_bounds_errors", "A window that ends one pixel outside the image is refused.")
+        .of_misuse()
         .spec("OpenCL_API#_image_objects")
-        .needs(|_| Need::images())
+        .needs(|_| Kind::Volume.needs())
         .cost(|_| 1)
         .wimpy_pairs()
         .run(|t, p| {
@@ -35,11 +37,13 @@ pub fn register(suite: &mut Suite) {
                 Command::Fill => command.fill_image(outside, [0; 4], region),
                 Command::Map => command.map_image(outside, CL_MAP_READ, region).map(|mapped| mapped.2),
             };
-            t.expect_error("a window outside the image", result, &[CL_INVALID_VALUE])?;
-            own.check(t, "the image after a refused command")
+            expect_refusal(t, ("a window outside the image", &[CL_INVALID_VALUE]), result, || {
+                own.check(t, "the image after a refused command")
+            })
         });
     suite
         .test::<Copying>("image_copy_errors", "A copy between formats, or onto its own source, is refused.")
+        .of_misuse()
         .spec("OpenCL_API#clEnqueueCopyImage")
         .needs(|_| Need::images())
         .cost(|_| 1)
@@ -52,7 +56,8 @@ pub fn register(suite: &mut Suite) {
             };
             let copy =
                 t.queue().enqueue().copy_image((from.image(), [0; 3]), (own.image(), [3, 3, 0]), [4, 4, 1]);
-            t.expect_error(p.mistake.name(), copy, &[code])?;
-            own.check(t, "the image after a refused copy")
+            expect_refusal(t, (p.mistake.name(), &[code]), copy, || {
+                own.check(t, "the image after a refused copy")
+            })
         });
 }

@@ -33,7 +33,8 @@ fn needs() -> Need {
 /// An image whose width suits the device, and the unit of its row pitch in bytes.
 fn aligned(t: &Ctx, format: Format) -> Result<(ImageDesc, usize)> {
     let pixels = t.device().info::<u32>(CL_DEVICE_IMAGE_PITCH_ALIGNMENT)? as usize;
-    anyhow::ensure!(pixels.is_power_of_two(), "CL_DEVICE_IMAGE_PITCH_ALIGNMENT is {pixels}, no power of two");
+    let fault = format!("CL_DEVICE_IMAGE_PITCH_ALIGNMENT: {pixels} is no power of two");
+    t.expect(pixels.is_power_of_two(), fault).impact(Impact::Query)?;
     let desc = ImageDesc::two_d(format.raw(), 5_usize.next_multiple_of(pixels).max(2 * pixels), 7);
     Ok((desc, pixels * desc.pixel_bytes()))
 }
@@ -65,6 +66,7 @@ pub fn register(suite: &mut Suite) {
             "image_over_buffer_errors",
             "A pitch or a buffer that does not suit the image is refused.",
         )
+        .of_misuse()
         .spec(SPEC)
         .needs(|_| needs())
         .run(|t, p| {

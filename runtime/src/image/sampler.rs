@@ -1,6 +1,6 @@
 //! Sampling, at points far from where rounding could choose another pixel.
 
-use super::picture::{Format, Kind};
+use super::picture::{Format, Kind, is_early_embedded};
 use harness::{
     cl::{Image, ImageDesc, Sampler},
     prelude::*,
@@ -22,7 +22,11 @@ pub fn register(suite: &mut Suite) {
         .test::<P>("image_sampler", "A sampler finds and blends the pixels that its modes describe.")
         .spec("OpenCL_C#addressing-and-filter-modes")
         .keep(|p| p.normalized || p.addressing < Addressing::Repeat)
-        .needs(|_| Need::images())
+        .needs(|p| {
+            let filters =
+                Need::asking("linear filtering of floats", |device| Some(!is_early_embedded(device)));
+            p.kind.needs() & filters.condition().when(p.filter == Filter::Linear)
+        })
         .kernel(|p| {
             let coordinates = ["x", "xy", "xyzw"][dims(p.kind) - 1];
             Unit::new(include_str!("sampler.cl"))

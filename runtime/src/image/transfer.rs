@@ -4,10 +4,7 @@ use super::picture::{Format, Kind};
 use crate::call::Call;
 use harness::{
     cl::{Image, ImageDesc},
-    kits::{
-        command::Command,
-        tracked::{Backing, Tracked, Window, gather, scatter},
-    },
+    kits::tracked::{Backing, Tracked, Window, gather, scatter},
     prelude::*,
 };
 use std::array;
@@ -46,19 +43,17 @@ pub fn register(suite: &mut Suite) {
             )
             .spec("OpenCL_API#_image_objects")
             .keep(move |p| !p.padded || matches!(verb, Verb::Read | Verb::Write))
-            .needs(|p| p.format.needs(p.kind, CL_MEM_READ_WRITE))
+            .needs(|p| p.format.needs_for_commands(p.kind))
             .needs(move |p| p.format.listed(p.kind, CL_MEM_READ_ONLY).when(verb == Verb::Copy))
             .cost(|_| 3)
             .timeout(20)
             .wimpy_pairs()
             .run(move |t, p| {
-                let mut picture = p.format.track(t, p.kind.desc(p.format), CL_MEM_READ_WRITE)?;
-                let window = p.part.of(picture.image().desc().size);
+                let desc = p.kind.desc(p.format);
                 let calls = if on_host { Call::ALL } else { &Call::QUEUED };
                 // Waiting does not depend on the format, and a driver that hangs there costs a deadline a case.
-                let mut calls =
-                    calls.iter().filter(|&&call| call != Call::Gated || p.format == Format::Uint8);
-                calls.try_for_each(|&call| transfer(t, verb, call, p, &mut picture, window))
+                let calls = calls.iter().filter(|&&call| call != Call::Gated || p.format == Format::Uint8);
+                each(t, p, desc, p.part.of(desc.size), calls.map(|&call| (verb, call)))
             });
     }
     suite
@@ -67,7 +62,7 @@ pub fn register(suite: &mut Suite) {
             "An image starts with the host's pixels, at any pitch, and describes itself.",
         )
         .spec("OpenCL_API#image-descriptor")
-        .needs(|p| p.format.needs(p.kind, CL_MEM_READ_WRITE))
+        .needs(|p| p.format.needs_for_commands(p.kind))
         .cost(|_| 1)
         .wimpy_pairs()
         .run(create);
@@ -78,14 +73,31 @@ pub fn register(suite: &mut Suite) {
         )
         .spec("OpenCL_API#device-queries-table")
         .keep(|p| p.kind.desc(Format::Uint8).size[p.axis] > 1)
-        .needs(|_| Need::images())
+        .needs(|p| p.kind.needs())
         .cost(|_| 40)
         .run(longest);
 }
 
+/// Makes the commands in turn. The one after a failure gets a new image, so that it is judged by itself.
+fn each(
+    t: &Ctx,
+    p: P,
+    desc: ImageDesc,
+    window: Window,
+    steps: impl Iterator<Item = (Verb, Call)>,
+) -> Result<()> {
+    let mut kept = None;
+    for (verb, call) in steps {
+        let mut picture = kept.map_or_else(|| p.format.track_for_commands(t, p.kind, desc), Ok)?;
+        let step = transfer(t, verb, call, p, &mut picture, window);
+        kept = step.is_ok().then_some(picture);
+        t.go_on(step.with_context(|| format!("{verb}, {call}, {:?} at {:?}", window.region, window.origin)))?;
+    }
+    Ok(())
+}
+
 fn transfer(t: &Ctx, verb: Verb, call: Call, p: P, picture: &mut Tracked, window: Window) -> Result<()> {
     let (desc, Window { origin, region }) = (picture.image().desc(), window);
-    t.note("command", format_args!("{verb}, {call}: {region:?} at {origin:?}"));
     let pitches = if p.padded { p.kind.padded(region, desc.pixel_bytes()) } else { [0; 2] };
     let (layout, bytes) = desc.layout(region, pitches);
     let (old, at) = (picture.pixels(window), (picture.image(), origin));
@@ -95,32 +107,31 @@ fn transfer(t: &Ctx, verb: Verb, call: Call, p: P, picture: &mut Tracked, window
     let offset = 3 * desc.pixel_bytes();
     match verb {
         Verb::Read => {
-            call.make(t, Command::ReadImage, |c| c.read_image(at, (&host.ptr(), pitches), region))?;
+            call.make(t, |c| c.read_image(at, (&host.ptr(), pitches), region))?;
             scatter(&mut around, layout, bytes, &old);
-            return t.expect_slice("the host's memory", &host.load(), &around);
+            return t.expect_slice("the pixels read", &host.load(), &around);
         }
         Verb::ToBuffer => {
-            let mut to = Backing::Copied.track(t, old.len() + 2 * offset)?;
-            call.make(t, Command::ImageToBuffer, |c| {
-                c.copy_image_to_buffer(at, (to.buffer(), offset), region)
-            })?;
+            // With room for an offset that is taken for pixels, which would otherwise corrupt the driver's heap.
+            let mut to = Backing::Copied.track(t, old.len() + offset * (desc.pixel_bytes() + 1))?;
+            call.make(t, |c| c.copy_image_to_buffer(at, (to.buffer(), offset), region))?;
             to.put(offset, &old);
-            return to.check(t, "the buffer");
+            return to.check(t, "the buffer after copy_to_buffer");
         }
         Verb::Write => {
             scatter(&mut around, layout, bytes, &new);
             host.store(&around);
-            call.make(t, Command::WriteImage, |c| c.write_image(at, (&host.ptr(), pitches), region))?;
+            call.make(t, |c| c.write_image(at, (&host.ptr(), pitches), region))?;
         }
         Verb::FromBuffer => {
             let from =
                 Buffer::from_slice(t.context(), CL_MEM_READ_ONLY, &[&around[..offset], &new].concat())?;
-            call.make(t, Command::BufferToImage, |c| c.copy_buffer_to_image((&from, offset), at, region))?;
+            call.make(t, |c| c.copy_buffer_to_image((&from, offset), at, region))?;
         }
         Verb::Copy => {
             let from = p.format.track(t, desc, CL_MEM_READ_ONLY)?;
             let source = Window { origin: origin.map(|start| start / 2), region };
-            call.make(t, Command::CopyImage, |c| c.copy_image((from.image(), source.origin), at, region))?;
+            call.make(t, |c| c.copy_image((from.image(), source.origin), at, region))?;
             new = from.pixels(source);
         }
         Verb::Fill => {
@@ -128,13 +139,11 @@ fn transfer(t: &Ctx, verb: Verb, call: Call, p: P, picture: &mut Tracked, window
             let scaled = |value: u32| {
                 if p.format == Format::Unorm8 { (value as f32 / 255.0).to_bits() } else { value }
             };
-            call.make(t, Command::FillImage, |c| {
-                c.fill_image(at, p.format.channels(pixel).map(scaled), region)
-            })?;
+            call.make(t, |c| c.fill_image(at, p.format.channels(pixel).map(scaled), region))?;
             new = pixel.repeat(region.iter().product());
         }
         Verb::Map => {
-            let (mapping, pitches) = call.make_with(t, Command::MapImage, |command| {
+            let (mapping, pitches) = call.make_with(t, |command| {
                 let (mapping, pitches, enqueued) =
                     command.map_image(at, CL_MAP_READ | CL_MAP_WRITE, region)?;
                 Ok(((mapping, pitches), enqueued))
@@ -146,23 +155,24 @@ fn transfer(t: &Ctx, verb: Verb, call: Call, p: P, picture: &mut Tracked, window
                 .zip(new.chunks(bytes[0]))
                 .for_each(|(row, pixels)| mapping.store(row.start, pixels));
             t.queue().enqueue().unmap(mapping)?;
-            t.expect_slice(&format!("the mapping with pitches {pitches:?}"), &seen, &old)?;
+            t.go_on(t.expect_slice(&format!("the mapping: pitches {pitches:?}"), &seen, &old))?;
         }
     }
     picture.put_pixels(window, &new);
-    picture.check(t, "the image")
+    picture.check(t, &format!("the image after {verb}"))
 }
 
 fn create(t: &Ctx, p: Create) -> Result<()> {
     let mut desc = p.kind.desc(p.format);
-    p.format.require(t, CL_MEM_READ_WRITE, desc.kind)?;
+    let flags = t.probe(|device| p.kind.host_flags(device));
+    p.format.require(t, flags, desc.kind)?;
     if p.padded {
         desc.pitches = p.kind.padded(desc.size, desc.pixel_bytes());
     }
     let (layout, bytes) = desc.layout(desc.size, desc.pitches);
     let stored = p.format.random(t, 2 * layout.end(bytes));
     let host = Memory::host(t.context(), &stored);
-    let image = Image::create(t.context(), CL_MEM_READ_WRITE | p.host_ptr.flags(), desc, host.ptr())?;
+    let image = Image::create(t.context(), flags | p.host_ptr.flags(), desc, host.ptr())?;
     if p.host_ptr != Backing::Used {
         host.store(&t.poison(host.len()));
     }
@@ -174,14 +184,19 @@ fn create(t: &Ctx, p: Create) -> Result<()> {
         Kind::Planes => [width, second, 0, third],
         Kind::Volume => [width, second, third, 0],
     };
-    let sizes = [CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH, CL_IMAGE_ARRAY_SIZE]
-        .map(|query| image.info::<usize>(query));
-    let sizes = sizes.into_iter().collect::<Result<Vec<_>, _>>()?;
-    t.expect_slice("the pixels", &image.read(t.queue())?, &gather(&stored, layout, bytes))?;
-    t.expect_eq("CL_MEM_TYPE", image.object().info(CL_MEM_TYPE)?, desc.kind)?;
-    t.expect_eq("CL_IMAGE_FORMAT", image.info(CL_IMAGE_FORMAT)?, desc.format)?;
-    t.expect_eq("CL_IMAGE_ELEMENT_SIZE", image.info(CL_IMAGE_ELEMENT_SIZE)?, desc.pixel_bytes())?;
-    t.expect_eq("the width, height, depth and array size", &sizes[..], &expected[..])
+    let sizes = [
+        ("CL_IMAGE_WIDTH", CL_IMAGE_WIDTH),
+        ("CL_IMAGE_HEIGHT", CL_IMAGE_HEIGHT),
+        ("CL_IMAGE_DEPTH", CL_IMAGE_DEPTH),
+        ("CL_IMAGE_ARRAY_SIZE", CL_IMAGE_ARRAY_SIZE),
+    ];
+    for ((name, query), size) in sizes.into_iter().zip(expected) {
+        t.expect_answer(name, image.info(query), size)?;
+    }
+    t.expect_answer("CL_MEM_TYPE", image.object().info(CL_MEM_TYPE), desc.kind)?;
+    t.expect_answer("CL_IMAGE_FORMAT", image.info(CL_IMAGE_FORMAT), desc.format)?;
+    t.expect_answer("CL_IMAGE_ELEMENT_SIZE", image.info(CL_IMAGE_ELEMENT_SIZE), desc.pixel_bytes())?;
+    t.expect_slice("the pixels", &image.read(t.queue())?, &gather(&stored, layout, bytes))
 }
 
 fn longest(t: &Ctx, Longest { kind, axis }: Longest) -> Result<()> {
@@ -193,12 +208,13 @@ fn longest(t: &Ctx, Longest { kind, axis }: Longest) -> Result<()> {
         (Kind::Plane | Kind::Planes, 1) => CL_DEVICE_IMAGE2D_MAX_HEIGHT,
         _ => CL_DEVICE_IMAGE_MAX_ARRAY_SIZE,
     };
-    let length = t.device().info::<usize>(limit)?.min(1 << 16);
+    // A step along the axis has at most 36 bytes.
+    let length =
+        t.device().info::<usize>(limit)?.min(t.caps().max_alloc_size as usize / 64).clamp(1, 1 << 16);
     let small = kind.desc(Format::Uint8);
     let size = array::from_fn(|dim| if dim == axis { length } else { small.size[dim].min(3) });
-    let mut picture = Format::Uint8.track(t, ImageDesc { size, ..small }, CL_MEM_READ_WRITE)?;
     let region = size.map(|n| n.min(16));
     let strip = Window { origin: array::from_fn(|dim| size[dim] - region[dim]), region };
     let p = P { kind, format: Format::Uint8, part: Part::Inner, padded: false };
-    Verb::ALL.iter().try_for_each(|&verb| transfer(t, verb, Call::Event, p, &mut picture, strip))
+    each(t, p, ImageDesc { size, ..small }, strip, Verb::ALL.iter().map(|&verb| (verb, Call::Event)))
 }

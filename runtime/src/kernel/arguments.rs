@@ -55,6 +55,7 @@ pub fn register(suite: &mut Suite) {
         .run(capture);
     suite
         .test::<Wrong>("kernel_argument_errors", "An argument of the wrong index or size is refused.")
+        .of_misuse()
         .spec(SPEC)
         .kernel(|_| bytes_unit())
         .family(BYTES_FAMILY)
@@ -104,7 +105,7 @@ fn capture(t: &Ctx, p: Rebind) -> Result<()> {
     launch(&first)?;
     gate.complete()?;
     let (old, new) = (stirred(&inputs[0], 1), stirred(&inputs[source], salt));
-    t.expect_contents("the launch before the change", &to[0], &old)?;
-    t.expect_contents("the launch after the change", &to[1], &new)?;
+    t.go_on(t.expect_contents("the launch before the change", &to[0], &old))?;
+    t.go_on(t.expect_contents("the launch after the change", &to[1], &new))?;
     t.expect_contents("the first kernel's next launch", &to[2], if other.is_some() { &old } else { &new })
 }

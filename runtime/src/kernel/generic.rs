@@ -1,6 +1,6 @@
 //! Generic pointers into each address space.
 
-use harness::{base::Mismatch, prelude::*, types::compare::Wrong};
+use harness::{prelude::*, suite::Unsettled};
 
 axis! {
     /// With `Mixed`, neighbouring items point into different spaces.
@@ -15,7 +15,7 @@ axis! {
 }
 params! { struct P { space: Space, usage: Use } }
 
-const RESULTS: &str = "each item's result, local word and private word";
+const RESULTS: &str = "the results: each item's answer, local word and private word";
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -66,22 +66,16 @@ pub fn register(suite: &mut Suite) {
                 Slot::value(1_u32),
                 Slot::value(0_u32),
             ];
-            match t.verify(&kernel, &Range::groups(2, size), &slots) {
-                // NULL is due only where a driver cannot cast, and with one flat memory it always can.
-                Err(error) if p.usage == Use::ToOtherSpace && only_answers_differ(&error) => Err(
-                    t.inconclusive("to_global, to_local or to_private accepts a pointer into another space")
-                ),
-                verdict => verdict,
-            }
+            // With one flat memory a driver always can.
+            let why = "to_global, to_local and to_private need give NULL only where a driver cannot cast";
+            let includes = &|what: &str, index| p.usage == Use::ToOtherSpace && is_answer(what, index);
+            t.verify_except(&kernel, &Range::groups(2, size), &slots, Unsettled { why, includes })
         });
 }
 
-/// Whether the words in all three spaces are right, as far as the mismatches show.
-fn only_answers_differ(error: &anyhow::Error) -> bool {
-    let is_answer = |mismatch: &Mismatch| mismatch.index % 3 == 0;
-    error
-        .downcast_ref()
-        .is_some_and(|Wrong { what, first, .. }| what == RESULTS && first.iter().all(is_answer))
+/// Whether an element is what an item's use of its pointer returned, and none of the three words.
+fn is_answer(what: &str, index: usize) -> bool {
+    what == RESULTS && index.is_multiple_of(3)
 }
 
 #[cfg(test)]
@@ -90,10 +84,6 @@ mod tests {
 
     #[test]
     fn a_wrong_word_is_not_excused_with_a_wrong_answer() {
-        let excused = |what, got: [u32; 3]| {
-            only_answers_differ(&compare::equal(what, &got, &[1; 3]).unwrap_err().into())
-        };
-        assert!(excused(RESULTS, [7, 1, 1]));
-        assert!(!excused(RESULTS, [7, 0, 1]) && !excused("the global words", [7, 1, 1]));
+        assert!(is_answer(RESULTS, 3) && !is_answer(RESULTS, 4) && !is_answer("the global words", 0));
     }
 }

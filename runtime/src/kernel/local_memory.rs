@@ -50,7 +50,7 @@ fn sum(words: u32, size: u32, item: u32) -> u32 {
 fn gather(t: &Ctx, p: P) -> Result<()> {
     let (kernel, declared) = (t.kernel()?, p.source as usize);
     let used = || kernel.group_info().info::<u64>(CL_KERNEL_LOCAL_MEM_SIZE).map(|bytes| bytes as usize);
-    let free = t.caps().local_mem_size.saturating_sub(used()? + SLACK);
+    let free = t.caps().local_mem_size.saturating_sub(used()?.saturating_add(SLACK));
     let words = p.bytes.1.unwrap_or(free.min(4 << 20)) / 8;
     let arguments = 2 - declared;
     for index in 0..arguments {
@@ -63,10 +63,11 @@ fn gather(t: &Ctx, p: P) -> Result<()> {
     let sums = Vec::from_iter((0..GROUPS * size).map(|item| sum(words as u32, size as u32, item as u32)));
     let mut slots = vec![Slot::output("the sums", &sums), Slot::value(words as u32)];
     slots.extend(vec![Slot::local::<u32>(words); arguments]);
-    t.verify(&kernel, &Range::groups(GROUPS, size), &slots)?;
+    t.go_on(t.verify(&kernel, &Range::groups(GROUPS, size), &slots))?;
     let counted = used()?;
     t.expect(
         counted >= 8 * words,
-        format_args!("CL_KERNEL_LOCAL_MEM_SIZE is {counted} for arrays of {} bytes", 8 * words),
+        format_args!("CL_KERNEL_LOCAL_MEM_SIZE: {counted} for arrays of {} bytes", 8 * words),
     )
+    .impact(Impact::Query)
 }

@@ -27,7 +27,7 @@ pub fn register(suite: &mut Suite) {
             {
                 let out = t.poisoned_buffer::<u32>(1)?;
                 t.launch(&kernel, &Range::groups(1, 1), &[&out, argument])?;
-                t.expect_contents(&format!("what the kernel made of {what}"), &out, &[expected])?;
+                t.go_on(t.expect_contents(&format!("what the kernel made of {what}"), &out, &[expected]))?;
             }
             Ok(())
         });

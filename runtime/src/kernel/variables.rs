@@ -6,11 +6,12 @@ axis! { enum Shape { Scalar = "scalar", Array = "array", Large = "large", Struct
 params! { struct P { shape: Shape, initialised: bool } }
 
 impl Shape {
-    fn count(self) -> usize {
+    /// `limit` is the device's largest variable.
+    fn count(self, limit: usize) -> usize {
         match self {
             Self::Scalar => 1,
-            // The least that a device may allow.
-            Self::Large => (64 << 10) / 4,
+            // The least that a device may allow is "64 KB".
+            Self::Large => limit.clamp(64_000, 64 << 10) / 4,
             _ => 67,
         }
     }
@@ -29,7 +30,8 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn persist(t: &Ctx, p: P) -> Result<()> {
-    let (count, range) = (p.shape.count(), Range::groups(p.shape.count(), 1));
+    let count = p.shape.count(t.device().info(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE)?);
+    let range = Range::groups(count, 1);
     let unit = Unit::new(include_str!("variables.cl"))
         .define("SHAPE", p.shape.name().to_uppercase())
         .define("COUNT", count)

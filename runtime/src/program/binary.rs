@@ -14,6 +14,7 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<P>("program_binary", "A program made from another's binary builds and computes the same.")
         .spec("OpenCL_API#clCreateProgramWithBinary")
+        .needs(|_| Need::compiler())
         .cost(|_| 250)
         .run(round_trip);
     suite
@@ -22,6 +23,7 @@ pub fn register(suite: &mut Suite) {
             "A build follows its own source and options, not those of the build before.",
         )
         .spec("OpenCL_API#clBuildProgram")
+        .needs(|_| Need::compiler())
         .cost(|_| 250)
         .run(rebuild);
 }
@@ -42,7 +44,7 @@ fn round_trip(t: &Ctx, p: P) -> Result<()> {
         let binary = program.binary()?;
         t.expect(!binary.is_empty(), "a built program has no binary")?;
         let (loaded, status) = Program::from_binary(&context, &binary)?;
-        t.expect_eq("the binary's status", status, CL_SUCCESS)?;
+        t.expect_answer("binary_status", Ok(status), CL_SUCCESS)?;
         drop(binary);
         program = loaded;
         build(t, &program, &options)?;
@@ -66,7 +68,7 @@ fn rebuild(t: &Ctx, p: Again) -> Result<()> {
             (Program::from_text(t.context(), &text)?, "-D FACTOR=3", 3_u32.wrapping_neg());
     }
     build(t, &program, options)?;
-    let reported = program.build_info(t.device()).info_string(CL_PROGRAM_BUILD_OPTIONS)?;
-    t.expect_eq("CL_PROGRAM_BUILD_OPTIONS", reported.trim(), options)?;
+    let reported = program.build_info(t.device()).info_string(CL_PROGRAM_BUILD_OPTIONS);
+    t.expect_answer("CL_PROGRAM_BUILD_OPTIONS", reported.map(|text| text.trim().to_owned()), options.into())?;
     expect_runs(t, t.queue(), &program, factor)
 }

@@ -14,7 +14,13 @@ params! { struct P { mistake: Mistake } }
 pub fn register(suite: &mut Suite) {
     suite
         .test::<P>("program_errors", "A wrong program or kernel name is refused with the listed error.")
+        .of_misuse()
         .spec("OpenCL_API#_program_objects")
+        .needs(|p| match p.mistake {
+            Mistake::NotBuilt | Mistake::EmptyBinary | Mistake::JunkBinary => Need::nothing(),
+            Mistake::LinkNothing => Need::linker(),
+            _ => Need::compiler(),
+        })
         .cost(|_| 60)
         .run(|t, p| {
             let (program, options) = (whole(t.context())?, "-D FACTOR=3");
@@ -22,9 +28,10 @@ pub fn register(suite: &mut Suite) {
             match p.mistake {
                 Mistake::Syntax => {
                     expect(program.build("-D FACTOR=]"), CL_BUILD_PROGRAM_FAILURE)?;
-                    let status = program.build_info(t.device()).info::<i32>(CL_PROGRAM_BUILD_STATUS)?;
-                    t.expect_eq("CL_PROGRAM_BUILD_STATUS", status, CL_BUILD_ERROR)?;
-                    expect(program.kernel("scale").map(drop), CL_INVALID_PROGRAM_EXECUTABLE)
+                    let status = program.build_info(t.device()).info::<i32>(CL_PROGRAM_BUILD_STATUS);
+                    t.expect_answer("CL_PROGRAM_BUILD_STATUS", status, CL_BUILD_ERROR)?;
+                    let kernel = program.kernel("scale");
+                    t.expect_error("a kernel of a failed build", kernel, &[CL_INVALID_PROGRAM_EXECUTABLE])
                 }
                 Mistake::NotBuilt => expect(program.kernel("scale").map(drop), CL_INVALID_PROGRAM_EXECUTABLE),
                 Mistake::UnknownKernel => {

@@ -12,6 +12,7 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<P>("program_link", "Objects, libraries and their binaries link into a working program.")
         .spec("OpenCL_API#clLinkProgram")
+        .needs(|_| Need::compiler() & Need::linker())
         .cost(|_| 300)
         .run(link);
 }

@@ -28,24 +28,24 @@ fn build(t: &Ctx, program: &Program, options: &str) -> Result<()> {
 }
 
 fn expect_type(t: &Ctx, program: &Program, kind: u32) -> Result<()> {
-    t.expect_eq("CL_PROGRAM_BINARY_TYPE", program.build_info(t.device()).info(CL_PROGRAM_BINARY_TYPE)?, kind)
+    t.expect_answer(
+        "CL_PROGRAM_BINARY_TYPE",
+        program.build_info(t.device()).info(CL_PROGRAM_BINARY_TYPE),
+        kind,
+    )
 }
 
 /// The program is an executable whose kernel multiplies by `factor`.
 fn expect_runs(t: &Ctx, queue: &Queue, program: &Program, factor: u32) -> Result<()> {
     expect_type(t, program, CL_PROGRAM_BINARY_TYPE_EXECUTABLE)?;
-    let status = program.build_info(t.device()).info::<i32>(CL_PROGRAM_BUILD_STATUS)?;
-    t.expect_eq("CL_PROGRAM_BUILD_STATUS", status, CL_BUILD_SUCCESS)?;
-    t.expect_eq("CL_PROGRAM_KERNEL_NAMES", program.info_string(CL_PROGRAM_KERNEL_NAMES)?.as_str(), "scale")?;
+    let status = program.build_info(t.device()).info::<i32>(CL_PROGRAM_BUILD_STATUS);
+    t.expect_answer("CL_PROGRAM_BUILD_STATUS", status, CL_BUILD_SUCCESS)?;
+    t.expect_answer("CL_PROGRAM_KERNEL_NAMES", program.info_string(CL_PROGRAM_KERNEL_NAMES), "scale".into())?;
     let (kernel, values) = (program.kernel("scale")?, t.rng().vec::<u32>(64));
     let buffer = Buffer::from_slice(queue.context(), CL_MEM_READ_WRITE, &values)?;
     kernel.set_args(&[&buffer])?;
     queue.enqueue().kernel(&kernel, &Range::groups(values.len(), 1).offset(&[5]))?;
     let scaled =
         |(value, id): (&u32, u32)| value.wrapping_mul(factor).wrapping_add(7 + [10, 20, 30][id as usize % 3]);
-    t.expect_slice(
-        "the kernel's results",
-        &buffer.read(queue)?,
-        &Vec::from_iter(values.iter().zip(5..).map(scaled)),
-    )
+    t.expect_slice("the results", &buffer.read(queue)?, &Vec::from_iter(values.iter().zip(5..).map(scaled)))
 }

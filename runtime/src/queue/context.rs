@@ -16,17 +16,17 @@ pub fn register(suite: &mut Suite) {
             let mut contexts = (0..p.contexts).map(|_| t.new_context()).collect::<Result<Vec<_>, _>>()?;
             let platform = t.device().info::<usize>(CL_DEVICE_PLATFORM)?;
             while let Some(context) = contexts.pop() {
-                t.expect_eq("CL_CONTEXT_NUM_DEVICES", context.info(CL_CONTEXT_NUM_DEVICES)?, 1_u32)?;
-                t.expect_slice(
+                t.expect_answer("CL_CONTEXT_NUM_DEVICES", context.info(CL_CONTEXT_NUM_DEVICES), 1_u32)?;
+                t.expect_answer(
                     "CL_CONTEXT_DEVICES",
-                    &context.info_vec(CL_CONTEXT_DEVICES)?,
-                    &[t.device().raw() as usize],
+                    context.info_vec(CL_CONTEXT_DEVICES),
+                    vec![t.device().raw() as usize],
                 )?;
-                let properties = [CL_CONTEXT_PLATFORM as usize, platform, 0];
-                t.expect_slice(
+                let properties = vec![CL_CONTEXT_PLATFORM as usize, platform, 0];
+                t.expect_answer(
                     "CL_CONTEXT_PROPERTIES",
-                    &context.info_vec(CL_CONTEXT_PROPERTIES)?,
-                    &properties,
+                    context.info_vec(CL_CONTEXT_PROPERTIES),
+                    properties,
                 )?;
                 round_trip(t, &context)?;
             }

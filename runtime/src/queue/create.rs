@@ -44,6 +44,7 @@ pub fn register(suite: &mut Suite) {
         .run(create);
     suite
         .test::<Wrong>("queue_errors", "Properties that no queue can have, and wrong queries, are refused.")
+        .of_misuse()
         .spec(CALLS[1])
         .also_checks(&[CALLS[0], QUERIES])
         .needs(|p| {
@@ -56,7 +57,9 @@ pub fn register(suite: &mut Suite) {
         .cost(|_| 1)
         .run(|t, p| {
             let (result, codes) = attempt(t, p.mistake);
-            t.expect_error(p.mistake.name(), result, codes)
+            let verdict = t.expect_error(p.mistake.name(), result, codes);
+            // Before OpenCL 3.0 no error was listed for asking a queue on the host.
+            if p.mistake == Mistake::SizeQuery { t.since(3, 0, verdict) } else { verdict }
         });
     suite
         .test::<()>("queue_retain", "A queue lasts as long as any reference to it.")
@@ -91,12 +94,13 @@ fn create(t: &Ctx, p: P) -> Result<()> {
         // Never released; see `Ctx::idle_queue`.
         std::mem::forget(queue.clone());
     }
-    t.expect_eq("CL_QUEUE_CONTEXT", queue.info(CL_QUEUE_CONTEXT)?, context.raw() as usize)?;
-    t.expect_eq("CL_QUEUE_DEVICE", queue.info(CL_QUEUE_DEVICE)?, device.raw() as usize)?;
-    t.expect_eq("CL_QUEUE_PROPERTIES", queue.info(CL_QUEUE_PROPERTIES)?, bits)?;
-    t.expect(queue.info::<u32>(CL_QUEUE_REFERENCE_COUNT)? > 0, "CL_QUEUE_REFERENCE_COUNT was 0")?;
+    t.expect_answer("CL_QUEUE_CONTEXT", queue.info(CL_QUEUE_CONTEXT), context.raw() as usize)?;
+    t.expect_answer("CL_QUEUE_DEVICE", queue.info(CL_QUEUE_DEVICE), device.raw() as usize)?;
+    t.expect_answer("CL_QUEUE_PROPERTIES", queue.info(CL_QUEUE_PROPERTIES), bits)?;
+    let is_held = queue.info::<u32>(CL_QUEUE_REFERENCE_COUNT).map(|count| count > 0);
+    t.expect_answer("CL_QUEUE_REFERENCE_COUNT is positive", is_held, true)?;
     if t.caps().version >= Version(3, 0) {
-        t.expect_eq("CL_QUEUE_PROPERTIES_ARRAY", queue.info_vec::<u64>(CL_QUEUE_PROPERTIES_ARRAY)?, list)?;
+        t.expect_answer("CL_QUEUE_PROPERTIES_ARRAY", queue.info_vec::<u64>(CL_QUEUE_PROPERTIES_ARRAY), list)?;
     }
     let end = exercise(t, &queue)?.time(CL_PROFILING_COMMAND_END);
     if p.profiling {
@@ -134,7 +138,7 @@ fn retain(t: &Ctx) -> Result<()> {
     let count = || queue.info::<u32>(CL_QUEUE_REFERENCE_COUNT);
     let counts = [count()?, queue.while_retained(count)??, count()?];
     // The count is for finding leaks, and may include the driver's own references.
-    if counts != [counts[0], counts[0] + 1, counts[0]] {
+    if counts != [counts[0], counts[0].wrapping_add(1), counts[0]] {
         t.warn(format_args!("an idle queue's count went {counts:?} over a retain and a release"));
     }
     for _ in 0..4 {
@@ -142,7 +146,7 @@ fn retain(t: &Ctx) -> Result<()> {
         // If the queue was freed, this one is likely to take its place.
         let successor = Queue::new(t.context(), 0)?;
         t.expect(successor.raw() != queue.raw(), "a new queue has the handle of one that is still retained")?;
-        t.expect_eq("CL_QUEUE_PROPERTIES", queue.info(CL_QUEUE_PROPERTIES)?, CL_QUEUE_PROFILING_ENABLE)?;
+        t.expect_answer("CL_QUEUE_PROPERTIES", queue.info(CL_QUEUE_PROPERTIES), CL_QUEUE_PROFILING_ENABLE)?;
     }
     exercise(t, &queue).map(drop)
 }

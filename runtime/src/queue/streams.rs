@@ -85,7 +85,7 @@ fn multi_queue(t: &Ctx, p: Queues) -> Result<()> {
 }
 
 fn dependency(t: &Ctx, p: Dependency) -> Result<()> {
-    let (kernel, queue, align) = (t.kernel()?, t.queue(), t.caps().base_align);
+    let (kernel, queue, align) = (t.kernel()?, t.queue(), t.caps().base_align.max(64));
     let mut parent = p.backing.track(t, 4 * align)?;
     let (inner, window) = (parent.buffer().sub(0, align, 2 * align)?, align..3 * align);
     let outer = if p.alias == Alias::Parent {

@@ -23,6 +23,7 @@ pub fn register(suite: &mut Suite) {
             "device_timer",
             "The two timers count nanoseconds, each in one timebase for all its queries.",
         )
+        .impact(|p| if p.check == Check::Null { Impact::Misuse } else { Impact::Query })
         .spec("OpenCL_API#clGetDeviceAndHostTimer")
         .also_checks(&["OpenCL_API#clGetHostTimer"])
         .needs(|_| Need::opencl(2, 1) & Need::asking("device and host timers", has_timers))
@@ -70,7 +71,9 @@ fn around_pause(read: impl Fn() -> Result<u64>) -> Result<([u64; 2], u64)> {
 
 fn host(t: &Ctx) -> Result<()> {
     let times = [host_time(t)?, both(t)?[1], host_time(t)?];
-    t.check(in_order(&times, SLACK).context("clGetHostTimer, clGetDeviceAndHostTimer and the first again"))?;
+    t.go_on(t.check(
+        in_order(&times, SLACK).context("clGetHostTimer, clGetDeviceAndHostTimer and the first again"),
+    ))?;
     let (readings, most) = around_pause(|| host_time(t))?;
     t.check(counts_nanoseconds(readings, most, host_resolution(t)?))
 }
@@ -96,14 +99,18 @@ fn profiling(t: &Ctx) -> Result<()> {
         filled.time(CL_PROFILING_COMMAND_END)?,
         both(t)?[0],
     ];
-    let verdict = in_order(&times, SLACK + device_resolution(t)?);
+    let verdict = in_order(&times, SLACK.saturating_add(device_resolution(t)?));
     t.check(verdict.context("the device's timer, a command's start and end, and the timer again"))
 }
 
 fn null(t: &Ctx) -> Result<()> {
     let (device, invalid) = (t.device(), &[CL_INVALID_VALUE]);
-    t.expect_error("no place for the device's time", device.read_timers(None, Some(&mut 0)), invalid)?;
-    t.expect_error("no place for the host's time", device.read_timers(Some(&mut 0), None), invalid)?;
+    t.go_on(t.expect_error(
+        "no place for the device's time",
+        device.read_timers(None, Some(&mut 0)),
+        invalid,
+    ))?;
+    t.go_on(t.expect_error("no place for the host's time", device.read_timers(Some(&mut 0), None), invalid))?;
     t.expect_error("no place for the host's time alone", device.read_host_timer(None), invalid)
 }
 
@@ -120,7 +127,10 @@ fn counts_nanoseconds([first, second]: [u64; 2], most: u64, resolution: u64) -> 
     let (least, counted) = (PAUSE.as_nanos() as u64, i128::from(second) - i128::from(first));
     let allowed =
         i128::from(least / 2) - i128::from(resolution)..=2 * i128::from(most) + i128::from(resolution);
-    ensure!(allowed.contains(&counted), "the timer counted {counted} in {least} to {most} nanoseconds");
+    ensure!(
+        allowed.contains(&counted),
+        "the rate of the timer: it counted {counted} in {least} to {most} nanoseconds"
+    );
     Ok(())
 }
 

@@ -1,7 +1,12 @@
 //! The launches that `clEnqueueNDRangeKernel` must refuse.
 
 use super::{LAUNCH, functions::room_for_groups, shape::size_max};
+use crate::{
+    is_online,
+    refused::{expect_misuse_refused, expect_refusal},
+};
 use harness::{
+    cl::{ClResult, Enqueue},
     device::{Query, Version},
     kits::misuse::Misuse,
     prelude::*,
@@ -28,10 +33,12 @@ fn unit() -> Unit {
 }
 
 pub fn register(suite: &mut Suite) {
+    let online = is_online(suite.settings());
     suite
         .test::<P>("ndrange_errors", "A wrong launch is refused with the listed error, and runs nothing.")
+        .of_misuse()
         .spec(LAUNCH)
-        .needs(|p| match p.mistake {
+        .needs(move |p| match p.mistake {
             Mistake::ZeroSize | Mistake::NullSize => {
                 Need::that("OpenCL 2.0 or older", |caps| caps.version < Version(2, 1)).condition()
             }
@@ -43,6 +50,16 @@ pub fn register(suite: &mut Suite) {
                 room_for_groups() & few.condition()
             }
             Mistake::IndivisibleUniform => Need::opencl_c(2, 0) & room_for_groups(),
+            // Only in source does OpenCL C 1.2 rule out partial groups.
+            Mistake::Indivisible | Mistake::LastIndivisible if !online => {
+                let uniform = Need::asking(
+                    "a build from source, or a device without non-uniform work-groups",
+                    |device| Some(!device.caps.non_uniform_groups),
+                );
+                room_for_groups() & uniform.condition()
+            }
+            // An older driver may divide by it.
+            Mistake::ZeroGroup => room_for_groups() & Need::opencl(3, 1).condition(),
             _ => room_for_groups(),
         })
         .kernel(|p| match p.mistake {
@@ -51,30 +68,31 @@ pub fn register(suite: &mut Suite) {
         })
         .family("ndrange_errors")
         .timeout(30)
-        .run(|t, p| runs_nothing(t, |runs| refuse(t, p.mistake, runs)));
+        .run(|t, p| {
+            let runs = t.buffer(&[0_u32])?;
+            let (result, codes) = attempt(t, p.mistake, &runs)?;
+            expect_refusal(t, (p.mistake.name(), codes), result, || expect_none_ran(t, &runs))
+        });
     suite
         .test::<Common>("ndrange_command_errors", "A launch with a wrong queue or wait list is refused.")
+        .of_misuse()
         .spec(LAUNCH)
         .kernel(|_| unit().opencl_c_1_2())
         .family("ndrange_errors")
         .run(|t, p| {
-            runs_nothing(t, |runs| {
-                let kernel = t.kernel()?;
-                kernel.set_args(&[runs, &1_u32])?;
-                p.mistake.expect_refused(t, t.queue().enqueue(), |command| {
-                    command.kernel(&kernel, &Range::new(&[1])).map(drop)
-                })
-            })
+            let (kernel, runs) = (t.kernel()?, t.buffer(&[0_u32])?);
+            kernel.set_args(&[&runs, &1_u32])?;
+            let issue = |command: Enqueue| command.kernel(&kernel, &Range::new(&[1])).map(drop);
+            expect_misuse_refused(t, p.mistake, issue, || expect_none_ran(t, &runs))
         });
 }
 
-fn runs_nothing(t: &Ctx, attempt: impl FnOnce(&Guarded<u32>) -> Result<()>) -> Result<()> {
-    let runs = t.buffer(&[0_u32])?;
-    attempt(&runs)?;
-    t.expect_contents("the work-items that ran", &runs, &[0])
+fn expect_none_ran(t: &Ctx, runs: &Guarded<u32>) -> Result<()> {
+    t.expect_contents("the work-items that ran", runs, &[0])
 }
 
-fn refuse(t: &Ctx, mistake: Mistake, runs: &Guarded<u32>) -> Result<()> {
+/// Makes the wrong launch, and gives its result and the errors that may answer it.
+fn attempt(t: &Ctx, mistake: Mistake, runs: &Guarded<u32>) -> Result<(ClResult<()>, &'static [i32])> {
     use Mistake::*;
     let kernel = t.kernel_named(if mistake == NotRequiredSize { "pairs" } else { "test" })?;
     if !matches!(mistake, NoArguments | FirstArgumentUnset) {
@@ -85,15 +103,14 @@ fn refuse(t: &Ctx, mistake: Mistake, runs: &Guarded<u32>) -> Result<()> {
     }
     let (caps, one, command) = (t.caps(), Range::new(&[1]), t.queue().enqueue());
     let group = |size: &[usize]| Range::new(size).local(size);
-    let expect = |result, codes: &[i32]| t.expect_error(mistake.name(), result, codes);
-    let (range, codes): (Range, &[i32]) = match mistake {
-        NullKernel => return expect(command.null_kernel().map(drop), &[CL_INVALID_KERNEL]),
+    let (range, codes): (Range, &'static [i32]) = match mistake {
+        NullKernel => return Ok((command.null_kernel().map(drop), &[CL_INVALID_KERNEL])),
         NullSize => {
-            return expect(command.kernel_without_size(&kernel).map(drop), &[CL_INVALID_GLOBAL_WORK_SIZE]);
+            return Ok((command.kernel_without_size(&kernel).map(drop), &[CL_INVALID_GLOBAL_WORK_SIZE]));
         }
         ForeignKernel => {
             let queue = Queue::new(&t.new_context()?, 0)?;
-            return expect(queue.enqueue().kernel(&kernel, &one).map(drop), &[CL_INVALID_CONTEXT]);
+            return Ok((queue.enqueue().kernel(&kernel, &one).map(drop), &[CL_INVALID_CONTEXT]));
         }
         NoArguments | FirstArgumentUnset | LastArgumentUnset => (one, &[CL_INVALID_KERNEL_ARGS]),
         NoDimensions => (Range { dims: 0, ..one }, &[CL_INVALID_WORK_DIMENSION]),
@@ -109,17 +126,17 @@ fn refuse(t: &Ctx, mistake: Mistake, runs: &Guarded<u32>) -> Result<()> {
         NotRequiredSize => (group(&[4]), &[CL_INVALID_WORK_GROUP_SIZE]),
         GroupTooLarge => {
             let width = t.max_group_size(&kernel)?;
-            let height = kernel.max_group_size()? / width + 1;
+            let height = (kernel.max_group_size()? / width).saturating_add(1);
             if height > caps.max_item_sizes[1] {
                 return Err(t.skip("no group is too large in its total alone"));
             }
             (group(&[width, height]), &[CL_INVALID_WORK_GROUP_SIZE])
         }
         GroupTooLong => {
-            let depth = caps.max_item_sizes[2] + 1;
+            let depth = caps.max_item_sizes[2].saturating_add(1);
             let codes = &[CL_INVALID_WORK_ITEM_SIZE, CL_INVALID_WORK_GROUP_SIZE];
             (group(&[1, 1, depth]), if depth > kernel.max_group_size()? { codes } else { &codes[..1] })
         }
     };
-    expect(command.kernel(&kernel, &range).map(drop), codes)
+    Ok((command.kernel(&kernel, &range).map(drop), codes))
 }

@@ -101,8 +101,8 @@ pub fn register(suite: &mut Suite) {
         .cost(|_| 40)
         .run(|t, p| {
             let (probe, local) = (Probe::new(t, Build::Newest)?, required_size(p.dims));
-            let reported = probe.kernel.group_info().info(CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?;
-            t.expect_eq("CL_KERNEL_COMPILE_WORK_GROUP_SIZE", reported, local)?;
+            let reported = probe.kernel.group_info().info(CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+            t.expect_answer("CL_KERNEL_COMPILE_WORK_GROUP_SIZE", reported, local)?;
             let range = Range::new(&local.map(|size| size * 3)[..p.dims]).local(&local);
             probe.check(&p.offset.apply(range, t.caps()))
         });

@@ -4,7 +4,7 @@ use super::model::{self, Function};
 use anyhow::ensure;
 use harness::{device::Version, prelude::*};
 
-pub const VISITS: &str = "the runs of each work-item, then of those outside the range";
+pub const VISITS: &str = "the runs of each work-item: those outside the range last";
 
 axis! {
     /// How the program is built.
@@ -58,8 +58,10 @@ impl<'a> Probe<'a> {
     pub fn new(t: &'a Ctx<'a>, build: Build) -> Result<Self> {
         let has_2_0 = build != Build::Old && t.caps().opencl_c >= Version(2, 0);
         let functions = Function::ALL.iter().copied().filter(|f| has_2_0 || !f.is_of_2_0()).collect();
-        let (kernel, uniform) =
-            (t.kernel()?, !(build.allows_partial_groups() && t.caps().non_uniform_groups));
+        // Only in source does OpenCL C 1.2 rule out partial groups.
+        let may_be_partial =
+            build.allows_partial_groups() || build == Build::Old && !crate::is_online(t.settings());
+        let (kernel, uniform) = (t.kernel()?, !(may_be_partial && t.caps().non_uniform_groups));
         Ok(Self { t, limit: kernel.max_group_size()?, kernel, functions, uniform })
     }
 
@@ -100,7 +102,7 @@ impl<'a> Probe<'a> {
             t.check(legal_choice(&range, t.caps().max_group_size, self.uniform))?;
         }
         for (&function, got) in self.functions.iter().zip(&records) {
-            t.expect_slice(function.name(), got, &function.table(&range, dims_of(function)))?;
+            t.go_on(t.expect_slice(function.name(), got, &function.table(&range, dims_of(function))))?;
         }
         Ok(())
     }
@@ -115,9 +117,12 @@ pub fn place_slots(range: &Range) -> Vec<Slot> {
 fn legal_choice(range: &Range, limit: usize, uniform: bool) -> Result<()> {
     let local = range.group_size();
     let items = local.iter().fold(1_usize, |items, &size| items.saturating_mul(size));
-    ensure!((1..=limit).contains(&items), "the driver chose groups of {local:?}, but its limit is {limit}");
+    ensure!(
+        (1..=limit).contains(&items),
+        "the size of the chosen group: {local:?}, but the limit is {limit}"
+    );
     let divides = (0..3).all(|dim| range.global[dim].is_multiple_of(local[dim]));
-    ensure!(divides || !uniform, "the driver chose groups of {local:?}, which are not uniform");
+    ensure!(divides || !uniform, "the chosen group is not uniform: {local:?}");
     Ok(())
 }
 

@@ -28,6 +28,11 @@ pub fn register(suite: &mut Suite) {
             "kernel_group_info",
             "A kernel runs in the largest group that it reports, and wrong queries are refused.",
         )
+        .impact(|p| match p.query {
+            Query::Largest => Impact::Program,
+            Query::Required | Query::Hints => Impact::Query,
+            _ => Impact::Misuse,
+        })
         .spec("OpenCL_API#clGetKernelWorkGroupInfo")
         .needs(|p| {
             Need::asking("a device that is not custom", |device| {
@@ -47,6 +52,7 @@ pub fn register(suite: &mut Suite) {
             "kernel_suggested_size",
             "The suggested local size is the one that a launch without any gets.",
         )
+        .of_queries()
         .spec(clause)
         .needs(move |_| need())
         .kernel(move |_| unit())
@@ -58,6 +64,7 @@ pub fn register(suite: &mut Suite) {
             "kernel_suggested_size_errors",
             "No local size is suggested for a launch that cannot be made.",
         )
+        .of_misuse()
         .spec(clause)
         .needs(move |_| need())
         .kernel(move |_| unit())
@@ -80,14 +87,15 @@ fn ask(t: &Ctx, p: Asked) -> Result<()> {
             let (most, limit) = (kernel.max_group_size()?, t.caps().max_group_size);
             t.expect(
                 (1..=limit).contains(&most),
-                format_args!("the kernel takes {most} items, and the device {limit}"),
-            )?;
+                format_args!("CL_KERNEL_WORK_GROUP_SIZE: {most}, but the device takes {limit}"),
+            )
+            .impact(Impact::Query)?;
             let size = t.max_group_size(&kernel)?;
             expect_first_group(t, &kernel, &Range::groups(2, size), [size, 1, 1])
         }
-        Query::Required => t.expect_eq(
+        Query::Required => t.expect_answer(
             "CL_KERNEL_COMPILE_WORK_GROUP_SIZE",
-            info.info(CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?,
+            info.info(CL_KERNEL_COMPILE_WORK_GROUP_SIZE),
             [0_usize; 3],
         ),
         Query::Hints => {

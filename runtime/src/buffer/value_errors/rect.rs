@@ -1,6 +1,6 @@
 //! The regions and pitches that a rectangular command must refuse.
 
-use crate::buffer::rect::Verb;
+use crate::{buffer::rect::Verb, refused::expect_refusal};
 use harness::{cl::Pitched, device::Version, kits::tracked::Backing, prelude::*};
 
 const LEN: usize = 1024;
@@ -25,6 +25,7 @@ impl Rect {
 pub fn register(suite: &mut Suite) {
     suite
         .test::<Rect>("buffer_rect_errors", "A rectangular command with a wrong region or pitch is refused.")
+        .of_misuse()
         .spec("OpenCL_API#clEnqueueReadBufferRect")
         .keep(|p| p.mistake >= Wrong::ShortRow || p.side == Side::Source)
         .cost(|_| 1)
@@ -53,8 +54,9 @@ fn refuse(t: &Ctx, p: Rect) -> Result<()> {
     if result.is_ok() && p.may_be_accepted(t.caps().version) {
         return Err(t.inconclusive("the slice pitch was accepted, which is an error only from OpenCL 3.1 on"));
     }
-    t.expect_error(p.mistake.name(), result, &[CL_INVALID_VALUE])?;
-    subject.check(t, "the buffer after a refused call")
+    expect_refusal(t, (p.mistake.name(), &[CL_INVALID_VALUE]), result, || {
+        subject.check(t, "the buffer after a refused call")
+    })
 }
 
 #[cfg(test)]

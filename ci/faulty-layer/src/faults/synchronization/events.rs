@@ -80,6 +80,8 @@ pub fn faults() -> Vec<Fault> {
         ),
         INFO.fault("event_copy_type", "A buffer copy's event claims to be a write.")
             .mislabel(CL_COMMAND_COPY_BUFFER, CL_COMMAND_WRITE_BUFFER),
+        INFO.fault("event_image_write_type", "An image write's event claims to be a buffer write.")
+            .mislabel(CL_COMMAND_WRITE_IMAGE, CL_COMMAND_WRITE_BUFFER),
         INFO.fault("event_barrier_type", "A barrier's event claims to be a marker.")
             .mislabel(CL_COMMAND_BARRIER, CL_COMMAND_MARKER),
         INFO.fault("event_query_accepts_short_buffer", "A buffer that is too small is accepted.").recode(
