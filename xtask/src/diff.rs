@@ -62,15 +62,18 @@ fn differs((statuses, findings): &Change) -> bool {
     a != b || findings.iter().any(|only| !only.is_empty())
 }
 
-/// Prints the differences, and says whether there are none.
+/// Prints the differences, and says whether there are none. Runs that were stopped before any case ran do not agree.
 pub fn run(args: &Args) -> Result<bool> {
     let mut tests = BTreeMap::<String, BTreeMap<String, Compared>>::new();
-    let mut lines = Vec::new();
+    let (mut lines, mut idle, mut is_stopped) = (Vec::new(), Vec::new(), false);
     for (side, (letter, path)) in [("A", &args.a), ("B", &args.b)].into_iter().enumerate() {
-        let mut reader = Reader::open(path)?;
+        let (mut reader, mut ran) = (Reader::open(path)?, false);
         for record in &mut reader {
             let record = record?;
             let outcome = &record.outcome;
+            let is_unrun = outcome.status == Status::Missing && !outcome.is_error_of_the_suite();
+            ran |= !is_unrun && outcome.status != Status::Skip;
+            is_stopped |= is_unrun;
             let test = tests.entry(test_of(&record.name).into()).or_default();
             let case = test.entry(record.name.clone()).or_default();
             case.statuses[side] =
@@ -85,6 +88,8 @@ pub fn run(args: &Args) -> Result<bool> {
                 case.why = format!("{:.160}", outcome.summary());
             }
         }
+        idle.extend((!ran).then_some(letter));
+        is_stopped |= reader.lacking() > 0;
         lines.push(format!("{letter}: {}", reader.path.display()));
         let unfinished = (reader.lacking() > 0).then(|| text::unfinished(reader.lacking()));
         lines.extend(
@@ -113,9 +118,10 @@ pub fn run(args: &Args) -> Result<bool> {
     let different: usize = changes.iter().map(|(_, count)| **count).sum();
     lines
         .extend([String::new(), format!("{different} of {} differ", counted(counts.values().sum(), "case"))]);
+    lines.extend((!idle.is_empty()).then(|| format!("Nothing ran in {}", idle.join(" or "))));
     // A reader such as `head` may have had enough.
     let _ = lines.iter().try_for_each(|line| writeln!(io::stdout(), "{}", printable(line)));
-    Ok(different == 0)
+    Ok(different == 0 && (idle.is_empty() || !is_stopped))
 }
 
 /// The names of a test's cases with this change, and the first few reasons.

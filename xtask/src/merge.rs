@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 use harness::results::{
     Conditions, Header, Reader,
     baseline::{Baseline, Sources},
-    report::{self, Files, Reporter, Stream, folder, text},
+    report::{self, Detachable, Files, Reporter, Stream, folder, text},
 };
 use std::{
     collections::{BTreeMap, HashMap},
@@ -58,32 +58,38 @@ impl Part {
 }
 
 pub fn merge(args: &MergeArgs) -> Result<bool> {
-    let mut parts = args.shards.iter().map(|path| Part::read(path)).collect::<Result<Vec<_>>>()?;
-    let header = joined_header(&parts, args.mixed_devices)?;
-    let target = args.out.join(harness::results::FILE_NAME).canonicalize().ok();
-    ensure!(
-        !parts.iter().any(|part| part.path.canonicalize().ok() == target),
-        "--out {} holds one of the shards; name another folder",
-        args.out.display()
-    );
-    let baseline = Baseline::load(&args.known)?;
-    folder::clear(&args.out)?;
+    let out = &args.out;
+    if let Some(path) = args.shards.iter().find(|path| folder::would_displace(out, path)) {
+        bail!("--out {} holds one of the shards, {}; name another folder", out.display(), path.display());
+    }
+    let read = || -> Result<_> {
+        let parts = args.shards.iter().map(|path| Part::read(path)).collect::<Result<Vec<_>>>()?;
+        Ok((joined_header(&parts, args.mixed_devices)?, parts, Baseline::load(&args.known)?))
+    };
+    let (header, mut parts, baseline) = read().inspect_err(|_| {
+        // A refused merge must leave no report of an earlier one.
+        if out.is_dir() {
+            let _ = folder::lock(out).and_then(|_lock| folder::clear(out));
+        }
+    })?;
+    let _lock = folder::lock(out)?;
+    folder::clear(out)?;
     parts.sort_by_key(|part| part.header.shard.map(|shard| shard.index));
-    replay(&parts, &header, baseline, vec![Box::new(Files::create(&args.out, 0)?), report::console()])
+    let reporters = vec![Box::new(Files::create(out, 0)?), Detachable::boxed(report::console())];
+    replay(&parts, &header, baseline, reporters)
 }
 
 pub fn report(args: &ReportArgs) -> Result<bool> {
-    let (part, baseline) = (Part::read(&args.run)?, Baseline::load(&args.known)?);
+    // A refusal must leave no report of an earlier judgement.
+    let withdraw = |out: &Path| _ = folder::remove_reports(out);
+    let part = Part::read(&args.run).inspect_err(|_| args.out.iter().for_each(|out| withdraw(out)))?;
     let out = args.out.as_deref().or(part.path.parent()).unwrap_or(Path::new(""));
+    let baseline = Baseline::load(&args.known).inspect_err(|_| withdraw(out))?;
     std::fs::create_dir_all(out)?;
     report::write_reports(&part.path, &baseline, out)?;
-    let lacking = part.lacking;
-    ensure!(
-        lacking == 0,
-        "{}; {} shows the rest",
-        text::unfinished(lacking),
-        out.join("report.html").display()
-    );
+    let unfinished = text::unfinished(part.lacking);
+    ensure!(part.lacking == 0 || !part.names.is_empty(), "{}: {unfinished}", text::NOTHING_RAN);
+    ensure!(part.lacking == 0, "{unfinished}; {} shows the rest", out.join("report.html").display());
     replay(std::slice::from_ref(&part), &part.header, baseline, vec![report::console()])
 }
 

@@ -3,7 +3,12 @@
 use crate::{install, layout, left_out::LeftOut, shipped, survey};
 use anyhow::{Context, Result};
 use clap::Args;
-use harness::{cli, device::DeviceId, results::baseline::driver_of};
+use harness::{
+    cli,
+    device::DeviceId,
+    results::baseline::driver_of,
+    runner::{self, Options},
+};
 use std::{ffi::OsString, fs, path::PathBuf};
 
 /// What `run-all` takes beyond an area's options.
@@ -20,25 +25,35 @@ pub struct Extra {
 
 pub fn run(args: Vec<OsString>) -> Result<bool> {
     let command = clap::Command::new("run-all").about("Run the four areas of clverdict, with one summary");
-    let (mut options, extra): (_, Extra) = cli::parse(command, [vec!["run-all".into()], args].concat());
+    let (mut options, extra): (_, Extra) = cli::parse_run(command, [vec!["run-all".into()], args].concat());
     options.given.retain(|arg| arg != "--install" && arg != "--known-faults");
-    if extra.install && harness::runner::devices::find(None).is_err() {
+    let prepared = prepare(&mut options, &extra).and_then(|is_judged| Ok((is_judged, layout::areas()?)));
+    if prepared.is_err() && !options.only_lists() {
+        runner::withdraw(options.out.as_deref(), options.resume);
+    }
+    let (is_judged, areas) = prepared?;
+    if is_judged { runner::run(&options, &areas) } else { survey::run(options, &areas) }
+}
+
+/// Installs a driver and adds its baseline, as far as `extra` asks. Says whether failures are to fail the run.
+fn prepare(options: &mut Options, extra: &Extra) -> Result<bool> {
+    if extra.install && runner::devices::find(None).is_err() {
         install::first_driver(&mut LeftOut::default())?;
     }
     if extra.known_faults && !options.only_lists() {
-        match shipped_baseline(&harness::runner::devices::find(options.device.as_deref())?.device.id)? {
+        match shipped_baseline(&runner::devices::find(options.device.as_deref())?.device.id)? {
             Some(folder) => {
                 options.given.extend(["--baseline".into(), folder.clone().into()]);
                 options.known.baseline.insert(0, folder);
             }
             // With `--in-process` an area's own binary takes over.
             None if extra.install && options.known.baseline.is_empty() && !options.in_process => {
-                return survey::run(options, &layout::areas()?);
+                return Ok(false);
             }
             None => eprintln!("No baseline is shipped for this driver, so every failure counts."),
         }
     }
-    harness::runner::run(&options, &layout::areas()?)
+    Ok(true)
 }
 
 /// The shipped baseline whose `driver.txt` begins the device's `PLATFORM DRIVER_VERSION`.

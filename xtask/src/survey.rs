@@ -4,7 +4,7 @@
 use crate::layout;
 use anyhow::Result;
 use harness::{
-    base::{Status, sys},
+    base::{Status, shell, sys},
     results::{
         Header, Record,
         baseline::Verdict,
@@ -94,7 +94,7 @@ impl Reporter for Survey {
         self.is_sound.set(mishap.is_none());
         let ending = match mishap {
             Some(mishap) => format!("The run itself went wrong, and fails: {}", text::printable(&mishap)),
-            None => unjudged(summary, &self.out)?,
+            None => unjudged(summary, &self.out),
         };
         let details = format!("The details are in {}", self.out.join("report.html").display());
         let account = [findings(summary), text::totals(summary), vec![details]].concat().join("\n");
@@ -115,17 +115,16 @@ fn findings(summary: &Summary) -> Vec<String> {
 }
 
 /// The last lines, which must keep anyone from taking the exit status for a pass.
-fn unjudged(summary: &Summary, out: &Path) -> Result<String> {
-    let quoted = |word: &str| shlex::try_quote(word).map(String::from);
+fn unjudged(summary: &Summary, out: &Path) -> String {
     let program = match layout::checkout() {
         Ok(_) => "cargo xtask".into(),
-        Err(_) => quoted(&env::args_os().next().unwrap_or_default().to_string_lossy())?,
+        Err(_) => shell::join(env::args_os().next()),
     };
-    Ok(format!(
+    format!(
         "To fail on changes, make this run your baseline, and add `--baseline my-baseline` to later runs:\n  \
          {program} baseline {} --baseline my-baseline\n\
          NOT JUDGED: this driver has no baseline, so the exit status is 0 with {}. Do not gate CI on it.",
-        quoted(&out.to_string_lossy())?,
+        shell::join([out]),
         counted(summary.all.count(Verdict::is_new_failure), "failing case"),
-    ))
+    )
 }

@@ -57,6 +57,88 @@ fn merge_refuses_a_missing_repeated_foreign_or_unfinished_shard() {
 }
 
 #[test]
+fn merge_never_displaces_its_input() {
+    let place = Place::new();
+    place.expect(&format!("{RUN} --out mp; ./test_mock --host passes --out mp"), 0, "3 Pass");
+    let files = || ["mp/previous.jsonl", "mp/results.jsonl", "mp/junit.xml"].map(|name| place.read(name));
+    let before = files();
+    place.expect("ln -s mp/previous.jsonl link", 0, "");
+    for shards in ["mp/previous.jsonl", "link", "mp", "absent mp"] {
+        place.expect(&format!("./clverdict merge {shards} --out mp"), 1, "holds one of the shards");
+        assert_eq!(files(), before);
+    }
+    // Nothing takes its place if the last run could not start.
+    place.expect("./test_mock pases --out mp; ./clverdict merge mp/previous.jsonl --out mp", 0, "3 Pass");
+}
+
+#[test]
+fn a_command_that_is_refused_leaves_no_green_report() {
+    let place = Place::new();
+    for (line, results) in [
+        ("merge absent --out out", "previous"),
+        ("merge green green --out out", "previous"),
+        ("merge green --baseline absent.csv --out out", "previous"),
+        ("report out --baseline absent.csv", "results"),
+        ("report absent --out out", "results"),
+        ("run-all --known-faults --out out", "previous"),
+        ("run-all --known-faults --resume --out out", "results"),
+    ] {
+        place.expect("rm -rf out; ./test_mock --host passes --out green && cp -R green out", 0, "");
+        place.expect(&format!("OPENCL_DYLIB_PATH=/no/such.so ./clverdict {line}"), 1, "error: ");
+        let check = format!("! ls out | grep -E 'xml|html' && cmp green/results.jsonl out/{results}.jsonl");
+        place.expect(&format!("{check} # {line}"), 0, "");
+    }
+}
+
+#[test]
+fn every_command_says_that_nothing_ran() {
+    let place = Place::new();
+    let runs =
+        "./test_mock --host passes --shard 9/9 --out empty && ./test_mock --host kernels --out skipped";
+    place.expect(&format!("{runs} && head -1 skipped/results.jsonl > killed"), 0, "");
+    for (line, code, part) in [
+        ("diff empty empty", 0, "Nothing ran in A or B"),
+        ("diff skipped skipped", 0, "Nothing ran in A or B"),
+        ("diff killed killed", 1, "Nothing ran in A or B"),
+        ("report empty", 0, "Nothing ran: this run has no cases\nSKIPPED 0 of 0 tests."),
+        ("report killed", 1, "Nothing ran"),
+        ("merge skipped --out all", 0, "Nothing ran, so nothing was checked\nSKIPPED 1 of 1 tests."),
+    ] {
+        place.expect(&format!("./clverdict {line}"), code, part);
+    }
+    assert!(place.read("empty/junit.xml").contains("Nothing ran"));
+    assert!(
+        !place
+            .expect("script -qec './test_mock --host kernels' /dev/null", 0, "Nothing ran")
+            .contains("SKIPPED")
+    );
+}
+
+#[test]
+fn a_replay_command_runs_wherever_it_is_printed_and_whatever_the_path() {
+    let place = Place::new();
+    let folder = r#"d=$(printf '\303\251 FAILED\047%%\377')"#;
+    let run = r#"./"$d"/mock --host fails.n=1 --out out"#;
+    place.expect(&format!(r#"{folder}; mkdir "$d" && cp test_mock "$d/mock""#), 0, "");
+    let piped = place.expect(&format!("{folder}; {run}"), 1, "");
+    let terminal = place.expect(&format!("{folder}; export d; script -qec '{run}' /dev/null"), 1, "");
+    let junit = place.read("out/junit.xml").replace("&quot;", "\"").replace("&apos;", "'");
+    let evidence = place.read("out/evidence/mock.fails.n=1/failure.txt");
+    let page = place.read("out/report.html");
+    let mut strings =
+        serde_json::Deserializer::from_str(page.split_once("\"replay\":").unwrap().1).into_iter::<String>();
+    let page = format!("replay: {}", strings.next().unwrap().unwrap());
+    // The first release stored the path as it is.
+    let old =
+        r#"cp -R "$d" é && sed 's|"replay":.* --host|"replay":"./é/mock --host|' out/results.jsonl > old"#;
+    let old = place.expect(&format!("{folder}; {old} && ./clverdict report old"), 1, "");
+    for text in [piped, terminal, junit, evidence, page, old] {
+        let command = text.split_once("replay: ").expect(&text).1.lines().next().unwrap();
+        place.expect(command, 1, "sums: 1 of 3 wrong");
+    }
+}
+
+#[test]
 fn a_written_baseline_passes_its_run_and_notices_a_fix() {
     let place = Place::new();
     place.expect(&format!("{RUN} --out run"), 1, "1 Crash");
@@ -69,11 +151,12 @@ fn a_written_baseline_passes_its_run_and_notices_a_fix() {
     place.expect(&format!("{RUN} --baseline known"), 0, "only known faults");
     place.expect("./clverdict baseline run --baseline known", 0, "agrees");
 
-    place.expect("sed 's/\"Crash\"/\"Pass\"/' run/results.jsonl > fixed", 0, "");
+    place.expect(r#"sed 's/"Crash".*/"Pass","seconds":1}/' run/results.jsonl > fixed"#, 0, "");
     place.expect("./clverdict diff run fixed", 1, "Crash in A, Pass in B: 1 case\n  mock.crashes.n=1\n");
     place.expect("./clverdict report fixed --baseline known --out again", 1, "1 unexpected pass");
     assert!(place.read("again/junit.xml").contains("UnexpectedPass"));
-    place.expect("./clverdict baseline run fixed --baseline known", 0, "flake list:\n  mock.crashes.n=1");
+    let flake = "flake list:\n  #known-findings: program/crash\n  ^mock\\.crashes\\.n=1$\n";
+    place.expect("./clverdict baseline run fixed --baseline known", 0, flake);
     place.expect("./clverdict baseline fixed --baseline known", 0, "- mock.crashes.n=1,Crash");
 }
 

@@ -37,28 +37,76 @@ fn a_passing_run_is_ascii_and_never_says_the_failing_word() {
 }
 
 #[test]
-fn deqp_runner_reads_each_test() {
+fn a_run_that_checks_nothing_says_so() {
+    for (args, end) in [
+        ("kernels returns_early", "Nothing ran, so nothing was checked\nSKIPPED 2 of 2 tests.\n"),
+        ("skips.n=1", "Nothing ran, so nothing was checked\nSKIPPED 1 of 1 tests.\n"),
+        ("passes --shard 9/9", "Nothing ran: this run has no cases\nSKIPPED 0 of 0 tests.\n"),
+    ] {
+        let ran = run(mock(args).arg("--host"));
+        assert!(
+            ran.code == Some(0) && ran.stdout.ends_with(end) && !ran.stdout.contains("PASSED"),
+            "{}",
+            ran.stdout
+        );
+    }
+}
+
+#[test]
+fn an_option_may_be_repeated() {
+    let ran = run(&mut mock("passes -w -w --wimpy -host -host -t 2 -t 1 --seed 1 --seed 2"));
+    assert!(ran.code == Some(0) && ran.stdout.contains("wimpy mode, seed 2"), "{}", ran.stderr);
+    let ran = run(&mut mock("--list-cases passes --exclude passes.n=0 --exclude passes.n=1"));
+    assert_eq!(ran.stdout, "mock.passes.n=2\n");
+}
+
+/// Has deqp-runner run `list`, and checks that it gives each of `rows`, and calls nothing a flake.
+#[track_caller]
+fn assert_deqp_runner_gives(list: &str, options: &[&str], rows: &[&str]) {
     let root = tempfile::tempdir().unwrap();
     let suite = root.path().join("test_conformance");
     fs::create_dir_all(suite.join("mock")).unwrap();
     std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_test_mock"), suite.join("mock/test_mock")).unwrap();
-    // With several workers the tests end in any order, which deqp-runner takes for a flake when it reruns them.
-    fs::write(
-        suite.join("list.csv"),
-        "Good,mock/test_mock -host passes\nBad,mock/test_mock -host --jobs 1 warns crashes\n",
-    )
-    .unwrap();
+    fs::write(suite.join("list.csv"), list).unwrap();
     fs::write(
         root.path().join("suite.toml"),
         format!("[[cl_cts]]\ncl_folder = {:?}\nprofile = \"list.csv\"\n", root.path()),
     )
     .unwrap();
     let mut runner = Command::new("deqp-runner");
-    let ran = run(runner.current_dir(&root).args(["suite", "--suite", "suite.toml", "--output", "out"]));
+    runner.current_dir(&root).args(["suite", "--suite", "suite.toml", "--output", "out"]);
+    let ran = run(runner.args(options));
     let results = fs::read_to_string(root.path().join("out/results.csv")).expect(&ran.stderr);
-    for row in ["Good,Pass,", "Good@passes,Pass,", "Bad,Fail,", "Bad@warns,Pass,", "Bad@crashes,Fail,"] {
+    for row in rows {
         assert!(results.lines().any(|line| line.starts_with(row)), "no {row} in\n{results}");
     }
+    assert!(!results.contains("Flake"), "{results}");
+}
+
+#[test]
+fn deqp_runner_reads_each_test() {
+    assert_deqp_runner_gives(
+        "Good,mock/test_mock -host passes\nBad,mock/test_mock -host warns crashes fails passes\n\
+         Idle,mock/test_mock -host kernels\n",
+        &[],
+        &[
+            "Good,Pass,",
+            "Good@passes,Pass,",
+            "Bad,Fail,",
+            "Bad@warns,Pass,",
+            "Bad@crashes,Fail,",
+            "Idle,Skip,",
+        ],
+    );
+}
+
+#[test]
+fn deqp_runner_outwaits_a_hang_that_lasts_as_long_as_its_timer() {
+    assert_deqp_runner_gives(
+        "Area,mock/test_mock -host --jobs 1 --timeout 6 hangs passes\n",
+        &["--timeout", "6"],
+        &["Area,Fail,", "Area@hangs,Fail,", "Area@passes,Pass,"],
+    );
 }
 
 #[test]

@@ -66,3 +66,64 @@ fn resume_refuses_another_run_and_leaves_it_alone() {
         assert!(records(out.path()).len() == 3 && out.path().join("report.html").exists());
     }
 }
+
+#[test]
+fn a_run_that_cannot_start_leaves_no_green_file_and_loses_no_result() {
+    for (args, results) in [
+        ("passes", "previous.jsonl"),
+        ("passes --resume", "results.jsonl"),
+        ("--host passes --resume --baseline absent.csv", "results.jsonl"),
+        ("--host passes --shard 0/1", "results.jsonl"),
+        ("--host passes --reusme", "results.jsonl"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let run_here = |args: &str| {
+            let variables =
+                [("CL_CONFORMANCE_RESULTS_FILENAME", "cts.json"), ("OPENCL_DYLIB_PATH", "/no/such.so")];
+            run(mock(args).args(["--out", "."]).envs(variables).current_dir(&folder)).code
+        };
+        let read = |name| fs::read(folder.path().join(name)).ok();
+        assert_eq!(run_here("--host passes"), Some(0));
+        let old = ["results.jsonl", "cts.json"].map(read);
+        assert_eq!([run_here(args), run_here(args)], [Some(1); 2]);
+        assert_eq!(
+            ["junit.xml", "report.html", "results.csv", "cts.json"].map(read),
+            [const { None }; 4],
+            "{args}"
+        );
+        assert_eq!([results, "cts.json.previous"].map(read), old, "{args}");
+        assert_eq!((run_here("--host passes --resume"), read("cts.json.previous")), (Some(0), None));
+    }
+}
+
+#[test]
+fn resume_names_a_damaged_line_and_keeps_the_file() {
+    let out = tempfile::tempdir().unwrap();
+    let path = out.path().join("results.jsonl");
+    run_into(out.path(), "passes");
+    let damaged = fs::read_to_string(&path).unwrap().replacen("\"Pass\"", "\"Past\"", 1);
+    fs::write(&path, &damaged).unwrap();
+    let ran = run_into(out.path(), "--resume passes");
+    assert!(ran.stderr.starts_with(&format!("error: {}:2: ", path.display())), "{}", ran.stderr);
+    assert_eq!(fs::read_to_string(&path).unwrap(), damaged);
+}
+
+#[test]
+fn a_run_that_wrote_nothing_does_not_displace_the_one_before() {
+    let out = tempfile::tempdir().unwrap();
+    run_into(out.path(), "fails");
+    let results = fs::read(out.path().join("results.jsonl")).unwrap();
+    run_into(out.path(), "no_such_test");
+    fs::write(out.path().join("results.jsonl"), "").unwrap();
+    run_into(out.path(), "passes");
+    assert_eq!(fs::read(out.path().join("previous.jsonl")).unwrap(), results);
+}
+
+#[test]
+fn resume_of_a_finished_run_says_that_nothing_ran() {
+    let out = tempfile::tempdir().unwrap();
+    assert!(!run_into(out.path(), "--resume passes skips").stdout.contains("Nothing ran"));
+    let ran = run_into(out.path(), "--resume passes skips");
+    assert_eq!(ran.code, Some(0));
+    assert!(ran.stdout.contains("Nothing ran this time: --resume kept 5 results"), "{}", ran.stdout);
+}

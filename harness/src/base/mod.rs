@@ -6,6 +6,7 @@ pub(crate) mod name;
 pub(crate) mod outcome;
 mod rng;
 pub(crate) mod settings;
+pub mod shell;
 pub mod sys;
 pub(crate) mod threads;
 pub mod tool;

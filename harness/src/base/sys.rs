@@ -1,5 +1,6 @@
 //! Everything that is particular to the operating system. Only Unix is implemented.
 
+use signal_hook::consts::{SIGHUP, SIGKILL, TERM_SIGNALS};
 use std::{
     env,
     ffi::OsString,
@@ -7,10 +8,13 @@ use std::{
     io,
     os::{
         fd::{AsFd, AsRawFd, OwnedFd},
-        unix::{fs::FileExt, process::CommandExt},
+        unix::{
+            fs::FileExt,
+            process::{CommandExt, ExitStatusExt},
+        },
     },
     path::PathBuf,
-    process::{Child, Command},
+    process::{Child, Command, ExitStatus},
     sync::{
         Arc, LazyLock, Once,
         atomic::{AtomicBool, Ordering},
@@ -76,13 +80,30 @@ pub(crate) fn set_own_environment(variables: Vec<(String, OsString)>) {
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// Turns Ctrl-C and termination requests into [`interrupted`]. A second one must not kill, since `timeout`
-/// sends two.
+/// Turns Ctrl-C, termination requests and the loss of the terminal into [`interrupted`]. A second one must not
+/// kill, since `timeout` sends two.
 pub fn catch_interrupts() -> io::Result<()> {
-    for &signal in signal_hook::consts::TERM_SIGNALS {
+    // Under `nohup` a run outlives its terminal.
+    let hang_up = (!is_ignored(SIGHUP)).then_some(&SIGHUP);
+    for &signal in TERM_SIGNALS.iter().chain(hang_up) {
         signal_hook::flag::register(signal, INTERRUPTED.clone())?;
     }
     Ok(())
+}
+
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills in the present one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// Whether a process ended by a signal that people and CI systems send to end a job. A handler that catches one
+/// exits, by custom, with 128 more.
+pub(crate) fn was_told_to_end(status: ExitStatus) -> bool {
+    let signal = status.signal().or(status.code().map(|code| code - 128));
+    signal.is_some_and(|signal| TERM_SIGNALS.contains(&signal) || [SIGHUP, SIGKILL].contains(&signal))
 }
 
 /// Stops the run as Ctrl-C would.

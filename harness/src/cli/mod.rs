@@ -11,25 +11,54 @@ use crate::{
 };
 use anyhow::Result;
 use clap::{Args, FromArgMatches};
-use std::{env, ffi::OsString, process::ExitCode};
+use std::{
+    env,
+    ffi::OsString,
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+};
 
 /// Parses the options of a run together with a program's own. A mistake ends the process with status 1.
 pub fn parse<Extra: Args + FromArgMatches>(
     command: clap::Command,
     args: Vec<OsString>,
 ) -> (runner::Options, Extra) {
+    try_parse(command, &args).unwrap_or_else(|error| exit_with(&error))
+}
+
+/// [`parse`], for a command that goes on to run cases. A mistake leaves no report of the run before.
+pub fn parse_run<Extra: Args + FromArgMatches>(
+    command: clap::Command,
+    args: Vec<OsString>,
+) -> (runner::Options, Extra) {
+    try_parse(command, &args).unwrap_or_else(|error| {
+        let words = Vec::from_iter(cts::respell(&args).map(|arg| arg.into_string().unwrap_or_default()));
+        if error.use_stderr() && !words.iter().any(|word| word.starts_with("--list")) {
+            let out = words.iter().enumerate().rev().find_map(|(index, word)| match word.as_str() {
+                "--out" => args.get(index + 1).map(Path::new),
+                word => word.strip_prefix("--out=").map(Path::new),
+            });
+            // The results stay where they are, since the mistake may be a misspelt `--resume`.
+            runner::withdraw(out, true);
+        }
+        exit_with(&error)
+    })
+}
+
+fn try_parse<Extra: Args + FromArgMatches>(
+    command: clap::Command,
+    args: &[OsString],
+) -> Result<(runner::Options, Extra), clap::Error> {
     let about = command.get_about().cloned().unwrap_or_default();
     let command = Extra::augment_args(runner::Options::augment_args(command).next_help_heading("Other"));
-    let parsed =
-        command.about(about).version(env!("CARGO_PKG_VERSION")).try_get_matches_from(cts::respell(&args));
-    let parsed = parsed.and_then(|matches| {
-        Ok((runner::Options::from_arg_matches(&matches)?, Extra::from_arg_matches(&matches)?))
-    });
-    let (mut options, extra) = parsed.unwrap_or_else(|error| exit_with(&error));
-    if let Err(error) = cts::apply(&mut options, |name| env::var(name).ok()) {
-        exit_with(&clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{error:#}\n")));
-    }
-    (runner::Options { given: args[1..].into(), ..options }, extra)
+    // As in the CTS, an option may be repeated, and its last value holds.
+    let command = command.about(about).version(env!("CARGO_PKG_VERSION")).args_override_self(true);
+    let matches = command.try_get_matches_from(cts::respell(args))?;
+    let mut options = runner::Options::from_arg_matches(&matches)?;
+    cts::apply(&mut options, |name| env::var(name).ok())
+        .map_err(|error| clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{error:#}\n")))?;
+    Ok((runner::Options { given: args[1..].into(), ..options }, Extra::from_arg_matches(&matches)?))
 }
 
 /// Prints help or a mistake in the arguments, and exits with 0 or 1.
@@ -44,7 +73,8 @@ pub fn exit_code(result: Result<bool>) -> ExitCode {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            // The error may be that the terminal is gone.
+            let _ = writeln!(io::stderr(), "error: {error:#}");
             ExitCode::FAILURE
         }
     }
@@ -66,7 +96,7 @@ pub fn main_with<Extra: Args + FromArgMatches>(
 ) -> ExitCode {
     runner::serve_if_asked(area, register);
     let command = clap::Command::new(format!("test_{area}")).about(format!("The {area} tests of clverdict"));
-    let (options, extra) = parse(command, env::args_os().collect());
+    let (options, extra) = parse_run(command, env::args_os().collect());
     exit_code(tool(&options, extra).unwrap_or_else(|| {
         runner::run(&options, &[Area { program: env::current_exe()?, linked: Some((area, register)) }])
     }))

@@ -2,7 +2,7 @@
 
 use super::{Conditions, FORMAT, Header, Record};
 use crate::base::{digest, name::is_word};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, de::DeserializeOwned};
 use std::{
     collections::HashSet,
@@ -14,7 +14,7 @@ use std::{
 /// The file's name in the folder of `--out`.
 pub const FILE_NAME: &str = "results.jsonl";
 /// The most bytes of a line.
-const LINE_LIMIT: u64 = 32 << 20;
+pub(super) const LINE_LIMIT: u64 = 32 << 20;
 
 /// An open results file. It yields the records; a last line that a crash cut short is no record and no error.
 pub struct Reader {
@@ -43,7 +43,7 @@ impl Lines {
                 Ok(value) => return Ok(Some(value)),
                 Err(error) if !line.ends_with(b"\n") && self.may_be_cut(&error) => return Ok(None),
                 Err(_) if json.is_empty() => {}
-                Err(error) => return Err(error).context("this is no line of a results.jsonl"),
+                Err(error) => bail!("this is no line of a results.jsonl: {}", fault(json, &error)),
             }
         }
     }
@@ -55,12 +55,26 @@ impl Lines {
 
     fn header(&mut self) -> Result<Option<(Header, Conditions)>> {
         let Some(line) = self.next::<serde_json::Value>()? else { return Ok(None) };
-        let format = line["format"].as_u64().context("this is not the header of a results.jsonl")?;
+        let format = line["format"].as_u64();
+        let format =
+            format.context("this is not the header of a results.jsonl, whose format is a whole number")?;
         ensure!(
             format <= FORMAT.into(),
             "these results have format {format}, and this clverdict reads up to {FORMAT}; use a newer one"
         );
-        Ok(Some((Header::deserialize(&line)?, Conditions::deserialize(&line)?)))
+        let header =
+            Header::deserialize(&line).and_then(|header| Ok((header, Conditions::deserialize(&line)?)));
+        Ok(Some(header.context("the header is damaged")?))
+    }
+}
+
+/// What is wrong with a line. The parser has seen it alone, and so calls every line the first.
+fn fault(line: &[u8], error: &serde_json::Error) -> String {
+    match line {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "it is UTF-16; save it as UTF-8".into(),
+        _ if line.contains(&b'\r') => "the lines end in CR alone; save them with LF or CRLF".into(),
+        [b'{', .., b'}'] => error.to_string().replace("line 1 column", "column"),
+        _ => "each line must be one whole JSON object".into(),
     }
 }
 

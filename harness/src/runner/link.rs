@@ -31,6 +31,8 @@ use std::{
 const TICK: Duration = Duration::from_millis(50);
 /// The deadline of a request that builds and runs nothing. Some drivers take seconds to start.
 const SET_UP: Duration = Duration::from_secs(120);
+/// How much later than a worker the supervisor may get a signal that is sent to all processes of the run.
+const SIGNAL_LAG: Duration = Duration::from_secs(2);
 
 /// How to start a worker.
 #[derive(Clone)]
@@ -250,6 +252,11 @@ impl Link {
                 None
             })
         });
+        let start = Instant::now();
+        while status.is_some_and(sys::was_told_to_end) && !sys::interrupted() && start.elapsed() < SIGNAL_LAG
+        {
+            thread::sleep(TICK);
+        }
         Fault::Died(status.map_or("closed its channel".into(), |status| format!("died ({status})")))
     }
 

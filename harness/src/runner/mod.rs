@@ -16,7 +16,7 @@ pub(crate) mod worker;
 
 pub use link::{Launcher, Link};
 pub use options::Options;
-pub use run::{Area, list, run, run_with_console};
+pub use run::{Area, list, run, run_with_console, withdraw};
 pub use sandbox::Sandbox;
 pub use select::select;
 pub use worker::serve_if_asked;

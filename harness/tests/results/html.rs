@@ -1,7 +1,10 @@
 //! `report.html`, as Chromium draws it. `CHROMIUM` names the browser if it is not `chromium` on `PATH`.
 
 use crate::{failure_full_of_markup, record, reported, sample_report};
-use harness::base::Status;
+use harness::{
+    base::{Finding, Impact, Outcome, Status},
+    results::Record,
+};
 use regex::Regex;
 use std::{env, fs, os::unix::fs::MetadataExt, path::Path, process::Command};
 
@@ -92,4 +95,37 @@ fn a_hundred_thousand_cases_make_a_small_page_that_can_be_searched() {
         &["Every case of 100 tests with scope=s7", "1,000 cases found", "Show more (950 left)"],
     );
     assert!(markup.matches('<').count() < 10_000);
+}
+
+#[test]
+fn findings_are_listed_and_errors_of_the_suite_stand_apart() {
+    let mut failure = record("demo.add.n=0", Status::Fail, "wrong");
+    let mut finding = Finding::new(Impact::Query, "event type", "got <b>0</b>");
+    finding.clause = "OpenCL_API#event-objects".into();
+    failure.outcome.evidence_mut().findings =
+        vec![finding, Finding::new(Impact::Program, "pixels", "3 wrong")];
+    let error = Record { name: "demo.add.n=1".into(), outcome: Outcome::error_of_the_suite("a panic") };
+    let folder = reported(3, [failure, error, record("demo.add.n=2", Status::Missing, "interrupted")]);
+    let markup = drawn(folder.path(), "");
+    assert_shows(
+        &markup,
+        &[
+            "|1 failure, 1 missing case, 1 error of the suite|",
+            "|query|event_type|OpenCL_API#event-objects|got &lt;b&gt;0&lt;/b&gt;|program|pixels|3 wrong|",
+            "Errors of the suite, not of the driver|Missing|demo.add.n=1|",
+            "Never run|Missing|demo.add.n=2|",
+        ],
+    );
+    assert!(markup.contains("/OpenCL_API.html#event-objects\""));
+}
+
+#[test]
+fn the_banner_of_a_run_that_checked_nothing_says_so() {
+    for (planned, skips, banner) in
+        [(0, 0, "|Nothing ran|"), (1, 1, "|Nothing ran|"), (2, 0, "|Nothing ran: 2 missing")]
+    {
+        let folder =
+            reported(planned, (0..skips).map(|_| record("demo.add.n=0", Status::Skip, "needs images")));
+        assert_shows(&drawn(folder.path(), ""), &[banner]);
+    }
 }

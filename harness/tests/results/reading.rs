@@ -1,8 +1,15 @@
 //! `results.jsonl`: format 1 stays readable, also when cut short.
 
-use crate::{folder_with, load, sample};
+use crate::{folder_with, load, record, sample, sample_header};
 use anyhow::Result;
-use harness::results::{Reader, Record, baseline::Verdict::*};
+use harness::{
+    base::Status,
+    results::{
+        Reader, Record,
+        baseline::Verdict::*,
+        report::{Files, Reporter, Summary},
+    },
+};
 use std::fs;
 
 fn sample_text() -> String {
@@ -72,9 +79,27 @@ fn a_wrong_file_is_refused_with_its_line() {
         ),
         (changed("\"seconds\":0.25", "\"seconds\":-1"), "cannot have taken -1 s"),
         ("a.t,Pass,0.1".into(), "results.jsonl:1: this is no line"),
+        (sample_text().replace('\n', "\r"), "the lines end in CR alone"),
+        (
+            format!("[\n{}]", sample_text()),
+            "results.jsonl:1: this is no line of a results.jsonl: each line must",
+        ),
+        (changed("\"seconds\":0.25", "\"seconds\":null"), "invalid type: null, expected f32 at column"),
+        (changed("\"format\":1", "\"format\":\"1\""), "format is a whole number"),
+        (changed("\"seed\":0,", ""), "the header is damaged: missing field `seed`"),
         (String::new(), "holds no results"),
     ] {
         let error = format!("{:#}", read(&text).unwrap_err());
         assert!(error.contains(expected), "{error}");
     }
+}
+
+#[test]
+fn a_record_too_large_to_read_is_abridged_when_it_is_written() {
+    let folder = folder_with(&[]);
+    let mut files = Files::create(folder.path(), 0).unwrap();
+    files.start(&sample_header(), 0).unwrap();
+    files.case(&record("demo.add.n=0", Status::Fail, &"\0".repeat(6 << 20)), 0, &Summary::default()).unwrap();
+    let outcome = Reader::open(folder.path()).unwrap().next().unwrap().unwrap().outcome;
+    assert!(outcome.status == Status::Fail && outcome.message.ends_with(" more bytes]"));
 }

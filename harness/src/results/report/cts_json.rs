@@ -8,7 +8,13 @@ use crate::{
 use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::{Map, Serializer, json, ser::PrettyFormatter};
-use std::{env, ffi::OsString, fs, path::PathBuf};
+use std::{
+    env,
+    ffi::OsString,
+    fs,
+    io::{self, Write},
+    path::PathBuf,
+};
 
 pub struct CtsJson {
     path: PathBuf,
@@ -26,6 +32,19 @@ impl CtsJson {
         Some(Self { path: PathBuf::from(folder).join(name), args: recorded_args(given), results: Map::new() })
     }
 
+    /// Renames an earlier run's file, which would pass for that of a run that cannot start.
+    pub(crate) fn put_aside() {
+        // The name may be that of a device, or a link to one. If it is unwritable, the first save says so.
+        let is_file = |json: &Self| fs::symlink_metadata(&json.path).is_ok_and(|entry| entry.is_file());
+        if let Some(json) = Self::from_env(&[]).filter(is_file) {
+            let _ = fs::rename(&json.path, json.aside());
+        }
+    }
+
+    fn aside(&self) -> OsString {
+        [self.path.as_os_str(), ".previous".as_ref()].into_iter().collect()
+    }
+
     fn save(&self) -> Result<()> {
         let cmd = env::args_os().next().unwrap_or_default();
         let mut text = Vec::new();
@@ -41,7 +60,9 @@ impl CtsJson {
 impl Reporter for CtsJson {
     fn start(&mut self, header: &Header, _: u64) -> Result<()> {
         self.results = header.tests.iter().map(|test| (test.name.clone(), "fail".into())).collect();
-        self.save()
+        self.save()?;
+        let _ = fs::remove_file(self.aside());
+        Ok(())
     }
 
     fn case(&mut self, _: &Record, _: u32, _: &Summary) -> Result<()> {
@@ -59,8 +80,8 @@ impl Reporter for CtsJson {
     }
 
     fn finish(&mut self, _: &Summary) -> Result<()> {
-        println!("Saving results to {}: success!", super::text::printable(&self.path.to_string_lossy()));
-        Ok(())
+        let path = super::text::printable(&self.path.to_string_lossy());
+        Ok(writeln!(io::stdout(), "Saving results to {path}: success!")?)
     }
 }
 

@@ -1,13 +1,16 @@
 //! The files of `--out`. Each result is written as it arrives, so a killed run loses none.
 
 use super::{
-    Reporter, Summary,
+    Reporter, Summary, abridge,
     folder::{self, CSV, EVIDENCE, EVIDENCE_FILES, HTML, JUNIT},
     html, junit, text,
 };
 use crate::{
     base::digest,
-    results::{Conditions, FILE_NAME, FirstLine, Header, Reader, Record, baseline::Baseline, send},
+    results::{
+        Conditions, FILE_NAME, FirstLine, Header, Reader, Record, baseline::Baseline, reader::LINE_LIMIT,
+        send,
+    },
 };
 use anyhow::{Context, Result};
 use std::{
@@ -41,7 +44,7 @@ impl Files {
 
     fn write(&mut self, record: &Record, summary: &Summary) -> Result<()> {
         match self.kept {
-            0 => send(&self.jsonl, record)?,
+            0 => self.jsonl.write_all(&line_of(record)?)?,
             _ => self.kept -= 1,
         }
         let Record { name, outcome } = record;
@@ -59,6 +62,17 @@ impl Files {
         let mut files = EVIDENCE_FILES.into_iter().zip(texts).filter(|(_, text)| !text.is_empty());
         Ok(files.try_for_each(|(name, text)| fs::write(folder.join(name), text))?)
     }
+}
+
+/// A line that the reader would refuse would cost the whole file, so it is abridged. `evidence/` has the rest.
+fn line_of(record: &Record) -> Result<Vec<u8>> {
+    let mut line = Vec::new();
+    send(&mut line, record)?;
+    if line.len() as u64 > LINE_LIMIT {
+        line.clear();
+        send(&mut line, &Record { name: record.name.clone(), outcome: abridge::outcome(&record.outcome) })?;
+    }
+    Ok(line)
 }
 
 /// Writes JUnit and the HTML page into `folder`, from a results file.

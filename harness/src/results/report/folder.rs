@@ -7,7 +7,7 @@ use crate::{
 use anyhow::{Context, Result, bail};
 use std::{
     collections::HashSet,
-    fs::{self, File},
+    fs::{self, File, TryLockError},
     io::{self, BufWriter, ErrorKind},
     path::Path,
 };
@@ -42,9 +42,45 @@ pub(super) fn unwritable(folder: &Path) -> String {
     format!("cannot write to --out {}; name a writable folder", folder.display())
 }
 
+/// Keeps other runs out of a folder until it is dropped, or this process ends.
+pub struct Lock(File);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // A child that is just starting may share the descriptor.
+        let _ = self.0.unlock();
+    }
+}
+
+/// Makes the folder if need be, and refuses one that another run is writing to.
+pub fn lock(folder: &Path) -> Result<Lock> {
+    let file = fs::create_dir_all(folder).and_then(|()| File::open(folder));
+    let file = file.with_context(|| unwritable(folder))?;
+    // Any other error is that of a file system without locks, which is no reason to refuse a run.
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        bail!("another run is writing to --out {}; wait for it, or name another folder", folder.display());
+    }
+    Ok(Lock(file))
+}
+
+/// Whether a run into `folder` would move or overwrite the results at `path`, a file or a folder.
+pub fn would_displace(folder: &Path, path: &Path) -> bool {
+    let file = if path.is_dir() { path.join(FILE_NAME) } else { path.into() };
+    let Ok(file) = file.canonicalize() else { return false };
+    let previous = folder.join(FILE_NAME).exists().then_some(PREVIOUS);
+    let mut names = [FILE_NAME, CSV, JUNIT, HTML].into_iter().chain(previous);
+    names.any(|name| folder.join(name).canonicalize().is_ok_and(|ours| ours == file))
+}
+
+/// Removes the two files that hold verdicts.
+pub fn remove_reports(folder: &Path) -> io::Result<()> {
+    [JUNIT, HTML].iter().try_for_each(|name| unless_absent(fs::remove_file(folder.join(name))))
+}
+
 /// Removes all that can be made again from `results.jsonl`, and nothing of the user's.
-fn remove_derived(folder: &Path) -> io::Result<()> {
-    [CSV, JUNIT, HTML].iter().try_for_each(|name| unless_absent(fs::remove_file(folder.join(name))))?;
+pub(crate) fn remove_derived(folder: &Path) -> io::Result<()> {
+    remove_reports(folder)?;
+    unless_absent(fs::remove_file(folder.join(CSV)))?;
     let cases = fs::read_dir(folder.join(EVIDENCE)).into_iter().flatten().flatten().map(|entry| entry.path());
     for case in cases.filter(|case| case.join(EVIDENCE_FILES[0]).is_file()) {
         EVIDENCE_FILES.iter().try_for_each(|name| unless_absent(fs::remove_file(case.join(name))))?;
@@ -57,8 +93,14 @@ fn remove_derived(folder: &Path) -> io::Result<()> {
 
 /// Leaves nothing that could pass for the coming run's. The old results stay, as `previous.jsonl`.
 pub fn clear(folder: &Path) -> Result<()> {
+    let results = folder.join(FILE_NAME);
+    // A run that ended before its first line must not take the place of the one before it.
+    let put_aside = || match fs::metadata(&results)?.len() {
+        0 => fs::remove_file(&results),
+        _ => fs::rename(&results, folder.join(PREVIOUS)),
+    };
     fs::create_dir_all(folder)
-        .and_then(|()| unless_absent(fs::rename(folder.join(FILE_NAME), folder.join(PREVIOUS))))
+        .and_then(|()| unless_absent(put_aside()))
         .and_then(|()| remove_derived(folder))
         .with_context(|| unwritable(folder))
 }
@@ -79,6 +121,8 @@ pub fn resume(folder: &Path, header: &Header) -> Result<HashSet<String>> {
     if let Some(difference) = reader.header.difference(header).or(shard) {
         bail!("{} is of a run with {difference}; repeat its options, or drop --resume", path.display());
     }
+    // A damaged line is told as such, and not as a failure to write.
+    Reader::open(&path)?.try_for_each(|record| record.map(drop))?;
     let mut kept = HashSet::new();
     replace(&path, |out| {
         send(&mut *out, &FirstLine { header, conditions: &reader.conditions })?;

@@ -1,6 +1,6 @@
 //! Failures and warnings, grouped by what they share.
 
-use super::text;
+use super::{abridge, text};
 use crate::{
     base::{CaseName, test_of},
     results::{
@@ -38,16 +38,21 @@ const CAUSES: usize = 20;
 
 /// What the cases of a group have in common.
 pub fn cause(record: &Record, judgement: &Judgement) -> String {
+    let remark = || abridge::cut(&judgement.remark, abridge::LINE);
     match judgement.verdict {
-        Verdict::UnexpectedPass | Verdict::LostFeature => judgement.remark.clone(),
-        verdict if verdict.is_known() && !judgement.remark.is_empty() => judgement.remark.clone(),
+        Verdict::UnexpectedPass | Verdict::LostFeature => remark(),
+        verdict if verdict.is_known() && !judgement.remark.is_empty() => remark(),
         _ => record.outcome.cause(),
     }
 }
 
-/// By verdict, the worst first, then by test and by cause.
 #[derive(Default)]
-pub struct Groups(BTreeMap<(Reverse<Verdict>, String), BTreeMap<Option<String>, Group>>);
+pub struct Groups {
+    /// By verdict, the worst first, then by test and by cause.
+    groups: BTreeMap<(Reverse<Verdict>, String), BTreeMap<Option<String>, Group>>,
+    /// How many of the Missing cases met an error of the suite.
+    pub(super) errors_of_the_suite: usize,
+}
 
 impl Groups {
     /// Pass and Skip make no group.
@@ -56,21 +61,23 @@ impl Groups {
             return;
         }
         let (name, cause) = (CaseName::parse(&record.name), Some(cause(record, &judgement)));
-        let causes = self.0.entry((Reverse(judgement.verdict), test_of(&record.name).into())).or_default();
+        self.errors_of_the_suite += usize::from(record.outcome.is_error_of_the_suite());
+        let causes =
+            self.groups.entry((Reverse(judgement.verdict), test_of(&record.name).into())).or_default();
         let cause = if causes.len() < CAUSES || causes.contains_key(&cause) { cause } else { None };
         let group = causes.entry(cause).or_insert_with(|| Group {
             count: 0,
             shared: name.params().map(|(key, value)| (key.into(), value.into())).collect(),
             verdict: judgement.verdict,
             example: record.name.clone(),
-            details: text::judged_details(&record.outcome, &judgement),
+            details: text::brief_details(&record.outcome, &judgement),
         });
         group.count += 1;
         group.shared.retain(|(key, value)| name.params().any(|param| param == (key, value)));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Group> {
-        self.0.values().flat_map(BTreeMap::values)
+        self.groups.values().flat_map(BTreeMap::values)
     }
 }
 

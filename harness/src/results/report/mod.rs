@@ -1,6 +1,9 @@
 //! Reporters: each reads the same stream of results.
 
+mod abridge;
 pub(crate) mod cts_json;
+mod deqp_runner;
+mod detachable;
 mod files;
 pub mod folder;
 pub mod groups;
@@ -13,6 +16,7 @@ mod terminal;
 pub mod text;
 
 pub use cts_json::CtsJson;
+pub use detachable::Detachable;
 pub use files::{Files, write_reports};
 pub use plain::Plain;
 pub use stream::Stream;
@@ -21,11 +25,23 @@ pub use terminal::Terminal;
 
 use crate::results::{Conditions, Header, Record};
 use anyhow::Result;
-use std::io::{self, IsTerminal};
+use std::{
+    env,
+    io::{self, IsTerminal},
+    time::Duration,
+};
 
 /// The reporter of standard output.
 pub fn console() -> Box<dyn Reporter> {
     if io::stdout().is_terminal() { Box::<Terminal>::default() } else { Box::new(Plain) }
+}
+
+/// [`console`], for a run with this `--timeout`, which deqp-runner may have started.
+pub(crate) fn console_of_run(timeout: Option<Duration>) -> Box<dyn Reporter> {
+    match env::var_os("DEQP_RUNNER_THREAD") {
+        Some(_) => Box::new(deqp_runner::DeqpRunner::new(timeout)),
+        None => console(),
+    }
 }
 
 /// A consumer of a run's events.

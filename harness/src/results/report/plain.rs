@@ -53,6 +53,9 @@ impl Reporter for Plain {
         text::totals(summary).iter().try_for_each(|line| say("", line))?;
         let count = |test: fn(&Tally) -> bool| summary.tests.values().filter(|tally| test(tally)).count();
         let (ran, failed) = (count(|tally| tally.worst() > Some(Status::Skip)), count(Tally::has_failure));
+        if ran == 0 {
+            return Ok(writeln!(io::stdout(), "SKIPPED {0} of {0} tests.", summary.tests.len())?);
+        }
         let (word, number) = if failed > 0 { ("FAILED", failed) } else { ("PASSED", ran) };
         let tests = if ran > 1 { format!("{number} of {ran} tests") } else { "test".into() };
         Ok(writeln!(io::stdout(), "PASSED sub-test.\n{word} {tests}.")?)

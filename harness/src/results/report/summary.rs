@@ -41,6 +41,11 @@ impl Tally {
         })
     }
 
+    /// How many cases ran to a verdict on the driver.
+    pub fn ran(&self) -> usize {
+        self.count(|verdict| !matches!(verdict, Verdict::Skip | Verdict::LostFeature | Verdict::Missing))
+    }
+
     pub fn has_failure(&self) -> bool {
         self.count(Verdict::is_failure) > 0
     }
@@ -65,8 +70,6 @@ pub struct Summary {
     pub groups: Groups,
     /// How many cases each known fault and flake has, by its reason.
     pub known: BTreeMap<(Verdict, String), usize>,
-    /// How many of the Missing cases met an error of the suite.
-    pub errors_of_the_suite: usize,
     pub elapsed: Duration,
 }
 
@@ -74,7 +77,6 @@ impl Summary {
     pub fn add(&mut self, record: &Record) {
         let (name, judgement) = (CaseName::parse(&record.name), self.judge(record));
         let verdict = judgement.verdict;
-        self.errors_of_the_suite += usize::from(record.outcome.is_error_of_the_suite());
         self.all.add(verdict);
         self.areas.entry(name.area.into()).or_default().add(verdict);
         self.tests.entry(name.test.into()).or_default().add(verdict);

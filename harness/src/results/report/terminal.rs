@@ -5,7 +5,10 @@ use crate::results::{Header, Record, baseline::Verdict};
 use anyhow::Result;
 use console::style;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use std::time::Duration;
+use std::{
+    io::{self, Write},
+    time::Duration,
+};
 
 /// The most groups that are printed; `--out` has them all.
 const GROUPS: usize = 20;
@@ -20,7 +23,9 @@ impl Default for Terminal {
 
 impl Reporter for Terminal {
     fn start(&mut self, header: &Header, cost: u64) -> Result<()> {
-        text::heading(header).iter().for_each(|line| println!("{}", style(text::printable(line)).bold()));
+        for line in text::heading(header) {
+            writeln!(io::stdout(), "{}", style(text::printable(&line)).bold())?;
+        }
         let look =
             ProgressStyle::with_template("{elapsed_precise} [{bar:24.cyan}] about {eta} left  {wide_msg}")?;
         self.0 = ProgressBar::with_draw_target(Some(cost), ProgressDrawTarget::stdout());
@@ -30,8 +35,7 @@ impl Reporter for Terminal {
     }
 
     fn notice(&mut self, line: &str) -> Result<()> {
-        self.0.suspend(|| println!("{}", text::printable(line)));
-        Ok(())
+        Ok(self.0.suspend(|| writeln!(io::stdout(), "{}", text::printable(line)))?)
     }
 
     fn case(&mut self, _: &Record, cost: u32, summary: &Summary) -> Result<()> {
@@ -42,18 +46,23 @@ impl Reporter for Terminal {
 
     fn finish(&mut self, summary: &Summary) -> Result<()> {
         self.0.finish_and_clear();
-        text::known_faults(summary).iter().for_each(|line| println!("{}", text::printable(line)));
+        let mut out = io::stdout();
+        write!(out, "{}", text::printable_lines(&text::known_faults(summary)))?;
         for group in summary.groups.iter().take(GROUPS) {
             let status = style(group.verdict).bold();
             let status = if group.verdict == Verdict::Warn { status.yellow() } else { status.red() };
-            println!("\n{status} {}", style(group.title()).bold());
-            group.details.iter().for_each(|line| println!("  {}", text::printable(line)));
+            writeln!(out, "\n{status} {}", style(group.title()).bold())?;
+            group.details.iter().try_for_each(|line| writeln!(out, "  {}", text::printable(line)))?;
         }
         if let more @ 1.. = summary.groups.iter().skip(GROUPS).count() {
-            println!("\nand {more} more groups; --out DIR keeps them all");
+            writeln!(out, "\nand {more} more groups; --out DIR keeps them all")?;
         }
         let totals = style(text::totals(summary).join("\n")).bold();
-        println!("\n{}", if summary.all.has_failure() { totals.red() } else { totals.green() });
-        Ok(())
+        let totals = match summary.all.ran() {
+            _ if summary.all.has_failure() => totals.red(),
+            0 => totals.yellow(),
+            _ => totals.green(),
+        };
+        Ok(writeln!(out, "\n{totals}")?)
     }
 }

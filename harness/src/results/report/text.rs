@@ -1,8 +1,8 @@
 //! The wording that the reporters share.
 
-use super::Summary;
+use super::{Summary, abridge};
 use crate::{
-    base::{Finding, Outcome, spec_url},
+    base::{Finding, Outcome, shell, spec_url},
     results::{
         Conditions, Header, assignments,
         baseline::{Baseline, Judgement, Verdict},
@@ -20,8 +20,8 @@ pub fn heading(header: &Header) -> Vec<String> {
             "clverdict {}: {} cases, {mode} mode, seed {}{shard}",
             header.suite, header.planned, header.seed
         ),
-        format!("Device: {} ({})", device.name, device.version),
-        format!("Driver: {}", device.driver()),
+        abridge::cut(&format!("Device: {} ({})", device.name, device.version), abridge::LINE),
+        abridge::cut(&format!("Driver: {}", device.driver()), abridge::LINE),
     ]
 }
 
@@ -54,7 +54,7 @@ pub fn details(outcome: &Outcome) -> Vec<String> {
         lines.extend(
             BTreeSet::from_iter(clauses).iter().map(|clause| format!("clause: {}", spec_url(clause))),
         );
-        lines.push(format!("replay: {}", evidence.replay));
+        lines.push(format!("replay: {}", shell::in_ascii(&evidence.replay)));
     }
     lines
 }
@@ -63,6 +63,12 @@ pub fn details(outcome: &Outcome) -> Vec<String> {
 pub fn judged_details(outcome: &Outcome, judgement: &Judgement) -> Vec<String> {
     let remark = Some(judgement.remark.clone()).filter(|remark| !remark.is_empty());
     remark.into_iter().chain(details(outcome)).collect()
+}
+
+/// [`judged_details`], of a bounded size.
+pub(super) fn brief_details(outcome: &Outcome, judgement: &Judgement) -> Vec<String> {
+    let judgement = Judgement::new(judgement.verdict, abridge::cut(&judgement.remark, abridge::TEXT));
+    judged_details(&abridge::outcome(outcome), &judgement)
 }
 
 /// Such as `1 case` or `2 cases`.
@@ -93,8 +99,8 @@ fn changes(summary: &Summary) -> Option<String> {
         (summary.all.count(Verdict::is_new_failure), "new failure"),
         (count(Verdict::UnexpectedPass), "unexpected pass"),
         (count(Verdict::LostFeature), "newly skipped case"),
-        (count(Verdict::Missing) - summary.errors_of_the_suite, "missing case"),
-        (summary.errors_of_the_suite, "unjudged case"),
+        (count(Verdict::Missing) - summary.groups.errors_of_the_suite, "missing case"),
+        (summary.groups.errors_of_the_suite, "unjudged case"),
     ];
     let changes = Vec::from_iter(kinds.iter().filter(|kind| kind.0 > 0).map(|&(n, noun)| counted(n, noun)));
     let changes = match count(Verdict::KnownFault) {
@@ -108,16 +114,33 @@ fn changes(summary: &Summary) -> Option<String> {
 /// A line per area if there are several, and the total.
 pub fn totals(summary: &Summary) -> Vec<String> {
     let areas = summary.areas.iter().filter(|_| summary.areas.len() > 1);
-    let total =
-        format!("{} cases in {:.1} s: {}", summary.all.total(), summary.elapsed.as_secs_f32(), summary.all);
-    let errors = (summary.errors_of_the_suite > 0).then(|| {
-        let cases = counted(summary.errors_of_the_suite, "case");
+    let all = &summary.all;
+    if all.total() == 0 {
+        return vec![NO_CASES.into()];
+    }
+    let total = format!("{} cases in {:.1} s: {all}", all.total(), summary.elapsed.as_secs_f32());
+    let idle = (all.ran() + summary.groups.errors_of_the_suite == 0).then(|| NOTHING_RAN.into());
+    let errors = (summary.groups.errors_of_the_suite > 0).then(|| {
+        let cases = counted(summary.groups.errors_of_the_suite, "case");
         format!(
             "An error of the suite left {cases} Missing. That is no fault of the driver; please report it"
         )
     });
     let areas = areas.map(|(area, tally)| format!("{area:<16} {tally}"));
-    areas.chain([total]).chain(errors).chain(changes(summary)).collect()
+    areas.chain([total]).chain(errors).chain(changes(summary)).chain(idle).collect()
+}
+
+/// What to say of a run in which every case is skipped or missing, and of one without a case.
+pub const NOTHING_RAN: &str = "Nothing ran, so nothing was checked";
+pub const NO_CASES: &str = "Nothing ran: this run has no cases";
+
+/// How many of a resumed run's results are old, and how many new.
+pub fn resumed(kept: usize, ran: usize) -> String {
+    let kept = counted(kept, "result");
+    match ran {
+        0 => format!("Nothing ran this time: --resume kept {kept} of the earlier run"),
+        _ => format!("--resume kept {kept} of the earlier run, and ran {}", counted(ran, "case")),
+    }
 }
 
 /// What to say of results that end early.

@@ -1,10 +1,12 @@
 //! A run from end to end: list, select, gate, batch, supervise, report.
 
+mod claim;
 mod gate;
 mod listing;
 mod record;
 mod supervise;
 
+pub use claim::withdraw;
 pub use listing::list;
 
 use crate::{
@@ -12,7 +14,7 @@ use crate::{
     results::{
         Conditions, Header,
         baseline::Baseline,
-        report::{self, Reporter, folder},
+        report::{self, Reporter},
     },
     runner::{
         Launcher, Options, plan,
@@ -67,7 +69,7 @@ struct Run<'a> {
 
 /// Lists or runs what `options` select, and says whether all went well.
 pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
-    run_with_console(options, areas, report::console())
+    run_with_console(options, areas, report::console_of_run(options.timeout))
 }
 
 /// [`run`], with another reporter for standard output.
@@ -80,18 +82,20 @@ pub fn run_with_console(options: &Options, areas: &[Area], console: Box<dyn Repo
         let _ = listing::print(options, &Selection::new(options, areas)?);
         return Ok(true);
     }
-    if let Some(out) = options.out.as_ref().filter(|_| !options.resume) {
-        folder::clear(out)?;
-    }
-    let baseline = baseline?;
+    let lock = claim::claim(options.out.as_deref(), options.resume)?;
+    let cannot_start = |_: &anyhow::Error| options.out.iter().for_each(|out| claim::withdraw_claimed(out));
+    let baseline = baseline.inspect_err(cannot_start)?;
     // The device is looked for while the cases are listed.
     let (wanted, program) = (options.clone(), areas[0].program.clone());
     let finding = thread::spawn(move || wanted.launcher(&program));
-    let selection = Selection::new(options, areas)?;
+    let selection = Selection::new(options, areas).inspect_err(cannot_start)?;
     if options.in_process && areas.iter().any(|area| area.linked.is_none()) {
-        return hand_over(options, areas, &selection.cases);
+        drop(lock);
+        return hand_over(options, areas, &selection.cases)
+            .inspect_err(|_| withdraw(options.out.as_deref(), options.resume));
     }
-    let (launcher, device) = finding.join().expect("asking a worker does not panic")?;
+    let (launcher, device) =
+        finding.join().expect("asking a worker does not panic").inspect_err(cannot_start)?;
     let launchers = Vec::from_iter(areas.iter().map(|area| Launcher {
         program: area.program.clone(),
         in_process: area.linked.filter(|_| options.in_process),
@@ -133,11 +137,16 @@ impl Run<'_> {
         let conditions = Conditions { features, pins: self.launchers[0].pins() };
         stream.start(&self.header, stored.unwrap_or(conditions), cost)?;
         self.report_kept(&mut stream)?;
+        let kept = stream.summary.all.ran();
         let skipped = skipped.into_iter().map(|(case, why)| (case.name, Outcome::new(Status::Skip, why)));
         for (name, outcome) in settled.into_iter().chain(skipped) {
             stream.case(name, outcome, 0)?;
         }
         self.supervise(planned, options.jobs_for(cost), head_start, &mut stream)?;
+        if kept > 0 {
+            let line = report::text::resumed(kept, stream.summary.all.ran() - kept);
+            stream.each(|reporter, _| reporter.notice(&line))?;
+        }
         stream.summary.elapsed = self.start.elapsed();
         stream.each(|reporter, summary| reporter.finish(summary))?;
         Ok(!stream.summary.all.has_failure())

@@ -7,7 +7,7 @@ use crate::{
     results::{
         Conditions, FORMAT, Header, Reader,
         baseline::Baseline,
-        report::{self, Files, Reporter, Stream, folder},
+        report::{self, Detachable, Files, Reporter, Stream, folder},
     },
     runner::{Options, protocol::ListedTest, select::Case},
 };
@@ -79,7 +79,7 @@ fn reporters(options: &Options, kept: usize, console: Box<dyn Reporter>) -> Resu
     if let Some(folder) = &options.out {
         reporters.push(Box::new(Files::create(folder, kept)?));
     }
-    reporters.push(console);
+    reporters.push(Detachable::boxed(console));
     reporters.extend(report::CtsJson::from_env(&options.given).map(|json| Box::new(json) as _));
     Ok(reporters)
 }

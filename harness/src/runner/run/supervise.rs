@@ -2,7 +2,7 @@
 
 use super::Run;
 use crate::{
-    base::{CaseName, Outcome, Status, sys},
+    base::{CaseName, Outcome, Status, shell, sys},
     results::report::Stream,
     runner::{
         Launcher, Options,
@@ -56,12 +56,12 @@ fn replay_command(options: &Options, launcher: &Launcher, names: &[&str]) -> Str
     let here = std::env::current_dir()
         .ok()
         .and_then(|here| Some(PathBuf::from(".").join(program.strip_prefix(here).ok()?)));
-    let mut words = vec![here.as_deref().unwrap_or(program).to_string_lossy().into_owned()];
-    words.extend(options.replay_flags());
+    let mut words = vec![here.as_deref().unwrap_or(program).as_os_str().to_owned()];
+    words.extend(options.replay_flags().into_iter().map(Into::into));
     if names.len() > 1 {
-        words.extend(["--batch".into(), names.len().to_string()]);
+        words.extend(["--batch".into(), names.len().to_string().into()]);
     }
-    let quoted = shlex::try_join(words.iter().map(String::as_str)).expect("arguments hold no NUL");
+    let quoted = shell::join(words);
     // Names need no quotes: they hold only letters, digits, `_`, `.` and `=`.
     format!("{}{quoted} {}", launcher.pinned_command(), names.join(" "))
 }

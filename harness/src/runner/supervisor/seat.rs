@@ -105,6 +105,8 @@ fn next_outcome(link: &mut Link, deadline: Duration, is_due: bool) -> Result<Opt
         link.lost(&fault).map(|outcome| (Outcome { seconds, ..outcome }, true)).ok_or(fault)
     })?;
     if outcome.status.is_failure() {
+        // The signal may have reached the worker too, or a compiler that its driver started.
+        ensure!(!sys::interrupted(), Fault::Interrupted);
         outcome.evidence_mut().output = link.take_output();
     }
     Ok(Some((outcome, spent)))

@@ -18,8 +18,20 @@ function histogram(title, bars) {
   return el("div.scroll", el("h3", `${title} (logarithmic)`), el("table.facts.histogram", lines));
 }
 
+/** @param {Finding[]} findings @param {string[]} links the address of each one's clause @returns {HTMLElement} */
+function findingTable(findings, links) {
+  const lines = findings.map(({ impact, name, clause, message }, index) => el("tr",
+    el("td", impact),
+    el("td.name", name),
+    el("td", clause && Object.assign(el("a", clause), { href: links[index] })),
+    el("td", message),
+  ));
+  const head = el("tr", ["impact", "finding", "clause", "message"].map((title) => el("th", title)));
+  return el("div.scroll", el("table.facts", head, lines));
+}
+
 /** @param {Case} item @returns {Child[]} */
-function caseDetails({ outcome, remark, verdict, cause, ms }) {
+function caseDetails({ outcome, remark, clauses, verdict, cause, ms }) {
   if (!outcome) {
     const leftOut = verdict > V.Pass && verdict !== V.Missing;
     return [
@@ -37,6 +49,7 @@ function caseDetails({ outcome, remark, verdict, cause, ms }) {
   return [
     known ? el("p", el("b", `${known} (${outcome.status}). `), remark) : remark && el("p", remark),
     outcome.message && el("pre", outcome.message),
+    evidence.findings && findingTable(evidence.findings, clauses ?? []),
     el("table.facts", notes.map(([key, value]) => el("tr", el("td.faint", key), el("td", value)))),
     evidence.mismatches && el("table.facts",
       el("tr", ["index", "expected", "got"].map((title) => el("th", title))),

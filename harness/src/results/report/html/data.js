@@ -2,18 +2,20 @@
 
 /**
  * @typedef {{label: string, count: number, forbidden?: boolean}} Bar
+ * @typedef {{impact: string, name: string, clause?: string, message?: string}} Finding
  * @typedef {{mismatches?: {index: number, expected: string, got: string}[], replay?: string, source?: string,
- *   build_options?: string, build_log?: string, output?: string, needs_batch?: boolean}} Evidence
+ *   build_options?: string, build_log?: string, output?: string, needs_batch?: boolean,
+ *   findings?: Finding[]}} Evidence
  * @typedef {{status: string, message?: string, notes?: Record<string, string>,
  *   histograms?: Record<string, Bar[]>, evidence?: Evidence}} Outcome
- * @typedef {[[words: number[], verdict: number, cause: number, ms: number], Outcome?, string?]} Row
+ * @typedef {[[words: number[], verdict: number, cause: number, ms: number], Outcome?, string?, string[]?]} Row
  * @typedef {{suite: string, device: Record<string, string>, seed: number, wimpy: boolean, planned: number,
  *   shard: ?{index: number, count: number}, tests: {area: string, name: string, description: string}[]}} Header
  * @typedef {{header: Header, clauses: string[], judged: boolean, verdicts: string[], words: string[],
- *   causes: string[], notices: string[]}} Run
+ *   causes: string[], notices: string[], suite_errors: number[]}} Run
  * @typedef {{name: string, area: string, description: string, clause: string, cases: Case[]}} Test
  * @typedef {{name?: string, test: Test, params: string[], verdict: number, cause: number, ms: number,
- *   outcome?: Outcome, remark?: string}} Case
+ *   outcome?: Outcome, remark?: string, clauses?: string[], isSuiteError?: boolean}} Case
  * @typedef {Node | string | false | undefined} Child
  */
 
@@ -48,12 +50,14 @@ function testOf(area, test) {
 }
 
 /** @type {Case[]} */
-const cases = rows.map(([[numbers, verdict, cause, ms], outcome, remark]) => {
+const cases = rows.map(([[numbers, verdict, cause, ms], outcome, remark, clauses]) => {
   const test = testOf(numbers[0], numbers[1]);
-  const item = { test, params: numbers.slice(2).map((number) => run.words[number]), verdict, cause, ms, outcome, remark };
+  const params = numbers.slice(2).map((number) => run.words[number]);
+  const item = { test, params, verdict, cause, ms, outcome, remark, clauses };
   test.cases.push(item);
   return item;
 });
+for (const index of run.suite_errors) cases[index].isSuiteError = true;
 
 /** Made only when needed, since most names are never shown. @param {Case} item @returns {string} */
 const nameOf = (item) => (item.name ??= [item.test.name, ...item.params].join("."));

@@ -51,9 +51,9 @@ function groupFold(members, open) {
   ], open);
 }
 
-/** @param {string} title @param {(verdict: number) => boolean} wanted @returns {Child} */
+/** @param {string} title @param {(verdict: number, item: Case) => boolean} wanted @returns {Child} */
 function groupSection(title, wanted) {
-  const groups = [...groupBy(cases.filter((item) => wanted(item.verdict)), (item) => item.cause * run.verdicts.length + item.verdict).values()];
+  const groups = [...groupBy(cases.filter((item) => wanted(item.verdict, item)), (item) => item.cause * run.verdicts.length + item.verdict).values()];
   groups.sort((a, b) => b[0].verdict - a[0].verdict || b.length - a.length);
   const open = groups.length === 1 && groups[0][0].verdict >= V.Fail;
   return groups.length > 0 && el("section", el("h2", title), paged(groups, (members) => groupFold(members, open), 12));

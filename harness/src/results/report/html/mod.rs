@@ -1,11 +1,11 @@
 //! `report.html`: one page with its style, its script and its data. The script draws everything, and puts a
 //! driver's words into text nodes only.
 
-use super::{groups, text};
+use super::{abridge, groups, text};
 use crate::{
     base::spec_url,
     results::{
-        Reader, Record,
+        Header, Reader, Record, TestInfo,
         baseline::{Baseline, Verdict},
     },
 };
@@ -107,27 +107,50 @@ impl Rows {
             _ => Some(Purpose::Other),
         };
         let brief = (words, verdict as usize, cause, (outcome.seconds * 1000.0).round() as u64);
-        match purpose.map(|purpose| purpose as usize).filter(|&purpose| self.spent[purpose] < ROOM[purpose]) {
-            None => to_json([brief]),
-            Some(purpose) => {
-                let row = to_json((brief, outcome, &judgement.remark))?;
+        if let Some(purpose) = purpose.map(|purpose| purpose as usize) {
+            let outcome = abridge::outcome(outcome);
+            let clauses = Vec::from_iter(outcome.findings().iter().map(|finding| spec_url(&finding.clause)));
+            let row = to_json((&brief, outcome, abridge::cut(&judgement.remark, abridge::TEXT), clauses))?;
+            if self.spent[purpose] + row.len() <= ROOM[purpose] {
                 self.spent[purpose] += row.len();
-                Ok(row)
+                return Ok(row);
             }
         }
+        to_json([brief])
     }
+}
+
+/// What the page shows of a header, with its texts cut short.
+fn abridged(mut header: Header) -> Header {
+    let device = &mut header.device;
+    let texts = [
+        &mut header.suite,
+        &mut device.name,
+        &mut device.version,
+        &mut device.platform,
+        &mut device.driver_version,
+    ];
+    let of_tests = header.tests.iter_mut().flat_map(|TestInfo { description, spec, .. }| [description, spec]);
+    texts.into_iter().chain(of_tests).for_each(|text| *text = abridge::cut(text, abridge::LINE));
+    device.platform_version.clear();
+    header.sizes.clear();
+    header
 }
 
 pub fn write(mut results: Reader, baseline: &Baseline, mut out: impl Write) -> Result<()> {
     write!(out, "{PAGE}<style>\n{STYLE}</style>\n<script id=\"data\" type=\"application/json\">[[")?;
-    let mut rows = Rows::default();
+    let (mut rows, mut suite_errors) = (Rows::default(), Vec::new());
     for (index, record) in results.by_ref().enumerate() {
         out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
-        out.write_all(&rows.row(&record?, baseline)?)?;
+        let record = record?;
+        suite_errors.extend(record.outcome.is_error_of_the_suite().then_some(index));
+        out.write_all(&rows.row(&record, baseline)?)?;
     }
+    let header = abridged(results.header);
     let run = json!({
-        "header": results.header,
-        "clauses": Vec::from_iter(results.header.tests.iter().map(|test| spec_url(&test.spec))),
+        "header": header,
+        "suite_errors": suite_errors,
+        "clauses": Vec::from_iter(header.tests.iter().map(|test| spec_url(&test.spec))),
         "notices": text::notices(&results.conditions, baseline),
         "judged": baseline.is_given(),
         "verdicts": Verdict::ALL.map(|verdict| verdict.to_string()),

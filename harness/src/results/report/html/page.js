@@ -4,16 +4,19 @@ const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
 
 /** Whether the run fails, and why. @returns {HTMLElement} */
 function banner() {
-  const counts = tally(cases);
+  const [counts, errors] = [tally(cases), run.suite_errors.length];
   /** @type {[number, string][]} */
   const kinds = [
     [counts[V.Fail] + counts[V.Crash] + counts[V.Timeout], run.judged ? "new failure" : "failure"],
     [counts[V.UnexpectedPass], "unexpected pass"],
     [counts[V.LostFeature], "newly skipped case"],
-    [counts[V.Missing] + Math.max(0, run.header.planned - cases.length), "missing case"],
+    [counts[V.Missing] - errors + Math.max(0, run.header.planned - cases.length), "missing case"],
   ];
   const changes = kinds.filter(([count]) => count > 0).map(([count, noun]) => counted(count, noun));
-  if (changes.length > 0) return el("div.banner.Fail", changes.join(", "));
+  if (errors > 0) changes.push(`${counted(errors, "error")} of the suite`);
+  const isIdle = counts[V.Skip] + counts[V.LostFeature] + counts[V.Missing] - errors === cases.length;
+  if (changes.length > 0) return el("div.banner.Fail", isIdle && "Nothing ran: ", changes.join(", "));
+  if (isIdle) return el("div.banner.Warn", "Nothing ran");
   return el("div.banner.Pass", counts[V.KnownFault] ? "Only known faults of this driver" : "No failures");
 }
 
@@ -93,7 +96,8 @@ byId("heading").append(heading(), banner());
 byId("totals").append(totals());
 byId("overview").append(el("div",
   groupSection(run.judged ? "New failures" : "Failures", (verdict) => verdict >= V.Fail && verdict !== V.Missing),
-  groupSection("Never run", (verdict) => verdict === V.Missing),
+  groupSection("Errors of the suite, not of the driver", (_, item) => item.isSuiteError === true),
+  groupSection("Never run", (verdict, item) => verdict === V.Missing && !item.isSuiteError),
   groupSection("Lost features", (verdict) => verdict === V.LostFeature),
   groupSection("Unexpected passes", (verdict) => verdict === V.UnexpectedPass),
   groupSection("Known faults of this driver", (verdict) => verdict === V.KnownFault),
