@@ -140,7 +140,9 @@ fn run_cts(program: &Path, device: &Listed, tests: &[String]) -> Result<Timed> {
     if let Some(vendors) = &device.vendors {
         // A C++ program loads the system's C++ library first, which is too old for some of these drivers.
         let library = vendors.join("../../../lib/libstdc++.so.6");
-        command.env("OCL_ICD_VENDORS", vendors).envs(library.is_file().then_some(("LD_PRELOAD", library)));
+        command
+            .envs(devices::environment(Some(vendors)))
+            .envs(library.is_file().then_some(("LD_PRELOAD", library)));
     }
     let (status, seconds, output) = time_cold(&mut command)?;
     ensure!(status.code().is_some(), "the CTS did not finish ({status}):\n{}", tail(&output));

@@ -3,45 +3,30 @@
 //! `cl3` always asks for an event, presets error codes and turns NULL into errors of its own. A conformance
 //! suite must see what the driver really does, so such calls go through this table.
 
-use anyhow::{Context, Result, bail};
+use crate::base::lock;
+use anyhow::{Result, bail};
 use cl3::ext::cl_icd::cl_icd_dispatch;
-use libloading::Library;
-use std::{env, sync::OnceLock};
+use std::sync::{Mutex, OnceLock};
 
 static TABLE: OnceLock<cl_icd_dispatch> = OnceLock::new();
 
-/// Loads OpenCL from where `cl3` will, but refuses a wrong `OPENCL_DYLIB_PATH`, which `cl3` passes over.
-fn open_library() -> Result<Library> {
-    // SAFETY: loading runs the library's initialisers. It is the user's OpenCL loader, which we exist to run.
-    let open = |path: &str| unsafe { Library::new(path) };
-    match env::var("OPENCL_DYLIB_PATH") {
-        Ok(paths) => {
-            paths.split(';').map(open).reduce(Result::or).expect("split gives one part").with_context(|| {
-                format!(
-                    "OPENCL_DYLIB_PATH={paths} cannot be loaded; name an OpenCL loader there, or unset it"
-                )
-            })
-        }
-        Err(_) => open(crate::base::sys::OPENCL_LOADER).context(
-            "no OpenCL loader was found; install one with a driver (`cargo xtask run-all --install` does), \
-             or name it in OPENCL_DYLIB_PATH",
-        ),
-    }
-}
-
 /// Loads the OpenCL library, once.
 pub fn load() -> Result<()> {
+    static LOADING: Mutex<()> = Mutex::new(());
+    let _alone = lock(&LOADING);
     if TABLE.get().is_some() {
         return Ok(());
     }
-    let library = open_library()?;
     // SAFETY: every field is an `Option` of a function pointer, for which zero is `None`.
     let mut table: cl_icd_dispatch = unsafe { std::mem::zeroed() };
     macro_rules! look_up {
-        ($($name:ident)*) => {$(
-            // SAFETY: the field has the C type of the function of its name, and the library is never unloaded.
-            table.$name = unsafe { library.get(stringify!($name)).ok().and_then(|symbol| *symbol) };
-        )*};
+        ($($name:ident)*) => {
+            let library = super::library::opencl(&[$(stringify!($name)),*])?;
+            $(
+                // SAFETY: the field has the C type of the function of its name, and the library is never unloaded.
+                table.$name = unsafe { library.get(stringify!($name)).ok().and_then(|symbol| *symbol) };
+            )*
+        };
     }
     look_up! {
         clGetPlatformIDs clGetPlatformInfo clGetDeviceIDs clGetDeviceInfo clCreateContext
@@ -73,7 +58,6 @@ pub fn load() -> Result<()> {
             "the library has no clGetPlatformIDs; make OPENCL_DYLIB_PATH name an OpenCL loader, or unset it"
         );
     }
-    std::mem::forget(library);
     TABLE.get_or_init(|| table);
     Ok(())
 }

@@ -28,6 +28,7 @@ mod image_commands;
 mod info;
 mod kernel;
 mod legacy;
+pub(crate) mod library;
 mod memory;
 mod pointer;
 mod program;

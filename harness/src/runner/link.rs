@@ -10,7 +10,7 @@ use crate::{
     device::Features,
     results::send,
     runner::{
-        protocol::{Aside, CaseRef, DeviceRef, LINE_LIMIT, Order, Reply, Request, WORKER_FLAG},
+        protocol::{Aside, CaseRef, DeviceRef, LINE_LIMIT, Order, Reply, Request, Survey, WORKER_FLAG},
         worker,
     },
     suite::Declaration,
@@ -92,6 +92,8 @@ pub struct Link {
     output: Option<(File, u64)>,
     /// What the worker has said of the device, after `Inspect`.
     pub(crate) features: Option<Features>,
+    /// What it has said of its loader, after `Survey`.
+    pub(crate) survey: Option<Survey>,
     /// What it has said since its last reply: the impact of its loss, and whether the suite has panicked.
     subject: Impact,
     panic: Option<String>,
@@ -105,7 +107,7 @@ impl Launcher {
 
     /// What a worker's environment has beyond ours.
     fn environment(&self) -> Vec<(String, OsString)> {
-        let vendors = self.vendors.iter().map(|vendors| ("OCL_ICD_VENDORS".into(), vendors.into()));
+        let vendors = super::devices::environment(self.vendors.as_deref()).into_iter();
         vendors.chain(self.pins().into_iter().map(|(name, value)| (name, value.into()))).collect()
     }
 
@@ -118,6 +120,7 @@ impl Launcher {
             child: None,
             output: None,
             features: None,
+            survey: None,
             subject: Impact::Program,
             panic: None,
         };
@@ -183,6 +186,7 @@ impl Link {
                 Ok(reply) => return Ok(reply),
                 Err(_) => match serde_json::from_slice(&line) {
                     Ok(Aside::Features(features)) => self.features = Some(features),
+                    Ok(Aside::Survey(survey)) => self.survey = Some(survey),
                     Ok(Aside::Subject(impact)) => self.subject = impact,
                     Ok(Aside::Panicked(what)) => _ = self.panic.get_or_insert(what),
                     Err(_) => return Err(Fault::Died("wrote garbage".into())),
@@ -202,10 +206,15 @@ impl Link {
         Some(outcome)
     }
 
+    /// The reply to an order that builds and runs nothing.
+    pub(crate) fn order(&mut self, order: &Order) -> Result<Reply, Fault> {
+        let _ = send(self.channel.get_ref(), order);
+        self.receive(SET_UP)
+    }
+
     /// The source of one program for these cases.
     pub(crate) fn source_of(&mut self, cases: Vec<CaseRef>) -> Option<Source> {
-        let _ = send(self.channel.get_ref(), &Order::SourceOfBatch(cases));
-        let Ok(Reply::Source(source)) = self.receive(SET_UP) else { return None };
+        let Ok(Reply::Source(source)) = self.order(&Order::SourceOfBatch(cases)) else { return None };
         source
     }
 

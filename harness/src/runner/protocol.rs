@@ -76,6 +76,8 @@ pub enum Reply {
 pub(crate) enum Aside {
     /// During `Inspect`: what all cases of the area need.
     Features(Features),
+    /// During `Survey`.
+    Survey(Survey),
     /// Before a case that is not about correct programs: the impact of a crash or a hang until the next reply.
     Subject(Impact),
     /// Some thread of the suite has panicked, so whatever follows is no fault of the driver.
@@ -89,8 +91,21 @@ pub(crate) enum Order {
     SourceOfBatch(Vec<CaseRef>),
     /// Lets cases pass live objects of the wrong kind; has no reply.
     WrongObjects,
+    /// Like `Devices`, and also tells of the platforms and of these libraries.
+    Survey(Vec<String>),
+    /// Loads this driver without a loader. Gives `Ready`, or `Error` with its flaw.
+    TryDriver(String),
     #[serde(untagged)]
     Request(Request),
+}
+
+/// What a worker's loader shows beside devices.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Survey {
+    /// The name of each platform, and why some of its devices cannot be listed.
+    pub platforms: Vec<(String, Option<String>)>,
+    /// For each library that was asked about, if it is loaded: which of `platforms` are its own.
+    pub libraries: Vec<Option<Vec<usize>>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

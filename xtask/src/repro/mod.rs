@@ -87,8 +87,10 @@ pub fn run(args: Vec<OsString>) -> Result<()> {
         .with_context(|| format!("cannot write to {}; name a writable --out", folder.display()))?;
 
     let quoted = |path: &PathBuf| shlex::try_quote(&path.to_string_lossy()).map(String::from);
-    let vendors = launcher.vendors.as_ref().map(quoted).transpose()?;
-    let vendors = vendors.map(|vendors| format!("OCL_ICD_VENDORS={vendors} ")).unwrap_or_default();
+    let assign =
+        |(name, value): (String, OsString)| quoted(&value.into()).map(|value| format!("{name}={value} "));
+    let vendors = harness::runner::devices::environment(launcher.vendors.as_deref()).into_iter().map(assign);
+    let vendors = vendors.collect::<Result<String, _>>()?;
     let pins = launcher.pinned_command();
     if let Subject::Launch(recipe) = &subject {
         let alone = Sandbox::new(launcher).run(recipe, deadline)?;

@@ -1,9 +1,14 @@
 //! The tests of a worker's area, and the devices of its loader.
 
+use super::Line;
 use crate::{
-    cl::{Device, Info, Platform, consts::CL_DEVICE_TYPE},
+    cl::{
+        ClResult, Device, Info, Platform,
+        consts::{CL_DEVICE_TYPE, CL_PLATFORM_NAME},
+        library,
+    },
     results::TestInfo,
-    runner::protocol::{DeviceRef, FoundDevice, ListedCase, ListedTest},
+    runner::protocol::{Aside, DeviceRef, FoundDevice, ListedCase, ListedTest, Reply, Survey},
     suite::registry::Family,
 };
 use anyhow::{Context, Result};
@@ -27,15 +32,42 @@ pub(super) fn device_at(DeviceRef(platform, device): DeviceRef) -> Result<Device
 }
 
 pub(super) fn find_devices() -> Result<Vec<FoundDevice>> {
-    let mut found = Vec::new();
-    for (platform_index, platform) in Platform::all()?.into_iter().enumerate() {
-        for (index, device) in platform.devices()?.into_iter().enumerate() {
-            // A device whose claims cannot be read must not hide the others.
-            let highlights =
-                device.caps().map_or_else(|error| vec![format!("{error:#}")], |c| c.highlights());
-            let (at, kind) = (DeviceRef(platform_index, index), device.info(CL_DEVICE_TYPE)?);
-            found.push(FoundDevice { at, kind, id: device.id()?, highlights });
-        }
+    Ok(Platform::all()?.into_iter().enumerate().flat_map(devices_of).flatten().collect())
+}
+
+/// Each device of a platform, or why it cannot be listed. What is broken must not hide the rest.
+fn devices_of((number, platform): (usize, Platform)) -> Vec<ClResult<FoundDevice>> {
+    let describe = |(index, device): (usize, Device)| {
+        let (kind, id) = (device.info(CL_DEVICE_TYPE)?, device.id()?);
+        let highlights = device.caps().map_or_else(|error| vec![format!("{error:#}")], |c| c.highlights());
+        Ok(FoundDevice { at: DeviceRef(number, index), kind, id, highlights })
+    };
+    match platform.devices() {
+        Ok(devices) => devices.into_iter().enumerate().map(describe).collect(),
+        Err(error) => vec![Err(error)],
     }
-    Ok(found)
+}
+
+/// Gives the devices, after telling of the platforms and of which of them come from each of `libraries`.
+pub(super) fn survey(libraries: &[String], line: &Line) -> Reply {
+    let all = match Platform::all() {
+        Ok(all) => all,
+        Err(error) => return Reply::Error(format!("{error:#}")),
+    };
+    let (mut devices, mut platforms) = (Vec::new(), Vec::new());
+    for (number, &platform) in all.iter().enumerate() {
+        let name = platform.info_string(CL_PLATFORM_NAME).unwrap_or_else(|_| format!("number {number}"));
+        let found = devices_of((number, platform));
+        let error = found.iter().find_map(|device| device.as_ref().err()).map(ToString::to_string);
+        platforms.push((name.trim().into(), error));
+        devices.extend(found.into_iter().flatten());
+    }
+    let shown = |own: Vec<Platform>| (0..all.len()).filter(|&number| own.contains(&all[number])).collect();
+    let libraries = libraries.iter().map(|name| library::platforms_of(name).map(shown)).collect();
+    line.send(&Aside::Survey(Survey { platforms, libraries }));
+    Reply::Devices(devices)
+}
+
+pub(super) fn try_driver(name: &str) -> Reply {
+    library::flaw_of(name).map_or(Reply::Ready, |flaw| Reply::Error(format!("{flaw:#}")))
 }

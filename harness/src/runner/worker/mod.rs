@@ -68,6 +68,8 @@ pub(crate) fn serve(area: &'static str, register: fn(&mut Suite), line: Line, on
                     .unwrap_or_else(|error| worker.line.send(&Reply::Error(format!("{error:#}"))));
             }
             Order::WrongObjects => crate::base::wrong_objects::want(true),
+            Order::Survey(libraries) => worker.line.send(&enumerate::survey(&libraries, &worker.line)),
+            Order::TryDriver(library) => worker.line.send(&enumerate::try_driver(&library)),
             Order::SourceOfBatch(cases) => worker.line.send(&Reply::Source(worker.source(&cases))),
         }
     }
