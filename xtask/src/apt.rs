@@ -1,9 +1,11 @@
 //! Packages of Debian and its relatives, whose releases do not all offer the same ones.
 
 use crate::{left_out::LeftOut, shell};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use harness::base::tool;
 use std::{
+    fs,
+    path::{self, Path, PathBuf},
     process::Command,
     sync::atomic::{AtomicBool, Ordering},
 };
@@ -21,19 +23,58 @@ pub fn provide(what: &str, choices: &[impl AsRef<str>], left_out: &mut LeftOut) 
     if first_among(choices, &Vec::from_iter(installed)).is_some() {
         return Ok(true);
     }
+    let offered = offered()?;
+    let Some(choice) = first_among(choices, &Vec::from_iter(offered.lines())) else {
+        left_out.add(what, NOT_OFFERED);
+        return Ok(false);
+    };
+    shell::run(shell::as_root("apt-get").arg("install").args(QUIETLY).args(choice.split(' '))).map(|()| true)
+}
+
+/// Puts the files of `package` in `folder` instead of the system, and installs only what it depends on. Gives the
+/// path of the file named `wanted`; without such a file, `what` is left out.
+pub fn unpack(
+    what: &str,
+    package: &str,
+    wanted: &str,
+    folder: &Path,
+    left_out: &mut LeftOut,
+) -> Result<Option<PathBuf>> {
+    if tool::which("apt-get").is_none() {
+        left_out
+            .add(what, &format!("this system has no apt-get; install it yourself (in Debian: {package})"));
+        return Ok(None);
+    }
+    if !offered()?.lines().any(|name| name == package) {
+        left_out.add(what, NOT_OFFERED);
+        return Ok(None);
+    }
+    let download = tempfile::tempdir()?;
+    shell::run(Command::new("apt-get").args(["download", package]).current_dir(&download))?;
+    let archive = fs::read_dir(&download)?.next().context("apt-get downloaded nothing")??.path();
+    fs::create_dir_all(folder)?;
+    let files = tool::output(Command::new("dpkg-deb").arg("--vextract").arg(&archive).arg(folder))?;
+    let Some(file) = files.lines().find(|file| Path::new(file).ends_with(wanted)) else {
+        fs::remove_dir_all(folder)?;
+        left_out.add(what, &format!("this distribution's {package} has no {wanted}"));
+        return Ok(None);
+    };
+    let needs = tool::output(Command::new("dpkg-deb").arg("--field").arg(&archive).arg("Depends"))?;
+    shell::run(shell::as_root("apt-get").arg("satisfy").args(QUIETLY).arg(needs.trim()))?;
+    Ok(Some(path::absolute(folder.join(file))?))
+}
+
+/// The names of the distribution's packages, one a line.
+fn offered() -> Result<String> {
     static UPDATED: AtomicBool = AtomicBool::new(false);
     if !UPDATED.swap(true, Ordering::Relaxed) {
         shell::run(shell::as_root("apt-get").arg("update"))?;
     }
-    let offered = tool::output(Command::new("apt-cache").arg("pkgnames"))?;
-    let Some(choice) = first_among(choices, &Vec::from_iter(offered.lines())) else {
-        left_out.add(what, "this distribution has no such package");
-        return Ok(false);
-    };
-    let install = ["install", "--yes", "--no-install-recommends"];
-    shell::run(shell::as_root("apt-get").args(install).args(choice.split(' '))).map(|()| true)
+    tool::output(Command::new("apt-cache").arg("pkgnames"))
 }
 
+const QUIETLY: [&str; 2] = ["--yes", "--no-install-recommends"];
+const NOT_OFFERED: &str = "this distribution has no such package";
 const STATE: &str = "${db:Status-Status} ${Package}\n";
 
 fn first_among<'a>(choices: &'a [impl AsRef<str>], packages: &[&str]) -> Option<&'a str> {

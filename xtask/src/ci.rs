@@ -17,8 +17,13 @@ const LLVM_RELEASES: Range<u32> = 15..40;
 
 /// The shipped baselines that are checked, and how much of wimpy mode each gets. PoCL compiles slowly and hangs
 /// on some barrier kernels; all of it on both versions would not fit in 20 minutes on 2 cores.
-const WIMPY_RUNS: [(&str, &str); 4] =
-    [("intel-2026.2", "1/1"), ("pocl-7.1", "1/2"), ("pocl-3.1", "1/4"), ("oclgrind-21.10", "1/1")];
+const WIMPY_RUNS: [(&str, &str); 5] = [
+    ("intel-2026.2", "1/1"),
+    ("pocl-7.1", "1/2"),
+    ("pocl-3.1", "1/4"),
+    ("oclgrind-21.10", "1/1"),
+    ("rusticl-26.1", "1/1"),
+];
 
 /// How much of wimpy mode the system's PoCL gets if no driver has a baseline. That shows errors of the suite alone.
 const UNJUDGED_SHARD: &str = "1/8";
@@ -66,7 +71,8 @@ fn run_on_drivers(left_out: &mut LeftOut) -> Result<()> {
     for (driver, shard) in WIMPY_RUNS {
         match device_of(driver) {
             Some(device) => wimpy(driver, device, shard)?,
-            None => left_out.add(&format!("wimpy mode on {driver}"), "that driver is not installed"),
+            None => left_out
+                .add(&format!("wimpy mode on {driver}"), "that version of the driver cannot be had here"),
         }
     }
     if WIMPY_RUNS.iter().all(|(driver, _)| device_of(driver).is_none()) {
@@ -111,9 +117,11 @@ fn install_components() -> Result<()> {
 fn install_tools(left_out: &mut LeftOut) -> Result<Vec<&'static str>> {
     install::drivers(left_out)?;
     let pairs = Vec::from_iter(LLVM_RELEASES.map(|n| format!("clang-{n} llvm-spirv-{n}")));
+    let c_compiler = || vec!["gcc ocl-icd-opencl-dev".into()];
     let mut skipped_tests = Vec::new();
     for (tool, choices, tests) in [
-        ("a C compiler with the OpenCL headers", vec!["gcc ocl-icd-opencl-dev".into()], "a_repro_compiles"),
+        ("a C compiler with the OpenCL headers", c_compiler(), "a_repro_compiles"),
+        ("a C compiler with the OpenCL headers", c_compiler(), "stub_drivers::"),
         ("Chromium", vec!["chromium".into()], "html::"),
         ("clang and llvm-spirv", pairs, "the_supplied_offline_compiler"),
         ("spirv-val", vec!["spirv-tools".into()], "the_supplied_offline_compiler"),

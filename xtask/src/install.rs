@@ -2,7 +2,7 @@
 
 use crate::{apt, left_out::LeftOut, shell};
 use anyhow::{Context, Result};
-use harness::base::tool::which;
+use harness::{base::tool::which, runner::devices};
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -60,11 +60,30 @@ pub fn drivers(left_out: &mut LeftOut) -> Result<()> {
     first_driver(left_out)?;
     apt::provide("Oclgrind", &["oclgrind"], left_out)?;
     if Path::new(OCLGRIND_ICD).exists() {
-        let vendors = drivers.join("oclgrind/etc/OpenCL/vendors");
-        fs::create_dir_all(&vendors)?;
-        fs::write(vendors.join("oclgrind.icd"), OCLGRIND_ICD)?;
+        register(&drivers, "oclgrind", OCLGRIND_ICD.as_ref())?;
     }
+    rusticl(&drivers, left_out)?;
     CONDA_DRIVERS
         .into_iter()
         .try_for_each(|(folder, package)| conda_package(&drivers.join(folder), package, left_out).map(drop))
+}
+
+/// Makes `library` the driver of the folder `name` in `drivers`.
+fn register(drivers: &Path, name: &str, library: &Path) -> Result<()> {
+    let vendors = drivers.join(name).join("etc/OpenCL/vendors");
+    fs::create_dir_all(&vendors)?;
+    Ok(fs::write(vendors.join(format!("{name}.icd")), library.as_os_str().as_encoded_bytes())?)
+}
+
+/// The distribution's Rusticl, unless one shows a device already. As a package of the system it would be loaded, with
+/// Clover and a second LLVM, into every process that tests another driver, and could come before that driver.
+fn rusticl(drivers: &Path, left_out: &mut LeftOut) -> Result<()> {
+    const NAME: &str = "rusticl";
+    if devices::all().is_ok_and(|all| all.iter().any(|listed| listed.device.id.platform == NAME)) {
+        return Ok(());
+    }
+    let files = drivers.join(NAME).join("package");
+    let library =
+        apt::unpack("Mesa's Rusticl", "mesa-opencl-icd", "libRusticlOpenCL.so.1", &files, left_out)?;
+    library.map_or(Ok(()), |library| register(drivers, NAME, &library))
 }
