@@ -120,7 +120,13 @@ impl Device {
     fn caps_of_1_2(self) -> Result<Caps> {
         let version = |text: &str| Version::find(text).with_context(|| format!("no version in {text:?}"));
         let id = self.id()?;
-        let opencl_c = version(&self.info_string(CL_DEVICE_OPENCL_C_VERSION)?)?;
+        let language = self.info_string(CL_DEVICE_OPENCL_C_VERSION)?;
+        // A device without a compiler need name none. Its binaries are made from what its version implies.
+        let opencl_c = if language.is_empty() && !self.flag(CL_DEVICE_COMPILER_AVAILABLE)? {
+            if version(&id.version)?.0 == 2 { Version(2, 0) } else { Version(1, 2) }
+        } else {
+            version(&language)?
+        };
         let older = [Version(1, 0), Version(1, 1), Version(1, 2), Version(2, 0)];
         let extensions: BTreeSet<String> =
             self.info_string(CL_DEVICE_EXTENSIONS)?.split_whitespace().map(String::from).collect();
