@@ -76,7 +76,9 @@ pub fn faults() -> Vec<Fault> {
                 "unmap_refuses_host_pointer",
                 "A mapping that starts at the host pointer cannot be unmapped.",
             )
-            .refuse(CL_INVALID_VALUE, |c: &Unmap| MemInfo::ask(c.memory, CL_MEM_HOST_PTR) == Some(c.pointer)),
+            .recode(CL_SUCCESS, CL_INVALID_VALUE, |c: &Unmap| {
+                MemInfo::ask(c.memory, CL_MEM_HOST_PTR) == Some(c.pointer)
+            }),
         UNMAP.fault("unmap_null_queue_code", "An unmap without a queue gives CL_INVALID_VALUE.").recode(
             CL_INVALID_COMMAND_QUEUE,
             CL_INVALID_VALUE,
