@@ -32,12 +32,9 @@ pub fn faults() -> Vec<Fault> {
                 "CLV_IS($T, int) && CLV_IN_LOCAL($p)",
                 "($T)$self(CLV_AS(uint, $p), (uint)$v)",
             ),
-        topic(&["atomic_inc"]).fault("legacy_inc_not_atomic", "An increment is a load and a store.").wrap(
-            LEGACY_STEP,
-            "atomic_inc atom_inc",
-            "CLV_IN_GLOBAL($p)",
-            "({ $T $old = *$p; *$p = $old + 1; $old; })",
-        ),
+        topic(&["atomic_inc"])
+            .fault("legacy_inc_returns_new", "In local memory the new value is returned.")
+            .wrap(LEGACY_STEP, "atomic_inc atom_inc", "CLV_IN_LOCAL($p)", "$real + 1"),
         topic(&["atomic_dec"]).fault("legacy_dec_stops_at_zero", "A uint of 0 does not wrap.").wrap(
             LEGACY_STEP,
             "atomic_dec atom_dec",
