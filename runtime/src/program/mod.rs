@@ -3,6 +3,7 @@
 mod binary;
 mod errors;
 mod link;
+mod size;
 
 use harness::{cl::Program, prelude::*};
 
@@ -14,6 +15,7 @@ pub fn register(suite: &mut Suite) {
     binary::register(suite);
     link::register(suite);
     errors::register(suite);
+    size::register(suite);
 }
 
 /// The whole program, not yet built.

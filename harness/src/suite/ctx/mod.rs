@@ -10,6 +10,7 @@ pub use findings::Labels;
 pub(crate) use findings::blame;
 pub use guarded::Guarded;
 pub(crate) use session::{Built, Session};
+pub use verify::Unsettled;
 
 use crate::{
     base::{
@@ -226,7 +227,7 @@ impl<'a> Ctx<'a> {
     /// The most work-items that a one-dimensional group of `kernel` may have.
     #[track_caller]
     pub fn max_group_size(&self, kernel: &Kernel) -> ClResult<usize> {
-        Ok(kernel.max_group_size()?.min(self.caps().max_item_sizes[0]))
+        Ok(kernel.max_group_size()?.min(self.caps().max_item_sizes[0]).max(1))
     }
 
     /// Restarts the case's deadline. For a long case, between its bounded steps.
