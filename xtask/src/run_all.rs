@@ -6,7 +6,7 @@ use clap::Args;
 use harness::{
     cli,
     device::DeviceId,
-    results::baseline::driver_of,
+    results::baseline::is_of_driver,
     runner::{self, Options},
 };
 use std::{ffi::OsString, fs, path::PathBuf};
@@ -58,11 +58,11 @@ fn prepare(options: &mut Options, extra: &Extra) -> Result<bool> {
 
 /// The shipped baseline whose `driver.txt` begins the device's `PLATFORM DRIVER_VERSION`.
 pub fn shipped_baseline(device: &DeviceId) -> Result<Option<PathBuf>> {
-    let (folder, driver) = (shipped::folder()?, device.driver());
+    let folder = shipped::folder()?;
     let entries = fs::read_dir(&folder)
         .with_context(|| format!("no baselines in {}; use --baseline", folder.display()))?;
     for folder in entries.flatten().map(|entry| entry.path()) {
-        if driver_of(&folder)?.is_some_and(|start| driver.starts_with(&start)) {
+        if is_of_driver(&folder, device)? {
             return Ok(Some(folder));
         }
     }

@@ -4,8 +4,10 @@ mod baseline_files;
 mod features;
 mod findings;
 mod html;
+mod idle_lines;
 mod judging;
 mod junit;
+mod large_baselines;
 mod reading;
 mod updating;
 

@@ -68,6 +68,13 @@ fn a_partial_fix_narrows_a_wildcard_under_its_comment() {
 }
 
 #[test]
+fn a_comment_at_the_end_of_a_line_stays() {
+    let text = "#known-findings: program/result # Since 7.1.\na.t.*,Fail # Says \"no\"\n\n# The end.\n";
+    let narrowed = text.replace("a.t.*,Fail ", "a.t.x=3.*,Fail,");
+    assert_eq!(updated(text, false, |x, _| fails_if(x == 3)), narrowed);
+}
+
+#[test]
 fn the_comment_of_a_fixed_fault_stays_but_explains_no_other() {
     let text = "# Fixed.\na.t.x=0.y=0,Fail\n# Worse.\na.t.x=0.y=1,Fail\n";
     let status = |x, y| Some(if (x, y) == (0, 1) { Crash } else { Pass });

@@ -7,6 +7,9 @@ use std::collections::BTreeSet;
 /// What an area's line says if the device claims none of its features, or lacks none.
 pub(super) const NOTHING: &str = "nothing";
 
+/// Starts the feature of an `#unclaimed:` line that gives a revision of the first release.
+pub(super) const REVISION: &str = "as of revision ";
+
 /// The first release recorded the features that a device lacks, and meant that it has all others. These are
 /// the others, as `AREA REVISION FEATURE`. The file is closed: later features are recorded as claims.
 const FIRST_RELEASE: &str = include_str!("first_release.txt");
@@ -40,22 +43,23 @@ impl Claims {
         }
     }
 
-    pub fn add(&mut self, line: &Line) {
-        match line {
-            Line::Claimed { feature, .. } => {
-                self.claimed.extend((feature != NOTHING).then(|| feature.clone()))
+    /// From an area's features, each with whether its line is a claim.
+    pub fn new<'a>(area: &str, lines: impl Iterator<Item = (&'a str, bool)>) -> Self {
+        let (mut claims, mut revision) = (Self::default(), None);
+        for (feature, is_claim) in lines {
+            if is_claim {
+                claims.claimed.extend((feature != NOTHING).then(|| feature.into()));
+            } else {
+                let given = feature.strip_prefix(REVISION);
+                revision = revision.max(given.or(Some("1")));
+                claims.unclaimed.insert(if given.is_some() { NOTHING } else { feature }.into());
             }
-            Line::Unclaimed { feature, witness } => {
-                let revision = feature.strip_prefix("as of revision ");
-                if self.unclaimed.is_empty() || revision.is_some() {
-                    let implied = of_first_release(CaseName::parse(witness).area, revision.unwrap_or("1"));
-                    self.is_open = implied.is_empty();
-                    self.claimed.extend(implied);
-                }
-                self.unclaimed.insert(if revision.is_some() { NOTHING } else { feature }.into());
-            }
-            _ => {}
         }
+        if let Some(implied) = revision.map(|revision| of_first_release(area, revision)) {
+            claims.is_open = implied.is_empty();
+            claims.claimed.extend(implied);
+        }
+        claims
     }
 
     pub fn has(&self, feature: &str) -> bool {

@@ -1,9 +1,9 @@
 //! Records in a flake list the findings that its cases have shown, so that it excuses no others.
 
 use super::{
-    Observed, Rewritten,
+    Observed, Rewritten, expression,
     known::{self, Known, Scope},
-    lines,
+    lines::Text,
     list::List,
 };
 use anyhow::Result;
@@ -25,13 +25,14 @@ pub(super) fn update(flakes: &List, observed: &Observed) -> Result<Vec<Rewritten
     let mut rewritten = Vec::new();
     for (path, mut changes) in files {
         let (mut scope, mut kept, mut added) = (Scope::default(), Vec::new(), Vec::new());
-        for (number, line) in (1..).zip(lines::read(path)?) {
-            if !line.is_empty() && !line.starts_with('#') {
+        for (number, line) in Text::read(path)?.lines() {
+            let (text, comment) = expression::split(line);
+            if !text.is_empty() {
                 let (before, change) = (scope.take(), changes.remove(&number));
                 added.extend(change.iter().map(|known| format!("{line} ({})", known::words(known))));
-                kept.push((line, Some(change.unwrap_or(before))));
-            } else if !scope.pass(&line)? {
-                kept.push((line, None));
+                kept.push((line.to_owned(), Some(change.unwrap_or(before))));
+            } else if !scope.pass(comment)? || known::remark(comment).is_some() {
+                kept.push((comment.to_owned(), None));
             }
         }
         let text = known::text(kept.iter().map(|(line, known)| (line.clone(), known.as_ref())));

@@ -18,9 +18,9 @@ impl Baseline {
     }
 
     /// The line that speaks for a case with this status.
-    pub(super) fn rule(&self, name: &str, status: Status) -> Option<&Rule> {
-        self.exact.get(name).or_else(|| {
-            let rule = self.wildcards.last_match(name)?;
+    pub(super) fn rule(&self, name: &str, status: Status) -> Option<Rule<'_>> {
+        self.rules.exact(name).or_else(|| {
+            let rule = self.rules.wildcard(name)?;
             (status != Status::Skip || rule.expected.agrees_with(status)).then_some(rule)
         })
     }
@@ -42,17 +42,15 @@ impl Baseline {
                 changed = &changed - known;
                 judgement = gained(status, &changed, &judgement.remark);
             }
-            (Verdict::UnexpectedPass, Some(known)) => changed.clone_from(known),
+            (Verdict::UnexpectedPass, Some(known)) if !self.fail_on.is_empty() => changed.clone_from(known),
             _ => {}
         }
         if !judgement.verdict.is_failure() || status == Status::Skip {
             return judgement;
         }
-        if let flakes @ [first, ..] = &self.flakes.matches(name)[..] {
+        if let Some(first) = self.flakes.excuse(name, "") {
             let is_known = |key: &String| known.is_some_and(|known| known.contains(key));
-            let may_flake = |key: &String| {
-                flakes.iter().any(|flake| flake.known.as_ref().is_none_or(|it| it.contains(key)))
-            };
+            let may_flake = |key: &String| self.flakes.excuse(name, key).is_some();
             changed.retain(|key| status.is_failure() && !is_known(key) && !may_flake(key));
             if changed.is_empty() {
                 return Judgement::new(Verdict::KnownFlake, &*first.reason);
@@ -67,9 +65,9 @@ impl Baseline {
         Judgement::new(Verdict::Warn, format!("{}, but --fail-on leaves out {left_out}", judgement.verdict))
     }
 
-    fn judge_by(&self, rule: &Rule, status: Status) -> Judgement {
+    fn judge_by(&self, rule: Rule, status: Status) -> Judgement {
         let verdict = match (rule.expected.agrees_with(status), status.is_failure()) {
-            (true, true) => return Judgement::new(Verdict::KnownFault, &*rule.reason),
+            (true, true) => return Judgement::new(Verdict::KnownFault, rule.reason),
             (true, false) => return Judgement::new(status, ""),
             (false, true) => status.into(),
             (false, false) if status == Status::Skip => Verdict::LostFeature,
@@ -82,8 +80,8 @@ impl Baseline {
     }
 
     fn judge_unlisted(&self, name: &str, outcome: &Outcome) -> Judgement {
-        let claims = self.claims.get(CaseName::parse(name).area);
-        let is_lost = |feature: &&str| claims.is_some_and(|claims| claims.has(feature));
+        let claims = || self.claims.of(CaseName::parse(name).area);
+        let is_lost = |feature: &&str| claims().is_some_and(|claims| claims.has(feature));
         match Vec::from_iter(unclaimed(outcome).filter(is_lost))[..] {
             [] => Judgement::new(outcome.status, ""),
             ref lost => {

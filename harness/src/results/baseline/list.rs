@@ -1,12 +1,14 @@
 //! A skip or flake list, as deqp-runner reads them: an unanchored regular expression per line.
 
 use super::{
-    known::{Known, Scope},
-    lines::{self, Reason},
-    sheet::Expected,
+    catalog::Catalog,
+    doubts::Doubts,
+    expression,
+    known::{Known, Pool, Scope},
+    lines::{Reason, Text},
+    matching::{Memo, Patterns},
 };
-use anyhow::{Context, Result, bail, ensure};
-use regex::{Regex, RegexSet, RegexSetBuilder};
+use anyhow::{Context, Result, ensure};
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
@@ -19,46 +21,60 @@ const FILE_COUNT_LIMIT: usize = 100;
 
 #[derive(Clone, Debug, Default)]
 pub struct List {
-    patterns: RegexSet,
+    patterns: Patterns,
     items: Vec<Item>,
+    /// By a name and a finding, the first pattern that excuses it.
+    excuses: Arc<Memo<Option<u32>>>,
 }
 
 /// What is said of one pattern.
 #[derive(Clone, Debug)]
 pub struct Item {
+    text: String,
     pub reason: Arc<str>,
     pub known: Known,
     pub path: Arc<Path>,
     pub number: usize,
 }
 
-#[derive(Default)]
-struct Gathered {
-    patterns: Vec<String>,
+struct Gathered<'a> {
     items: Vec<Item>,
     files: usize,
+    pool: Pool,
+    doubts: &'a mut Doubts,
 }
 
 impl List {
-    pub fn read(paths: &[PathBuf]) -> Result<Self> {
-        let mut gathered = Gathered::default();
+    pub(super) fn read(paths: &[PathBuf], doubts: &mut Doubts) -> Result<Self> {
+        let mut gathered = Gathered { items: Vec::new(), files: 0, pool: Pool::default(), doubts };
         paths.iter().try_for_each(|path| gathered.file(path))?;
-        let patterns = RegexSetBuilder::new(gathered.patterns).size_limit(64 << 20).build();
-        Ok(Self { patterns: patterns.context("the list is too large")?, items: gathered.items })
+        let items = gathered.items;
+        if items.is_empty() {
+            return Ok(Self::default());
+        }
+        let parse = |item: &Item| {
+            expression::parse(&item.text).with_context(|| format!("{}:{}", item.path.display(), item.number))
+        };
+        Ok(Self { patterns: Patterns::new(items.iter().map(parse))?, items, excuses: Arc::default() })
     }
 
     /// The lines that match `name`, in their order.
     pub fn matches(&self, name: &str) -> Vec<&Item> {
-        if self.items.is_empty() || !self.patterns.is_match(name) {
-            return Vec::new();
-        }
-        self.patterns.matches(name).iter().map(|index| &self.items[index]).collect()
+        self.patterns.all(name).into_iter().map(|id| &self.items[id as usize]).collect()
+    }
+
+    /// The first line that matches `name` and lets it have the finding `key`, or any finding if that is empty.
+    pub fn excuse(&self, name: &str, key: &str) -> Option<&Item> {
+        let knows = |id: u32| self.items[id as usize].known.as_ref().is_none_or(|known| known.contains(key));
+        let search = || self.patterns.first(name, |id| key.is_empty() || knows(id));
+        self.items.first()?;
+        self.excuses.get(&format!("{name} {key}"), search).map(|id| &self.items[id as usize])
     }
 
     /// The same list without its known findings.
     pub fn excusing_all(&self) -> Self {
         let items = self.items.iter().map(|item| Item { known: None, ..item.clone() });
-        Self { patterns: self.patterns.clone(), items: items.collect() }
+        Self { patterns: self.patterns.clone(), items: items.collect(), excuses: Arc::default() }
     }
 
     pub fn items(&self) -> &[Item] {
@@ -67,40 +83,47 @@ impl List {
 
     /// The reason of the first line that matches `name`.
     pub fn reason(&self, name: &str) -> Option<&str> {
-        self.matches(name).first().map(|item| &*item.reason)
+        self.patterns.first(name, |_| true).map(|id| &*self.items[id as usize].reason)
+    }
+
+    pub(super) fn find_unmatched(&self, catalog: &Catalog, doubts: &mut Doubts) {
+        let is_used = self.patterns.used_by(catalog.names());
+        for (_, item) in (0..).zip(&self.items).filter(|(id, _)| !is_used(*id)) {
+            if catalog.would_have(item.text.replace('\\', "").trim_start_matches(['^', '('])) {
+                doubts.unmatched(&item.path, item.number, &item.text);
+            }
+        }
     }
 }
 
-impl Gathered {
+impl Gathered<'_> {
     fn file(&mut self, path: &Path) -> Result<()> {
         self.files += 1;
         let (mut reason, mut scope, shared) = (Reason::default(), Scope::default(), Arc::from(path));
-        for (number, line) in (1..).zip(lines::read(path)?) {
+        for (number, line) in Text::read(path)?.lines() {
             let place = || format!("{}:{number}", path.display());
-            if (line.is_empty() || line.starts_with('#')) && scope.pass(&line).with_context(place)? {
-                continue;
-            }
-            if line.is_empty() {
-                reason = Reason::default();
-            } else if line.starts_with('#') {
-                reason.comment(&line);
-            } else if line.ends_with(".txt") {
+            let (text, comment) = expression::split(line);
+            if text.is_empty() {
+                if scope.pass(comment).with_context(place)? {
+                    continue;
+                }
+                self.doubts.examine_comment(path, number, comment);
+                if comment.is_empty() { reason = Reason::default() } else { reason.comment(comment) }
+            } else if text.ends_with(".txt") {
                 ensure!(
                     self.files < FILE_COUNT_LIMIT,
                     "{}: more than {FILE_COUNT_LIMIT} files are included; does one include itself?",
                     place()
                 );
-                self.file(&path.parent().unwrap_or(path).join(&line))?;
+                self.file(&path.parent().unwrap_or(path).join(text))?;
             } else {
-                ensure!(
-                    self.patterns.len() < PATTERN_LIMIT,
-                    "{}: more than {PATTERN_LIMIT} patterns",
-                    place()
-                );
-                self.patterns.push(pattern(&line).with_context(place)?);
+                ensure!(self.items.len() < PATTERN_LIMIT, "{}: more than {PATTERN_LIMIT} patterns", place());
+                let known = self.pool.add(&scope.take());
+                self.pool.ensure_small().with_context(place)?;
                 self.items.push(Item {
-                    reason: reason.take(),
-                    known: scope.take(),
+                    text: text.into(),
+                    reason: reason.or_own(comment),
+                    known: self.pool.get(known).clone(),
                     path: Arc::clone(&shared),
                     number,
                 });
@@ -108,16 +131,4 @@ impl Gathered {
         }
         Ok(())
     }
-}
-
-fn pattern(line: &str) -> Result<String> {
-    ensure!(!line.ends_with(".txt.zst"), "compressed lists are not read; unpack it");
-    if line.rsplit_once(',').is_some_and(|(_, word)| Expected::parse(word.trim()).is_some()) {
-        bail!("this is a line of a baseline; a list has no status column");
-    }
-    if !line.contains(['*', '+', '?', '(', ')', '[', ']', '{', '}', '|', '^', '$', '\\']) {
-        return Ok(regex::escape(line));
-    }
-    Regex::new(line).context("this is no regular expression (any text is `.*`, not `*`)")?;
-    Ok(line.into())
 }

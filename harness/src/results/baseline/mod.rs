@@ -1,100 +1,118 @@
 //! What is known of a driver, and how a result is judged against it. `docs/formats.md` has the rules.
 
+mod catalog;
+mod claim_lines;
 mod claims;
 mod compress;
+mod doubts;
+mod driver;
+mod expression;
 mod flakes;
 mod judge;
 mod known;
 pub mod lines;
 mod list;
+mod matching;
 mod notices;
 mod observed;
 mod pins;
+mod rules;
 mod sheet;
 mod sources;
 mod update;
 mod verdict;
 mod wanted;
-mod wildcards;
 
+pub use catalog::Catalog;
 pub use compress::{Role, compress};
+pub use driver::{check_driver, driver_file, driver_of, is_of_driver};
 pub use observed::Observed;
-pub use pins::driver_of;
 pub use sources::Sources;
 pub use update::{Rewritten, update};
 pub use verdict::{Judgement, Verdict};
 
 use crate::base::Impact;
-use anyhow::Result;
-use claims::Claims;
-use known::Known;
+use anyhow::{Result, bail};
+use claim_lines::ClaimLines;
+use doubts::Doubts;
+use driver::Owner;
 use lines::Reason;
 use list::List;
-use sheet::{Expected, Line, Sheet};
-use std::{collections::HashMap, path::PathBuf, sync::Arc};
-use wildcards::Wildcards;
-
-/// What one line says.
-struct Rule {
-    expected: Expected,
-    known: Known,
-    reason: Arc<str>,
-    /// The index of its file, and of the line in that.
-    at: (usize, usize),
-}
+use rules::{Rule, Rules};
+use sheet::{Line, Sheet};
+use std::path::PathBuf;
 
 /// Everything that [`Sources`] name. The default expects nothing.
 #[derive(Default)]
 pub struct Baseline {
     /// The files that the rules come from.
     paths: Vec<PathBuf>,
-    exact: HashMap<String, Rule>,
-    wildcards: Wildcards<Rule>,
-    /// By area, where its features are recorded.
-    claims: HashMap<String, Claims>,
+    rules: Rules,
+    claims: ClaimLines,
     skips: List,
     flakes: List,
     /// Empty for all impacts.
     fail_on: Vec<Impact>,
+    owners: Vec<Owner>,
+    /// How they differ from the driver at hand.
+    other_drivers: Vec<String>,
+    doubts: Doubts,
 }
 
 impl Baseline {
     pub fn load(sources: &Sources) -> Result<Self> {
         let files = sources.files()?;
-        let sheets = files.baseline.iter().map(|path| Sheet::read(path)).collect::<Result<Vec<_>>>()?;
-        let (skips, flakes) = (List::read(&files.skips)?, List::read(&files.flakes)?);
-        Ok(Self { skips, flakes, fail_on: files.fail_on, ..Self::of(&sheets) })
+        let mut baseline = Self { fail_on: files.fail_on, ..Self::default() };
+        for path in &sources.baseline {
+            baseline.owners.extend(Owner::of(path)?);
+        }
+        for path in &files.baseline {
+            let mut reason = Reason::default();
+            baseline.paths.push(path.clone());
+            sheet::scan(path, |number, line| {
+                baseline.add(number, &line, &mut reason);
+                baseline.rules.pool.ensure_small()
+            })?;
+        }
+        if let Some((name, [earlier, later])) = baseline.rules.finish() {
+            let ((file, number), other) = (later.at, earlier.expected);
+            let path = baseline.paths[file].display();
+            bail!("{path}:{number}: line {} says that {name} is {other}; keep one of the two", earlier.at.1);
+        }
+        baseline.skips = List::read(&files.skips, &mut baseline.doubts)?;
+        baseline.flakes = List::read(&files.flakes, &mut baseline.doubts)?;
+        Ok(baseline)
     }
 
+    /// The baseline of an update's draft. A line's number is its index in its sheet.
     fn of(sheets: &[Sheet]) -> Self {
         let mut baseline = Self::default();
-        for (file, sheet) in sheets.iter().enumerate() {
-            baseline.paths.push(sheet.path.clone());
+        for sheet in sheets {
             let mut reason = Reason::default();
-            for (index, line) in sheet.lines.iter().enumerate() {
-                match line {
-                    Line::Comment(text) => reason.comment(text),
-                    Line::Blank | Line::Claimed { .. } | Line::Unclaimed { .. } => reason = Reason::default(),
-                    Line::Entry { name, expected, known, .. } => {
-                        let rule = Rule {
-                            expected: *expected,
-                            known: known.clone(),
-                            reason: reason.take(),
-                            at: (file, index),
-                        };
-                        if name.contains('*') {
-                            baseline.wildcards.push(name, rule);
-                        } else {
-                            baseline.exact.insert(name.clone(), rule);
-                        }
-                    }
-                }
-                if let Some(area) = Claims::area_of(line) {
-                    baseline.claims.entry(area.into()).or_default().add(line);
-                }
+            baseline.paths.push(sheet.path.clone());
+            (0..).zip(&sheet.lines).for_each(|(index, line)| baseline.add(index, line, &mut reason));
+        }
+        baseline.rules.finish();
+        baseline
+    }
+
+    /// Takes a line of the last file.
+    fn add(&mut self, number: usize, line: &Line, reason: &mut Reason) {
+        let at = (self.paths.len() - 1, number);
+        match line {
+            Line::Entry { name, expected, known, .. } => {
+                self.rules.add(at, name, *expected, known, reason.take())
+            }
+            Line::Comment(text) => {
+                reason.comment(text);
+                self.doubts.examine_comment(&self.paths[at.0], number, text);
+            }
+            Line::Findings(_) => {}
+            Line::Blank | Line::Claimed { .. } | Line::Unclaimed { .. } => {
+                *reason = Reason::default();
+                self.claims.add(at, line);
             }
         }
-        baseline
     }
 
     /// Whether there are known results to differ from.

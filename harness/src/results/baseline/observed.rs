@@ -3,6 +3,7 @@
 use super::{
     compress::{FEWEST, Role, compress},
     judge::says_something,
+    known,
 };
 use crate::{
     base::{Finding, Outcome, Status, outcome::FAILED_OTHERWISE, test_of},
@@ -64,6 +65,36 @@ impl Observed {
         if !findings.is_empty() {
             kept.evidence_mut().findings = findings;
         }
+    }
+
+    pub fn conditions(&self) -> &Conditions {
+        &self.conditions
+    }
+
+    /// The cases that have told something of the driver.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.cases().map(|(name, _)| &**name)
+    }
+
+    pub fn is_all_skipped(&self) -> bool {
+        self.cases().all(|(_, outcome)| outcome.status == Status::Skip)
+    }
+
+    /// The tests, as `AREA.TEST`, that have cases beyond [`Self::names`].
+    pub fn partial_tests(&self) -> BTreeSet<&str> {
+        self.sizes
+            .keys()
+            .chain(self.tests.keys())
+            .map(String::as_str)
+            .filter(|test| !self.has_whole(test))
+            .collect()
+    }
+
+    /// Lines for a flake list that excuse what the unsteady cases have shown, and no more.
+    pub fn flake_lines(&self) -> String {
+        let keys = |name| self.get(name).map(known::keys).filter(|keys| !keys.is_empty()).map(Into::into);
+        let lines = BTreeSet::from_iter(self.unsteady.iter().map(|name| (keys(name), name)));
+        known::text(lines.iter().map(|(known, name)| (format!("^{}$", regex::escape(name)), Some(known))))
     }
 
     pub(super) fn get(&self, case: &str) -> Option<&Outcome> {

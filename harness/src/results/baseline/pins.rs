@@ -1,24 +1,20 @@
-//! A baseline's `driver.txt`, which names its driver, and its `pins.txt`, which makes that driver behave alike on
-//! every host. A CPU driver generates code for the host's processor, and so has other faults on another.
+//! A baseline's `pins.txt`, which makes its driver behave alike on every host. A CPU driver generates code for the
+//! host's processor, and so has other faults on another.
 
-use super::{Sources, lines};
+use super::{
+    Sources, is_of_driver,
+    lines::{self, Text},
+};
 use crate::{
     base::{name::is_word, sys},
     device::DeviceId,
     results::Pins,
 };
 use anyhow::{Context, Result, bail, ensure};
-use std::{env, path::Path};
+use std::env;
 
 /// Ends the line of a pin that a processor without AVX2 could not follow.
 const IF_AVX2: &str = "if avx2";
-
-/// How the `PLATFORM DRIVER_VERSION` of a baseline's driver begins, if its folder says.
-pub fn driver_of(folder: &Path) -> Result<Option<String>> {
-    let path = folder.join("driver.txt");
-    let lines = if path.is_file() { lines::read(&path)? } else { Vec::new() };
-    Ok(lines.into_iter().find(|line| !line.is_empty() && !line.starts_with('#')))
-}
 
 impl Sources {
     /// The pins of the baselines that are of this device's driver. A variable that the user has set stays theirs.
@@ -26,13 +22,12 @@ impl Sources {
         let mut pins = Pins::new();
         for folder in &self.baseline {
             let path = folder.join("pins.txt");
-            if !path.is_file() || !driver_of(folder)?.is_some_and(|start| device.driver().starts_with(&start))
-            {
+            if !path.is_file() || !is_of_driver(folder, device)? {
                 continue;
             }
-            for (number, line) in (1..).zip(lines::read(&path)?) {
+            for (number, line) in Text::read(&path)?.lines() {
                 let pin =
-                    parse(&line, sys::has_avx2()).with_context(|| format!("{}:{number}", path.display()));
+                    parse(line, sys::has_avx2()).with_context(|| format!("{}:{number}", path.display()));
                 pins.extend(pin?);
             }
         }
@@ -42,13 +37,13 @@ impl Sources {
 }
 
 fn parse(line: &str, has_avx2: bool) -> Result<Option<(String, String)>> {
-    let line = line.split('#').next().unwrap_or_default().trim();
+    let line = lines::unquoted(line.split('#').next().unwrap_or_default());
     if line.is_empty() {
         return Ok(None);
     }
     let (name, rest) = line.split_once('=').context("write `NAME=VALUE`")?;
     let (name, mut words) = (name.trim(), rest.split_whitespace());
-    let value = words.next().context("write `NAME=VALUE`")?;
+    let value = lines::unquoted(words.next().context("write `NAME=VALUE`")?);
     // A baseline is data. It must not choose what code the workers load.
     let names_code = ["LD_", "OCL_ICD_", "OPENCL_"].iter().any(|start| name.starts_with(start))
         || ["PATH", "DIR", "PLUGINS"].iter().any(|end| name.ends_with(end));

@@ -2,20 +2,20 @@
 
 use super::{
     known::{self, Known, Scope},
-    lines,
+    lines::Text,
 };
 use crate::base::{Status, name::is_word};
 use anyhow::{Context, Result, bail, ensure};
 use std::{
-    collections::HashMap,
     fmt,
     path::{Path, PathBuf},
+    sync::LazyLock,
 };
 
 /// Starts a line `#claimed-feature: FEATURE (AREA)`. To deqp-runner it is a comment.
-const CLAIMED: &str = "claimed-feature:";
+pub(super) const CLAIMED: &str = "claimed-feature:";
 /// Starts a line `#unclaimed: FEATURE (CASE)`, as the first release wrote them.
-const UNCLAIMED: &str = "unclaimed:";
+pub(super) const UNCLAIMED: &str = "unclaimed:";
 
 /// The most wildcard lines of a file.
 const WILDCARD_LIMIT: usize = 10_000;
@@ -30,8 +30,11 @@ pub enum Expected {
 
 impl Expected {
     pub fn parse(word: &str) -> Option<Self> {
-        let all = Status::ALL.into_iter().map(Self::Is).chain([Self::AnyFailure]);
-        all.into_iter().find(|expected| expected.to_string().eq_ignore_ascii_case(word))
+        static WORDS: LazyLock<Vec<(Expected, String)>> = LazyLock::new(|| {
+            let all = Status::ALL.into_iter().map(Expected::Is).chain([Expected::AnyFailure]);
+            all.map(|expected| (expected, expected.to_string())).collect()
+        });
+        WORDS.iter().find(|(_, text)| text.eq_ignore_ascii_case(word)).map(|(expected, _)| *expected)
     }
 
     /// Whether `status` is no change. Pass and Warn are alike.
@@ -61,6 +64,8 @@ impl fmt::Display for Expected {
 pub enum Line {
     Blank,
     Comment(String),
+    /// A line of known findings that ends in a comment. Any other is only part of its entries.
+    Findings(String),
     /// A feature that the device claims, and an area that needs it.
     Claimed {
         feature: String,
@@ -85,6 +90,7 @@ impl Line {
     pub fn describe(&self) -> String {
         match self {
             Self::Entry { known: known @ Some(_), .. } => format!("{self} ({})", known::words(known)),
+            Self::Findings(text) => known::remark(text).unwrap_or_default().into(),
             _ => self.to_string(),
         }
     }
@@ -105,6 +111,8 @@ impl Line {
                 Self::Comment(if line.starts_with('#') { line } else { bare }.into())
             });
         }
+        // A comment at the end keeps its last quote.
+        let bare = if bare.contains('#') && !line.starts_with(padding) { line } else { bare };
         let (name, rest) = bare.split_once(',').context("write `NAME,Status`, with a comma")?;
         let (word, rest) = rest.split_at(rest.find([',', '#']).unwrap_or(rest.len()));
         let (name, word) = (name.trim_matches(padding), word.trim_matches(padding));
@@ -139,7 +147,7 @@ impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Blank => Ok(()),
-            Self::Comment(text) => f.write_str(text),
+            Self::Comment(text) | Self::Findings(text) => f.write_str(text),
             Self::Claimed { feature, area } => write!(f, "#{CLAIMED} {feature} ({area})"),
             Self::Unclaimed { feature, witness } => write!(f, "#{UNCLAIMED} {feature} ({witness})"),
             Self::Entry { name, expected, rest, .. } => {
@@ -147,6 +155,36 @@ impl fmt::Display for Line {
             }
         }
     }
+}
+
+/// Hands each line of a file to `take`, after its number.
+pub fn scan(path: &Path, mut take: impl FnMut(usize, Line) -> Result<()>) -> Result<()> {
+    let (mut wildcards, mut scope) = (0, Scope::default());
+    let mut parse = |number, text| {
+        let mut line = Line::parse(text)?;
+        match &mut line {
+            Line::Entry { name, known, .. } => {
+                *known = scope.take();
+                wildcards += usize::from(name.contains('*'));
+                ensure!(
+                    wildcards <= WILDCARD_LIMIT,
+                    "more than {WILDCARD_LIMIT} wildcard lines; use exact names"
+                );
+            }
+            Line::Comment(text) => {
+                if scope.pass(text)? {
+                    return known::remark(text)
+                        .map_or(Ok(()), |_| take(number, Line::Findings(text.clone())));
+                }
+            }
+            other => _ = scope.pass(if *other == Line::Blank { "" } else { "#" })?,
+        }
+        take(number, line)
+    };
+    let text = Text::read(path)?;
+    text.lines().try_for_each(|(number, text)| {
+        parse(number, text).with_context(|| format!("{}:{number}", path.display()))
+    })
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -157,41 +195,12 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(path, &lines::read(path)?)
-    }
-
-    pub fn parse(path: &Path, texts: &[String]) -> Result<Self> {
-        let (mut exact, mut wildcards, mut scope) = (HashMap::new(), 0, Scope::default());
-        let mut parse = |number: usize, text: &str| {
-            let mut line = Line::parse(text)?;
-            match &mut line {
-                Line::Entry { known, .. } => *known = scope.take(),
-                other => {
-                    if scope.pass(other.to_string().trim_end_matches([',', '"']))? {
-                        return Ok(None);
-                    }
-                }
-            }
-            if let Line::Entry { name, expected, .. } = &line
-                && !name.contains('*')
-                && let Some((earlier, other)) = exact.insert(name.clone(), (number, *expected))
-            {
-                ensure!(
-                    other == *expected,
-                    "line {earlier} says that {name} is {other}; keep one of the two"
-                );
-            }
-            wildcards += usize::from(matches!(&line, Line::Entry { name, .. } if name.contains('*')));
-            ensure!(
-                wildcards <= WILDCARD_LIMIT,
-                "more than {WILDCARD_LIMIT} wildcard lines; use exact names"
-            );
-            Ok(Some(line))
-        };
-        let lines = (1..).zip(texts).filter_map(|(number, text)| {
-            parse(number, text).with_context(|| format!("{}:{number}", path.display())).transpose()
-        });
-        Ok(Self { path: path.into(), lines: lines.collect::<Result<_>>()? })
+        let mut lines = Vec::new();
+        scan(path, |_, line| {
+            lines.push(line);
+            Ok(())
+        })?;
+        Ok(Self { path: path.into(), lines })
     }
 
     pub fn text(&self) -> String {

@@ -26,6 +26,28 @@ pub struct Sources {
 }
 
 impl Sources {
+    /// Whether the target of an update is a folder. One that does not exist is, unless it ends in `.csv` or `.txt`.
+    pub(super) fn is_folder(target: &Path) -> bool {
+        let named_as_file =
+            target.extension().is_some_and(|end| ["csv", "txt"].iter().any(|e| end.eq_ignore_ascii_case(e)));
+        target.is_dir() || !target.exists() && !named_as_file
+    }
+
+    /// The files that the target of an update has so far, and further flake lists.
+    pub fn of_target(target: &Path, flakes: &[PathBuf]) -> Result<Self> {
+        let mut files = Self { flakes: flakes.into(), ..Self::default() };
+        if target.is_dir() {
+            files.add_folder(target).with_context(|| format!("cannot read {}", target.display()))?;
+        } else if target.exists() {
+            files.baseline.push(target.into());
+        }
+        Ok(files)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.baseline.is_empty() && self.skips.is_empty() && self.flakes.is_empty()
+    }
+
     /// Replaces each folder with its files.
     pub(super) fn files(&self) -> Result<Self> {
         let mut files = Self { baseline: Vec::new(), ..self.clone() };
@@ -45,7 +67,7 @@ impl Sources {
     }
 
     /// Says whether the folder has any file of a baseline.
-    pub(super) fn add_folder(&mut self, folder: &Path) -> Result<bool> {
+    fn add_folder(&mut self, folder: &Path) -> Result<bool> {
         let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
         paths.sort();
         let mut found = false;

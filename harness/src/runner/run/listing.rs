@@ -1,9 +1,12 @@
 //! The names of tests, cases and clauses. No driver is loaded for them.
 
 use super::{Area, Selection};
-use crate::runner::{
-    Launcher, Options,
-    protocol::{ListedTest, Reply, Request},
+use crate::{
+    results::baseline::Catalog,
+    runner::{
+        Launcher, Options,
+        protocol::{ListedTest, Reply, Request},
+    },
 };
 use anyhow::{Result, bail};
 use std::{
@@ -21,6 +24,14 @@ pub fn list(options: &Options, area: &Area) -> Result<Vec<ListedTest>> {
 }
 
 impl Selection {
+    /// Every case of the areas, selected or not. A program of several areas has them all.
+    pub(super) fn catalog(&self) -> Catalog {
+        let names = self.tests.iter().flatten().flat_map(|ListedTest { info, cases, .. }| {
+            cases.iter().map(|case| format!("{}.{}{}", info.area, info.name, case.suffix))
+        });
+        Catalog::new(names, self.tests.len() > 1)
+    }
+
     /// The tests that have a case in the selection, in the order of registration.
     pub(super) fn used_tests(&self) -> impl Iterator<Item = &ListedTest> {
         let used = BTreeSet::from_iter(self.cases.iter().map(|case| (case.area, case.at.0 as usize)));

@@ -84,7 +84,7 @@ pub fn run_with_console(options: &Options, areas: &[Area], console: Box<dyn Repo
     }
     let lock = claim::claim(options.out.as_deref(), options.resume)?;
     let cannot_start = |_: &anyhow::Error| options.out.iter().for_each(|out| claim::withdraw_claimed(out));
-    let baseline = baseline.inspect_err(cannot_start)?;
+    let mut baseline = baseline.inspect_err(cannot_start)?;
     // The device is looked for while the cases are listed.
     let (wanted, program) = (options.clone(), areas[0].program.clone());
     let finding = thread::spawn(move || wanted.launcher(&program));
@@ -101,6 +101,7 @@ pub fn run_with_console(options: &Options, areas: &[Area], console: Box<dyn Repo
         in_process: area.linked.filter(|_| options.in_process),
         ..launcher.clone()
     }));
+    baseline.review(&device, || selection.catalog());
     let header = record::header(options, device, &selection);
     Run { options, launchers, tests: selection.tests, header, start }.carry_out(
         selection.cases,

@@ -41,7 +41,7 @@ impl Draft<'_> {
                 .extend(unclaimed(outcome).map(String::from));
         }
         let inferred = lacking.into_iter().filter_map(|(area, lacking)| {
-            let before = match recorded.get(area) {
+            let before = match recorded.of(area) {
                 Some(claims) => claims.list().filter(|claimed| !claimed.is_disjoint(&lacking))?,
                 None => Some(claims::of_first_release(area, "1"))
                     .filter(|all| !all.is_empty() && observed.has_each_test_of(area))?,

@@ -20,12 +20,12 @@ impl Draft<'_> {
             // What comes and goes is not forgotten for one run without it.
             if rule.expected == Expected::AnyFailure {
                 expected = rule.expected;
-                known = match &rule.known {
+                known = match rule.known {
                     Some(before) => known.or(Some(before.clone())),
                     None => known.map(|keys| with_lost_workers(&keys).into()),
                 };
             }
-            if let (Some(keys), Some(before)) = (&mut known, &rule.known)
+            if let (Some(keys), Some(before)) = (&mut known, rule.known)
                 && (rule.expected == Expected::AnyFailure || self.flakes.reason(name).is_some())
             {
                 *keys = (&**keys | &**before).into();

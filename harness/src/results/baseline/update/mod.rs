@@ -12,6 +12,7 @@ use super::{
     sheet::{Expected, Line, Sheet},
     wanted::Wanted,
 };
+use crate::base::CaseName;
 use anyhow::Result;
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -34,19 +35,15 @@ pub struct Rewritten {
 /// The files of `target` that must change for `observed` to be no change. A `target` that is no file and does
 /// not end in `.csv` or `.txt` is a folder with a file per area. With `exact` no wildcard is written.
 pub fn update(target: &Path, flakes: &[PathBuf], observed: &Observed, exact: bool) -> Result<Vec<Rewritten>> {
-    let named_as_file =
-        target.extension().is_some_and(|end| ["csv", "txt"].iter().any(|e| end.eq_ignore_ascii_case(e)));
-    let is_folder = target.is_dir() || !target.exists() && !named_as_file;
-    let mut files = Sources { flakes: flakes.into(), ..Sources::default() };
-    if target.is_dir() {
-        files.add_folder(target)?;
-    } else if target.exists() {
-        files.baseline.push(target.into());
-    }
+    let (files, is_folder) = (Sources::of_target(target, flakes)?, Sources::is_folder(target));
+    let flakes = Baseline::load(&files)?.flakes;
     let before = files.baseline.iter().map(|path| Sheet::read(path)).collect::<Result<Vec<_>>>()?;
-    let flakes = List::read(&files.flakes)?;
     let (lists, wanted) = (flakes::update(&flakes, observed)?, Wanted::new(observed));
     let mut draft = Draft { sheets: before.clone(), target, is_folder, flakes, observed, wanted };
+    if before.is_empty() {
+        // A clean run gets its files too, so that there is a baseline to name.
+        observed.tests.keys().for_each(|test| _ = draft.lines_of(CaseName::parse(test).area));
+    }
     draft.correct_exact_lines();
     draft.record_findings(exact);
     draft.correct_wildcards(exact);
@@ -55,13 +52,14 @@ pub fn update(target: &Path, flakes: &[PathBuf], observed: &Observed, exact: boo
     // A wildcard in a later file may have overruled a new one.
     draft.append(true);
     let changed = |sheet: Sheet| {
-        let old = before.iter().find(|old| old.path == sheet.path).map_or(&[][..], |old| &old.lines);
+        let found = before.iter().find(|old| old.path == sheet.path);
+        let old = found.map_or(&[][..], |old| &old.lines);
         let only_in = |these: &[Line], those: &[Line]| {
             let those = BTreeSet::from_iter(those.iter().map(Line::describe).chain([String::new()]));
             these.iter().map(Line::describe).filter(|line| !those.contains(line)).collect()
         };
         let (added, removed) = (only_in(&sheet.lines, old), only_in(old, &sheet.lines));
-        (old != sheet.lines).then(|| Rewritten { text: sheet.text(), path: sheet.path, added, removed })
+        (found != Some(&sheet)).then(|| Rewritten { text: sheet.text(), path: sheet.path, added, removed })
     };
     Ok(draft.sheets.into_iter().filter_map(changed).chain(lists).collect())
 }
@@ -102,7 +100,7 @@ impl Draft<'_> {
                 if after_removal
                     && matches!(
                         (sheet.lines.last(), lines.first()),
-                        (Some(Line::Comment(_)), Some(Line::Comment(_)))
+                        (Some(Line::Comment(_) | Line::Findings(_)), Some(Line::Comment(_)))
                     )
                 {
                     sheet.lines.push(Line::Blank);
