@@ -28,6 +28,9 @@ pub const CHECKS: &[(&str, &str, Body)] = &[
     ("ctx_expect_permutation", LOSES_A_BYTE, |t| {
         t.expect_permutation("the copy", &t.read(&shifted(t)?)?, &Vec::from_iter((1..=20).rev()))
     }),
+    ("ctx_expect_answer", "buffer_size_query_rounded", |t| {
+        t.expect_answer("CL_MEM_SIZE", Buffer::<u8>::new(t.context(), 0, 3)?.info(CL_MEM_SIZE), 3_usize)
+    }),
     ("ctx_expect_error", "buffer_accepts_size_zero", |t| {
         t.expect_error("size 0", Buffer::<u8>::new(t.context(), 0, 0), &[CL_INVALID_BUFFER_SIZE])
     }),

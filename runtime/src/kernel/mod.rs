@@ -6,6 +6,7 @@ mod generic;
 mod local_memory;
 mod null;
 mod variables;
+mod zeros;
 
 use harness::prelude::Suite;
 
@@ -15,5 +16,6 @@ pub fn register(suite: &mut Suite) {
     local_memory::register(suite);
     generic::register(suite);
     variables::register(suite);
+    zeros::register(suite);
     device_enqueue::register(suite);
 }

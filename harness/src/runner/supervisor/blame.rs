@@ -3,7 +3,7 @@
 
 use super::seat::{Attempt, Emit, Runner};
 use crate::{
-    base::{Outcome, Status, outcome::FAILED_OTHERWISE},
+    base::{Outcome, Status, outcome::FAILED_OTHERWISE, sys},
     runner::plan::Planned,
 };
 use anyhow::Result;
@@ -156,6 +156,8 @@ fn lost(
             return run(runner, rest, emit).map(|_| true);
         }
         Ok(own) => own,
+        // An interrupted suspect stays Missing, so that `--resume` tries it properly.
+        Err(error) if sys::interrupted() => return Err(error),
         Err(error) => {
             emit_with_evidence(runner, suspect, batch, fault, emit);
             return Err(error);
