@@ -19,6 +19,7 @@ fn a_saved_baseline_reads_like_a_clean_one() {
         "# Why.\ra.t,Fail\r",
         "  #Why. \n\t a.t , FAIL \u{a0}\n   \n",
         "\"# Why.\",\n\"a.t\",\"fail\"\n,\n",
+        ";;\n# Why.\n#known-findings: any;;\n\"a.t\";Fail;0,25\na.t\tFail\t\n",
         "# Why.\na.t,Fail,0.25\na.t,Fail # twice\n",
     ] {
         let judgement = baseline_of(&[("A.CSV", text)]).judge("a.t", &Outcome::new(Status::Fail, ""));
@@ -64,7 +65,7 @@ fn a_wrong_line_is_named_with_its_file_and_number() {
         ("a.csv", "# Why.\r\n\r\na.t,Failed", "a.csv:3: \"Failed\" is no status"),
         ("a.csv", "SVM.T,Fail", "a.csv:1: \"SVM.T\" can match no case"),
         ("a.csv", "a.t\u{200b},Fail", "can match no case"),
-        ("a.csv", "a.t;Fail", "a.csv:1: write `NAME,Status`"),
+        ("a.csv", "a.t Fail", "a.csv:1: write `NAME,Status`"),
         ("a.csv", ",Fail", "a.csv:1: write `NAME,Status`"),
         ("a.csv", "a.t,Fail\na.t,Crash", "a.csv:2: line 1 says that a.t is Fail"),
         ("a.csv", "#unclaimed: images", "a.csv:1: write `#unclaimed: FEATURE (CASE)`"),

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 /// Every case of some areas, selected or not.
 #[derive(Default)]
 pub struct Catalog {
-    /// In their order, which makes searches for one after the other faster.
+    /// Sorted.
     names: Vec<String>,
     areas: BTreeSet<String>,
     tests: HashSet<String>,
@@ -46,8 +46,10 @@ impl Catalog {
         self.tests.insert(test.into());
     }
 
+    /// Neighbours come far apart, so that a line that matches many of them soon meets one.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().map(String::as_str)
+        const STEP: usize = 251;
+        (0..STEP).flat_map(|first| self.names.iter().skip(first).step_by(STEP)).map(String::as_str)
     }
 
     pub(super) fn has(&self, name: &str) -> bool {

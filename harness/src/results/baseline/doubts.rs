@@ -28,6 +28,9 @@ impl Doubts {
     /// Adds a comment that is nearly a directive.
     pub fn examine_comment(&mut self, path: &Path, number: usize, line: &str) {
         let comment = line.trim_start_matches('#');
+        if comment.len() < sheet::UNCLAIMED.len() {
+            return;
+        }
         // Without a colon, only a word right after the `#` looks like a key.
         let heads = [comment.split_once(':').map(|(head, _)| head.trim()), comment.split(' ').next()];
         let keys = [sheet::CLAIMED, sheet::UNCLAIMED, known::KEY].into_iter();

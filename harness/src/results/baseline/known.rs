@@ -35,7 +35,7 @@ pub(super) fn words(known: &Known) -> String {
 }
 
 fn parse(words: &str) -> Result<Known> {
-    let words = words.split('#').next().unwrap_or_default().trim_matches([' ', '\t', ',']);
+    let words = words.split('#').next().unwrap_or_default().trim_matches([' ', '\t', ',', ';']);
     if words.eq_ignore_ascii_case(ANY) {
         return Ok(None);
     }

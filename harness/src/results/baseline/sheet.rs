@@ -97,7 +97,7 @@ impl Line {
 
     fn parse(line: &str) -> Result<Self> {
         // A spreadsheet pads rows with commas and puts quotes around cells.
-        let padding = |c: char| c.is_whitespace() || c == ',' || c == '"';
+        let padding = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"');
         let bare = line.trim_matches(padding);
         if bare.is_empty() {
             return Ok(Self::Blank);
@@ -113,10 +113,17 @@ impl Line {
         }
         // A comment at the end keeps its last quote.
         let bare = if bare.contains('#') && !line.starts_with(padding) { line } else { bare };
-        let (name, rest) = bare.split_once(',').context("write `NAME,Status`, with a comma")?;
-        let (word, rest) = rest.split_at(rest.find([',', '#']).unwrap_or(rest.len()));
-        let (name, word) = (name.trim_matches(padding), word.trim_matches(padding));
-        let Some(expected) = Expected::parse(word) else {
+        // In some languages a spreadsheet parts the columns with semicolons.
+        let columns = |separator| {
+            let (name, rest) = bare.split_once(separator)?;
+            let (word, rest) = rest.split_at(rest.find([separator, '#']).unwrap_or(rest.len()));
+            Some((name.trim_matches(padding), word.trim_matches(padding), rest))
+        };
+        let mut readings = [',', ';', '\t'].into_iter().filter_map(columns);
+        let Some((name, expected, rest)) =
+            readings.find_map(|(name, word, rest)| Some((name, Expected::parse(word)?, rest)))
+        else {
+            let (_, word, _) = columns(',').or(columns(';')).context("write `NAME,Status`, with a comma")?;
             bail!("{:?} is no status; write Pass, Skip, Warn, Fail, Crash or Timeout", format!("{word:.40}"));
         };
         ensure!(name.len() <= 1000, "a name has at most 1000 characters");
@@ -151,7 +158,11 @@ impl fmt::Display for Line {
             Self::Claimed { feature, area } => write!(f, "#{CLAIMED} {feature} ({area})"),
             Self::Unclaimed { feature, witness } => write!(f, "#{UNCLAIMED} {feature} ({witness})"),
             Self::Entry { name, expected, rest, .. } => {
-                write!(f, "{name},{expected}{}{rest}", if rest.starts_with('#') { "," } else { "" })
+                write!(
+                    f,
+                    "{name},{expected}{}{rest}",
+                    if rest.is_empty() || rest.starts_with(',') { "" } else { "," }
+                )
             }
         }
     }

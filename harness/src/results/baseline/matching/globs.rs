@@ -1,53 +1,49 @@
 //! Texts in which `*` stands for any text, kept in a trie, so that a name meets only those that begin to match it.
-//!
-//! The pieces between the stars are each matched at their earliest place, which is never a worse choice than a
-//! later one. So a search enters each star of the trie once at most.
 
-use super::Texts;
-use std::{cell::Cell, cmp::Reverse, collections::BinaryHeap};
+use super::{Texts, search::Search, subject::Subject};
+use std::cell::Cell;
 
-const STAR: u8 = b'*';
+pub(super) const STAR: u8 = b'*';
 /// Ends every glob and every name.
 const END: u8 = b'\n';
 /// Goes back to the start of the name. A glob of many pieces begins with its longest and this mark, so that few
 /// names get as far as the others.
-const RESTART: u8 = b'\r';
+pub(super) const RESTART: u8 = b'\r';
 /// The most bytes of a piece that are put before [`RESTART`].
 const FIRST_LOOK: usize = 12;
 /// About the most inner nodes. Where the globs would need more, a leaf holds several of them.
 const NODES: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Node {
+pub(super) struct Node {
     /// A bit for each byte that has a child. A leaf has none.
-    bytes: [u64; 2],
+    pub bytes: u128,
     /// The index of the first child. The others follow it.
     children: u32,
     /// The globs below this node, as a range of `Globs::ids`.
     start: u32,
-    count: u32,
+    pub count: u32,
     /// The lowest of their numbers.
-    least: u32,
+    pub least: u32,
 }
 
 impl Node {
-    fn is_leaf(&self) -> bool {
-        self.bytes == [0; 2]
+    pub fn is_leaf(&self) -> bool {
+        self.bytes == 0
     }
 
-    fn child(&self, byte: u8) -> Option<usize> {
-        let bytes = u128::from(self.bytes[1]) << 64 | u128::from(self.bytes[0]);
-        let bit = 1_u128.checked_shl(byte.into()).filter(|bit| bytes & bit != 0)?;
-        Some((self.children + (bytes & (bit - 1)).count_ones()) as usize)
+    pub fn child(&self, byte: u8) -> Option<usize> {
+        let bit = 1_u128.checked_shl(byte.into()).filter(|bit| self.bytes & bit != 0)?;
+        Some((self.children + (self.bytes & (bit - 1)).count_ones()) as usize)
     }
 }
 
 /// The globs are numbered from 0, in the order in which they were given.
 #[derive(Clone, Debug, Default)]
 pub struct Globs {
-    texts: Texts,
+    pub(super) texts: Texts,
     ids: Vec<u32>,
-    nodes: Vec<Node>,
+    pub(super) nodes: Vec<Node>,
 }
 
 /// The globs that searches are to leave out. The default leaves out none.
@@ -59,6 +55,10 @@ pub struct Retired {
 }
 
 impl Retired {
+    pub(super) fn has_all_below(&self, node: usize, count: u32) -> bool {
+        self.below.get(node).is_some_and(|retired| retired.get() == count)
+    }
+
     pub fn has(&self, id: u32) -> bool {
         self.globs.get(id as usize).is_some_and(Cell::get)
     }
@@ -86,8 +86,7 @@ impl Globs {
             below.sort_by_cached_key(byte);
             nodes[index].children = nodes.len() as u32;
             for alike in below.chunk_by(|a, b| byte(a) == byte(b)) {
-                let byte = usize::from(byte(&alike[0]));
-                nodes[index].bytes[byte / 64] |= 1 << (byte % 64);
+                nodes[index].bytes |= 1 << byte(&alike[0]);
                 open.push((nodes.len(), depth + 1));
                 nodes.push(Node { start, count: alike.len() as u32, ..Node::default() });
                 start += alike.len() as u32;
@@ -96,64 +95,34 @@ impl Globs {
         Self { texts, ids, nodes }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.ids.is_empty()
+    /// The numbers of a node's globs. Those of a leaf are sorted.
+    pub(super) fn below(&self, node: &Node) -> &[u32] {
+        &self.ids[node.start as usize..][..node.count as usize]
     }
 
     /// The lowest number of a glob that matches `name`.
     pub fn first(&self, name: &str) -> Option<u32> {
-        let mut first = None;
-        self.search(name, &Retired::default(), |id| *first.insert(id));
-        first
+        let (name, retired) = (&self.subject(name)?, &Retired::default());
+        // Where many globs match, one of the first few does, and the others need no visit.
+        let limits = [32, 1024].into_iter().filter(|limit| limit * 8 < self.texts.count());
+        limits.chain([u32::MAX]).find_map(|limit| {
+            let mut first = None;
+            Search { globs: self, retired, name, limit, found: |id| *first.insert(id) }.run();
+            first
+        })
     }
 
     /// Tells `found` of the globs that match `name`, perhaps more than once. It answers with the number below which
     /// it wants more.
-    pub fn search(&self, name: &str, retired: &Retired, mut found: impl FnMut(u32) -> u32) {
-        if self.is_empty() {
-            return;
+    pub fn search(&self, name: &str, retired: &Retired, found: impl FnMut(u32) -> u32) {
+        if let Some(name) = &self.subject(name) {
+            Search { globs: self, retired, name, limit: u32::MAX, found }.run();
         }
-        let (name, mut limit) = ([name.as_bytes(), &[END]].concat(), u32::MAX);
-        // Nodes after a mark, each with its lowest number, depth, place in the name, and whether that is a star.
-        let (mut open, mut reached) = (BinaryHeap::from([Reverse((0, 0, 0, 0, false))]), Vec::new());
-        while let Some(Reverse((_, top, top_depth, from, floats))) = open.pop() {
-            let node: &Node = &self.nodes[top];
-            let scans = floats && !node.is_leaf();
-            let starts = from..if scans { name.len() } else { from + 1 };
-            for start in starts.filter(|&start| !scans || node.child(name[start]).is_some()) {
-                let (mut next, mut depth, mut at) =
-                    (Some(top), top_depth - usize::from(floats && !scans), start);
-                while let Some(index) = next {
-                    let node = &self.nodes[index];
-                    if node.least >= limit || retired.below.get(index).is_some_and(|n| n.get() == node.count)
-                    {
-                        break;
-                    }
-                    if node.is_leaf() {
-                        for &id in &self.ids[node.start as usize..][..node.count as usize] {
-                            if id >= limit {
-                                break;
-                            }
-                            if !retired.has(id) && matches(&self.texts.get(id).as_bytes()[depth..], &name, at)
-                            {
-                                limit = found(id);
-                            }
-                        }
-                        break;
-                    }
-                    reached.extend(node.child(STAR).map(|child| (child, depth + 1, at, true)));
-                    reached.extend(node.child(RESTART).map(|child| (child, depth + 1, 0, false)));
-                    let byte = name.get(at).filter(|byte| ![STAR, RESTART].contains(byte));
-                    (next, depth, at) = (byte.and_then(|&byte| node.child(byte)), depth + 1, at + 1);
-                }
-            }
-            reached.sort_unstable();
-            reached.dedup_by_key(|(index, ..)| *index);
-            let ranked = |(index, depth, at, floats): (usize, _, _, _)| {
-                Reverse((self.nodes[index].least, index, depth, at, floats))
-            };
-            open.extend(reached.drain(..).map(ranked).filter(|entry| entry.0.0 < limit));
-        }
+    }
+
+    /// Without globs there is nothing to search for.
+    fn subject(&self, name: &str) -> Option<Subject> {
+        (!self.ids.is_empty()).then(|| Subject::new([name.as_bytes(), &[END]].concat()))
     }
 
     /// A record for [`Self::retire`].
@@ -185,28 +154,6 @@ fn encoded(glob: &str) -> String {
     String::from_utf8([&look.unwrap_or_default(), &bytes, &[END][..]].concat()).expect("a glob is ASCII")
 }
 
-/// Whether the rest of an encoded glob matches `name` from `at` on.
-fn matches(glob: &[u8], name: &[u8], mut at: usize) -> bool {
-    // The start of the piece after the last star, and where in the name it is being tried.
-    let (mut index, mut tried) = (0, None);
-    while let Some(&byte) = glob.get(index) {
-        index += 1;
-        match (byte, tried) {
-            (STAR, _) => tried = Some((index, at)),
-            (RESTART, _) => (at, tried) = (0, None),
-            _ if name.get(at) == Some(&byte) => at += 1,
-            (_, Some((piece, from))) => {
-                let Some(next) = (from + 1..name.len()).find(|&next| name[next] == glob[piece]) else {
-                    return false;
-                };
-                (index, at, tried) = (piece, next, Some((piece, next)));
-            }
-            (_, None) => return false,
-        }
-    }
-    true
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -225,7 +172,7 @@ mod tests {
             let texts = Vec::from_iter((0..count).map(|_| text(b"ab.**")));
             let globs = Globs::new(texts.iter().cloned().map(Some));
             let (retired, mut matched) = (globs.none_retired(), vec![false; count]);
-            for name in (0..40).map(|_| text(b"ab.")) {
+            for name in (0..40).map(|n| text(b"ab.") + &"c".repeat(n % 2 * 58) + &text(b"ab.")) {
                 let all = Vec::from_iter((0..count).filter(|&id| WildMatch::new(&texts[id]).matches(&name)));
                 assert_eq!(globs.first(&name), all.first().map(|&id| id as u32), "{name} {texts:?}");
                 all.into_iter().for_each(|id| matched[id] = true);

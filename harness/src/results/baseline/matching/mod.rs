@@ -3,6 +3,8 @@
 mod globs;
 mod names;
 mod patterns;
+mod search;
+mod subject;
 mod texts;
 
 pub use globs::Globs;
