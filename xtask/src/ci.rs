@@ -81,9 +81,10 @@ fn run_on_drivers(left_out: &mut LeftOut) -> Result<()> {
     let driver = WIMPY_RUNS[0].0;
     match device_of(driver) {
         Some(device) => {
-            step("a sample of injected faults", || on_device(device, "mutants --wimpy --sample 12"))?
+            step("a sample of injected faults", || on_device(device, "mutants --wimpy --sample 12"))?;
+            step("a sample under each profile", || on_device(device, "profiles --shard 1/24"))?;
         }
-        None => left_out.add("the injected faults", &format!("they are tried on {driver}")),
+        None => left_out.add("the injected faults and the profiles", &format!("they are tried on {driver}")),
     }
     Ok(())
 }

@@ -8,10 +8,12 @@ mod coverage;
 mod diff;
 mod dist;
 mod install;
+mod layered;
 mod layout;
 mod left_out;
 mod merge;
 mod mutants;
+mod profiles;
 mod released;
 mod repro;
 mod run_all;
@@ -59,7 +61,7 @@ enum Command {
     Bench(bench::Args),
     /// List the devices, with their --device names and features
     Devices,
-    /// Install PoCL, Oclgrind and Intel's CPU runtime, as far as this system can have them
+    /// Install PoCL, Oclgrind, Mesa's Rusticl and Intel's CPU runtime, as far as this system can have them
     InstallDrivers,
     /// Print shell completions
     Completions {
@@ -72,6 +74,8 @@ enum Command {
     Ci,
     /// In a checkout: run the suite against a driver with one injected fault at a time
     Mutants(mutants::Args),
+    /// In a checkout: check that the suite accuses none of several correct but unusual devices
+    Profiles(profiles::Args),
     /// In a checkout: write the page that maps the specification's clauses to tests
     Coverage(coverage::Args),
     /// In a checkout: make a tarball that needs no Rust
@@ -98,6 +102,7 @@ fn main() -> ExitCode {
         }
         Command::Ci => ci::run().map(|()| true),
         Command::Mutants(args) => mutants::run(&args),
+        Command::Profiles(args) => profiles::run(&args),
         Command::Coverage(args) => coverage::run(&args).map(|()| true),
         Command::Dist => dist::run().map(|()| true),
     })

@@ -53,7 +53,7 @@ impl Fault {
     /// Runs `hook` in place of the entry point `C`. A fault has one hook per entry point at most.
     pub(crate) fn hook<C: Call>(mut self, hook: impl Fn(C) -> C::Output + Send + Sync + 'static) -> Self {
         let hook = Arc::new(hook);
-        self.patches.push(Box::new(move |table| C::install(table, hook.clone())));
+        self.patches.push(Box::new(move |table| C::install(table, 0, hook.clone())));
         self
     }
 

@@ -3,20 +3,16 @@
 #[allow(dead_code, reason = "its `main` runs in the example's own program")]
 #[path = "../examples/checks.rs"]
 mod area;
+mod common;
 
 use area::CHECKS;
 use faulty_layer::{Area, FAULT_VARIABLE};
-use harness::{base::Status, results::Reader};
+use harness::base::Status;
 use regex::Regex;
 use std::{
     collections::BTreeSet,
-    env::{
-        self,
-        consts::{DLL_PREFIX, DLL_SUFFIX},
-    },
     fs,
     path::{Path, PathBuf},
-    process::Command,
 };
 
 /// The Rust files under `folder`, which is relative to the checkout, with their text.
@@ -66,12 +62,8 @@ fn untested_oracles(files: &[(PathBuf, String)]) -> Vec<String> {
 
 /// The status of one test on the first device. Needs the example, which `cargo test --workspace` builds.
 fn status(test: &str, fault: &str) -> Status {
-    let (me, out) = (env::current_exe().unwrap(), tempfile::tempdir().unwrap());
-    let mut command = Command::new(me.parent().unwrap().with_file_name("examples").join("checks"));
-    command.env("OPENCL_LAYERS", me.with_file_name(format!("{DLL_PREFIX}faulty_layer{DLL_SUFFIX}")));
-    let ran = command.env(FAULT_VARIABLE, fault).args([test, "--out"]).arg(out.path()).output().unwrap();
-    let mut records = Reader::open(out.path()).unwrap_or_else(|_| panic!("{ran:?}"));
-    let outcome = records.next().unwrap().unwrap().outcome;
+    let outcome =
+        common::results(&format!("examples/checks {test}"), FAULT_VARIABLE, fault).remove(0).outcome;
     assert!(!outcome.message.contains("error of the suite"), "{test}: {}", outcome.message);
     outcome.status
 }

@@ -1,28 +1,14 @@
 //! What `test_runtime` must not blame a driver for. It needs the programs of `cargo build --workspace`.
 
+mod common;
+
 use faulty_layer::FAULT_VARIABLE;
-use harness::{base::Status, results::Reader};
-use std::{
-    collections::BTreeSet,
-    env::{
-        self,
-        consts::{DLL_PREFIX, DLL_SUFFIX},
-    },
-    process::Command,
-};
+use harness::base::Status;
+use std::collections::BTreeSet;
 
 /// The statuses that a command line gives on the first device, under a fault.
 fn statuses(line: &str, fault: &str) -> BTreeSet<Status> {
-    let (me, out, mut words) = (env::current_exe().unwrap(), tempfile::tempdir().unwrap(), line.split(' '));
-    let layer = me.with_file_name(format!("{DLL_PREFIX}faulty_layer{DLL_SUFFIX}"));
-    let ran = Command::new(me.parent().unwrap().with_file_name(words.next().unwrap()))
-        .envs([("OPENCL_LAYERS", layer.as_os_str()), (FAULT_VARIABLE, fault.as_ref())])
-        .args(words.chain(["--jobs", "1", "--out"]))
-        .arg(out.path())
-        .output()
-        .expect("run `cargo build --workspace`");
-    let records = Reader::open(out.path()).unwrap_or_else(|_| panic!("{ran:?}"));
-    records.map(|record| record.unwrap().outcome.status).collect()
+    common::results(line, FAULT_VARIABLE, fault).iter().map(|record| record.outcome.status).collect()
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn choose(args: &Args, rig: &Rig) -> Result<Vec<&'static Fault>> {
     };
     let mut faults = Vec::from_iter(faulty_layer::catalogue().iter().filter(named));
     ensure!(!faults.is_empty(), "no fault is named so; docs/faulty-driver.md says how to list them");
-    let excused = notes::unobservable(rig.baseline.as_deref())?;
+    let excused = notes::unobservable(rig.beneath.baseline.as_deref())?;
     faults.retain(|fault| {
         excused
             .get(fault.name)

@@ -1,22 +1,18 @@
 //! One run of some tests through the faulty-driver layer, and whether it caught the fault.
 
-use crate::{layout, run_all::shipped_baseline};
-use anyhow::{Context, Result, ensure};
+use crate::{
+    layered::{Beneath, NONE, Run},
+    layout,
+};
+use anyhow::Result;
 use harness::{
-    base::CaseName,
+    base::{CaseName, Status},
     results::{
-        Reader, Record,
+        Record,
         baseline::{Baseline, Sources},
     },
-    runner::devices::Listed,
 };
-use std::{
-    collections::HashMap,
-    env::consts::{DLL_PREFIX, DLL_SUFFIX},
-    path::PathBuf,
-    process::Command,
-    sync::Mutex,
-};
+use std::{collections::HashMap, path::PathBuf, process::Command, sync::Mutex};
 
 /// Short, because some faults hang on purpose.
 const TIMEOUT_SECONDS: &str = "20";
@@ -72,13 +68,11 @@ impl Catch {
     }
 }
 
-/// A real driver under the layer.
+/// The areas, on a real driver under the layer.
 pub struct Rig {
-    device: Listed,
-    layer: PathBuf,
+    pub beneath: Beneath,
     /// Each area's binary, and its tests.
     pub areas: Vec<(PathBuf, Vec<String>)>,
-    pub baseline: Option<PathBuf>,
     known: Baseline,
     /// Whether a case passes with no fault, for those that were tried.
     controls: Mutex<HashMap<String, bool>>,
@@ -90,14 +84,10 @@ impl Rig {
         let list =
             |area: harness::runner::Area| layout::tests(&area.program).map(|tests| (area.program, tests));
         let areas: Vec<_> = layout::areas()?.into_iter().map(list).collect::<Result<_>>()?;
-        let layer = areas[0].0.with_file_name(format!("{DLL_PREFIX}faulty_layer{DLL_SUFFIX}"));
-        // The loader would pass over a missing layer in silence.
-        ensure!(layer.exists(), "{} was not built", layer.display());
-        let device = harness::runner::devices::find(device)?;
-        let baseline = shipped_baseline(&device.device.id)?;
-        let known =
-            Baseline::load(&Sources { baseline: Vec::from_iter(baseline.clone()), ..Sources::default() })?;
-        Ok(Self { device, layer, areas, baseline, known, controls: Mutex::default() })
+        let beneath = Beneath::new(device)?;
+        let baseline = Vec::from_iter(beneath.baseline.clone());
+        let known = Baseline::load(&Sources { baseline, ..Sources::default() })?;
+        Ok(Self { beneath, areas, known, controls: Mutex::default() })
     }
 
     /// Every test, with the index of its area.
@@ -106,23 +96,10 @@ impl Rig {
         areas.flat_map(|(area, (_, tests))| tests.iter().map(move |test| (area, test.as_str())))
     }
 
-    /// The failures of one run that the baseline does not know, and whether the fault fired.
-    fn run(&self, fault: &str, area: usize, names: &[&str], flags: &[&str]) -> Result<(Vec<Record>, bool)> {
-        let out = tempfile::tempdir()?;
-        let (fired, at) = (out.path().join("fired"), self.device.device.at);
+    fn run(&self, fault: &str, area: usize, names: &[&str], flags: &[&str]) -> Result<Run> {
         let mut command = Command::new(&self.areas[area].0);
         command.args(names).args(flags).args(["--fail-fast", "--timeout", TIMEOUT_SECONDS]);
-        command.args(["--device", &format!("{}:{}", at.0, at.1), "--out"]).arg(out.path());
-        command.args(self.baseline.iter().flat_map(|folder| ["--baseline".as_ref(), folder.as_os_str()]));
-        command.envs(self.device.vendors.iter().map(|vendors| ("OCL_ICD_VENDORS", vendors)));
-        // Keeps faulty programs out of the driver's cache.
-        command.env("POCL_CACHE_DIR", out.path()).env("OPENCL_LAYERS", &self.layer);
-        let ran = command.env("CLVERDICT_FAULT", fault).env("CLVERDICT_FAULT_FIRED", &fired).output()?;
-        let results =
-            Reader::open(out.path()).with_context(|| String::from_utf8_lossy(&ran.stderr).into_owned())?;
-        let mut records = results.collect::<Result<Vec<_>>>()?;
-        records.retain(|record| self.known.judge(&record.name, &record.outcome).verdict.is_new_failure());
-        Ok((records, fired.exists()))
+        self.beneath.run(&mut command, fault, NONE, tempfile::tempdir()?.path())
     }
 
     fn passes_unharmed(&self, area: usize, case: &str) -> Result<bool> {
@@ -130,7 +107,8 @@ impl Rig {
         if let Some(&passes) = controls().get(case) {
             return Ok(passes);
         }
-        let passes = self.run("none", area, &[case], &[])?.0.is_empty();
+        let passes =
+            self.run(NONE, area, &[case], &[])?.records.iter().all(|case| is_clear(&self.known, case));
         controls().insert(case.into(), passes);
         Ok(passes)
     }
@@ -141,16 +119,53 @@ impl Rig {
         if tests.is_empty() {
             return Ok(Finding::NeverFired);
         }
-        let (failed, fired) = self.run(fault, area, tests, mode.flags())?;
+        let Run { records, fired } = self.run(fault, area, tests, mode.flags())?;
         if !fired {
             return Ok(Finding::NeverFired);
         }
-        for Record { name, outcome } in failed {
-            let unbuilt = outcome.evidence.is_some_and(|evidence| !evidence.build_log.is_empty());
-            if !unbuilt && self.passes_unharmed(area, &name)? {
+        for Record { name, .. } in records.into_iter().filter(|case| accuses(&self.known, case)) {
+            if self.passes_unharmed(area, &name)? {
                 return Ok(Finding::Caught(Catch { case: name, fault, mode }));
             }
         }
         Ok(Finding::Unnoticed)
+    }
+}
+
+/// Whether a case has a finding that the baseline does not know, other than a broken build.
+fn accuses(known: &Baseline, Record { name, outcome }: &Record) -> bool {
+    let unbuilt = outcome.evidence.as_ref().is_some_and(|evidence| !evidence.build_log.is_empty());
+    !unbuilt && known.judge(name, outcome).verdict.is_new_failure()
+}
+
+/// Whether a case was judged, and has only findings that the baseline knows.
+fn is_clear(known: &Baseline, Record { name, outcome }: &Record) -> bool {
+    outcome.status != Status::Missing && !known.judge(name, outcome).verdict.is_new_failure()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layered::tests::{failure, known};
+    use harness::base::Outcome;
+
+    /// Whether the outcome would be a catch under a fault, and whether it would do as the run without one.
+    fn roles(name: &str, outcome: Outcome) -> [bool; 2] {
+        let known = known("a.csv", "#known-findings: program/type\na.known,Fail\n");
+        [accuses, is_clear].map(|role| role(&known, &Record { name: name.into(), outcome: outcome.clone() }))
+    }
+
+    #[test]
+    fn an_error_of_the_suite_is_no_catch_and_proves_none() {
+        for name in ["a.known", "a.other"] {
+            assert_eq!(roles(name, Outcome::error_of_the_suite("it panicked")), [false, false]);
+        }
+        assert_eq!(roles("a.other", failure(&["type"])), [true, false]);
+    }
+
+    #[test]
+    fn a_known_case_catches_by_a_finding_that_it_gains() {
+        assert_eq!(roles("a.known", failure(&["type"])), [false, true]);
+        assert_eq!(roles("a.known", failure(&["type", "pixels"])), [true, false]);
     }
 }

@@ -1,8 +1,8 @@
-//! The entry points that faults intercept or call.
+//! The entry points that faults and profiles intercept or call.
 
 use super::callback::EventCallback;
 use super::entry::below;
-use super::{Call, Command, Handle, Hook, List, Out, Query, Reply, Table, Text, Waits, cl};
+use super::{Call, Command, Handle, Hook, List, Out, Query, Reply, Table, Text, Waits, cl, stack};
 
 /// An origin, a region or the sizes of an ND-range.
 type Sizes = List<usize>;
@@ -18,9 +18,28 @@ calls! {
     CreateImage = clCreateImage(
         context: Handle, flags: u64, format: usize, descriptor: List<cl::cl_image_desc>, host: usize, code: Out<i32>
     ) -> Handle;
+    CreateBufferWithProperties = clCreateBufferWithProperties(
+        context: Handle, properties: List<u64>, flags: u64, size: usize, host: usize, code: Out<i32>
+    ) -> Handle;
+    CreateImageWithProperties = clCreateImageWithProperties(
+        context: Handle, properties: List<u64>, flags: u64, format: usize, descriptor: List<cl::cl_image_desc>,
+        host: usize, code: Out<i32>
+    ) -> Handle;
+    CreatePipe = clCreatePipe(
+        context: Handle, flags: u64, packet_size: u32, packets: u32, properties: usize, code: Out<i32>
+    ) -> Handle;
+    ImageFormats = clGetSupportedImageFormats(
+        context: Handle, flags: u64, kind: u32, room: u32, formats: Out<[u32; 2]>, count: Out<u32>
+    ) -> i32;
+    ReleaseMemory = clReleaseMemObject(memory: Handle) -> i32;
     SetMemDestructor = clSetMemObjectDestructorCallback(memory: Handle, callback: usize, data: usize) -> i32;
 
     CreateSampler = clCreateSampler(context: Handle, normalized: u32, addressing: u32, filter: u32, code: Out<i32>) -> Handle;
+    CreateSamplerWithProperties = clCreateSamplerWithProperties(context: Handle, properties: usize, code: Out<i32>) -> Handle;
+    CreateSubDevices = clCreateSubDevices(device: Handle, properties: usize, room: u32, parts: usize, count: usize) -> i32;
+    ExtensionAddress = clGetExtensionFunctionAddressForPlatform(platform: Handle, name: Text) -> usize;
+    RetainContext = clRetainContext(context: Handle) -> i32;
+    ReleaseContext = clReleaseContext(context: Handle) -> i32;
     SetContextDestructor = clSetContextDestructorCallback(context: Handle, callback: usize, data: usize) -> i32;
 
     CreateProgram = clCreateProgramWithSource(
@@ -37,8 +56,20 @@ calls! {
         program: Handle, count: u32, devices: List<Handle>, options: Text,
         header_count: u32, headers: List<Handle>, header_names: List<Text>, callback: usize, data: usize
     ) -> i32;
+    CreateProgramFromIl = clCreateProgramWithIL(context: Handle, il: usize, size: usize, code: Out<i32>) -> Handle;
+    LinkProgram = clLinkProgram(
+        context: Handle, count: u32, devices: List<Handle>, options: Text,
+        input_count: u32, inputs: List<Handle>, callback: usize, data: usize, code: Out<i32>
+    ) -> Handle;
+    SetConstant = clSetProgramSpecializationConstant(program: Handle, id: u32, size: usize, value: usize) -> i32;
+    SetProgramDestructor = clSetProgramReleaseCallback(program: Handle, callback: usize, data: usize) -> i32;
     SetArg = clSetKernelArg(kernel: Handle, index: u32, size: usize, value: List<u8>) -> i32;
     CreateKernel = clCreateKernel(program: Handle, name: Text, code: Out<i32>) -> Handle;
+    CloneKernel = clCloneKernel(kernel: Handle, code: Out<i32>) -> Handle;
+    SubGroupInfo = clGetKernelSubGroupInfo(
+        kernel: Handle, device: Handle, name: u32, input_size: usize, input: usize,
+        size: usize, value: Out<u8>, size_out: Out<usize>
+    ) -> i32;
     ReleaseKernel = clReleaseKernel(kernel: Handle) -> i32;
 
     CreateQueue = clCreateCommandQueue(context: Handle, device: Handle, flags: u64, code: Out<i32>) -> Handle;
@@ -46,8 +77,10 @@ calls! {
         context: Handle, device: Handle, properties: List<u64>, code: Out<i32>
     ) -> Handle;
     RetainQueue = clRetainCommandQueue(queue: Handle) -> i32;
+    ReleaseQueue = clReleaseCommandQueue(queue: Handle) -> i32;
     SetDefaultQueue = clSetDefaultDeviceCommandQueue(context: Handle, device: Handle, queue: Handle) -> i32;
     ReadTimers = clGetDeviceAndHostTimer(device: Handle, on_device: Out<u64>, host: Out<u64>) -> i32;
+    ReadHostTimer = clGetHostTimer(device: Handle, host: Out<u64>) -> i32;
     Flush = clFlush(queue: Handle) -> i32;
     Finish = clFinish(queue: Handle) -> i32;
     WaitForEvents = clWaitForEvents(count: u32, list: List<Handle>) -> i32;
@@ -107,19 +140,27 @@ commands! {
     ) -> usize;
 
     Launch = clEnqueueNDRangeKernel(kernel: Handle, dimensions: u32, offset: Sizes, global: Sizes, local: Sizes) -> i32;
+    Task = clEnqueueTask(kernel: Handle) -> i32;
+    NativeKernel = clEnqueueNativeKernel(
+        function: usize, arguments: usize, size: usize, count: u32, objects: List<Handle>, places: usize
+    ) -> i32;
     Marker = clEnqueueMarkerWithWaitList() -> i32;
     Barrier = clEnqueueBarrierWithWaitList() -> i32;
 }
 
 queries! {
-    DeviceInfo = clGetDeviceInfo(device);
-    ContextInfo = clGetContextInfo(context);
-    QueueInfo = clGetCommandQueueInfo(queue);
-    MemInfo = clGetMemObjectInfo(memory);
-    ImageInfo = clGetImageInfo(image);
-    EventInfo = clGetEventInfo(event);
-    ProfilingInfo = clGetEventProfilingInfo(event);
-    ProgramInfo = clGetProgramInfo(program);
-    BuildInfo = clGetProgramBuildInfo(program, device);
-    WorkGroupInfo = clGetKernelWorkGroupInfo(kernel, device);
+    PlatformInfo = clGetPlatformInfo(platform: Handle);
+    DeviceInfo = clGetDeviceInfo(device: Handle);
+    ContextInfo = clGetContextInfo(context: Handle);
+    QueueInfo = clGetCommandQueueInfo(queue: Handle);
+    MemInfo = clGetMemObjectInfo(memory: Handle);
+    ImageInfo = clGetImageInfo(image: Handle);
+    EventInfo = clGetEventInfo(event: Handle);
+    ProfilingInfo = clGetEventProfilingInfo(event: Handle);
+    ProgramInfo = clGetProgramInfo(program: Handle);
+    BuildInfo = clGetProgramBuildInfo(program: Handle, device: Handle);
+    SamplerInfo = clGetSamplerInfo(sampler: Handle);
+    KernelInfo = clGetKernelInfo(kernel: Handle);
+    ArgInfo = clGetKernelArgInfo(kernel: Handle, index: u32);
+    WorkGroupInfo = clGetKernelWorkGroupInfo(kernel: Handle, device: Handle);
 }

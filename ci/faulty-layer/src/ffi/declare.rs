@@ -8,24 +8,26 @@ macro_rules! calls {
 
         const _: () = {
             const SLOT: usize = std::mem::offset_of!(cl::cl_icd::cl_icd_dispatch, $entry) / size_of::<usize>();
-            static HOOK: std::sync::OnceLock<Hook<$call>> = std::sync::OnceLock::new();
+            static HOOKS: stack::Stack<$call> = stack::Stack::new();
             type Entry = extern "system" fn($($ty),*) -> $output;
 
             extern "system" fn intercept($($field: $ty),*) -> $output {
-                HOOK.wait()($call { $($field),* })
+                stack::at(stack::APPLICATION, || $call { $($field),* }.forward())
             }
 
             impl Call for $call {
                 type Output = $output;
 
                 fn forward(self) -> $output {
-                    // SAFETY: the slot holds this entry point, whose C signature `Entry` repeats.
-                    let entry = unsafe { std::mem::transmute::<usize, Entry>(below(SLOT)) };
-                    entry($(self.$field),*)
+                    HOOKS.pass(self, || {
+                        // SAFETY: the slot holds this entry point, whose C signature `Entry` repeats.
+                        let entry = unsafe { std::mem::transmute::<usize, Entry>(below(SLOT)) };
+                        entry($(self.$field),*)
+                    })
                 }
 
-                fn install(table: &mut Table, hook: Hook<Self>) {
-                    assert!(HOOK.set(hook).is_ok(), "two hooks on {}", stringify!($entry));
+                fn install(table: &mut Table, level: usize, hook: Hook<Self>) {
+                    HOOKS.push(level, hook);
                     if let Some(slot) = table.get_mut(SLOT) {
                         *slot = intercept as Entry as usize;
                     }
@@ -61,15 +63,19 @@ macro_rules! commands {
             fn event(&self) -> Out<Handle> {
                 self.event
             }
+
+            fn set_event(&mut self, event: Out<Handle>) {
+                self.event = event;
+            }
         }
     )*};
 }
 
 /// Implements `Query`, adding the name and the reply to the listed objects.
 macro_rules! queries {
-    ($($call:ident = $entry:ident($($object:ident),*);)*) => {$(
+    ($($call:ident = $entry:ident($($object:ident: $ty:ty),*);)*) => {$(
         calls! {
-            $call = $entry($($object: Handle,)* name: u32, size: usize, value: Out<u8>, size_out: Out<usize>) -> i32;
+            $call = $entry($($object: $ty,)* name: u32, size: usize, value: Out<u8>, size_out: Out<usize>) -> i32;
         }
 
         impl Query for $call {
@@ -80,20 +86,24 @@ macro_rules! queries {
             fn reply(&self) -> Reply {
                 Reply { size: self.size, value: self.value, size_out: self.size_out }
             }
+
+            fn bytes(&self) -> Option<Vec<u8>> {
+                Self::ask_bytes($(self.$object,)* self.name)
+            }
         }
 
         #[allow(dead_code, reason = "not every kind of object is asked in both ways")]
         impl $call {
-            /// The real driver's answer, an integer or an array of them.
-            pub fn ask<T: Copy + Default>($($object: Handle,)* name: u32) -> Option<T> {
+            /// The answer from beneath, an integer or an array of them.
+            pub fn ask<T: Copy + Default>($($object: $ty,)* name: u32) -> Option<T> {
                 let mut answer = T::default();
                 let value = Out::to(&mut answer).cast();
                 let code = Self { $($object,)* name, size: size_of::<T>(), value, size_out: Out::NULL }.forward();
                 (code == cl::CL_SUCCESS).then_some(answer)
             }
 
-            /// The real driver's answer, of any length.
-            pub fn ask_bytes($($object: Handle,)* name: u32) -> Option<Vec<u8>> {
+            /// The answer from beneath, of any length.
+            pub fn ask_bytes($($object: $ty,)* name: u32) -> Option<Vec<u8>> {
                 Reply::collect(|Reply { size, value, size_out }| {
                     Self { $($object,)* name, size, value, size_out }.forward()
                 })

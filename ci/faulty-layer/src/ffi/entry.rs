@@ -1,7 +1,7 @@
 //! The two functions that the loader looks for in a layer.
 
 use super::{List, Out, Reply, cl::*};
-use crate::{FAULT_VARIABLE, choose, fatal};
+use crate::{FAULT_VARIABLE, PROFILE_VARIABLE, choose, choose_profile, fatal, fired::fire};
 use std::sync::OnceLock;
 
 /// The dispatch table of whatever lies below this layer.
@@ -37,9 +37,13 @@ extern "system" fn init(
     if table.is_empty() || BELOW.set(table.clone()).is_err() {
         return CL_INVALID_VALUE;
     }
-    let name = std::env::var_os(FAULT_VARIABLE).unwrap_or_default();
-    if let Some(fault) = choose(&name.to_string_lossy()).unwrap_or_else(|message| fatal(&message)) {
-        fault.install(&mut table);
+    let named = |variable| std::env::var_os(variable).unwrap_or_default().to_string_lossy().into_owned();
+    let fault = choose(&named(FAULT_VARIABLE)).unwrap_or_else(|message| fatal(&message));
+    fault.inspect(|fault| fault.install(&mut table));
+    if let Some(profile) = choose_profile(&named(PROFILE_VARIABLE)).unwrap_or_else(|message| fatal(&message))
+    {
+        profile.install(&mut table);
+        fire();
     }
     count_out.set(count);
     table_out.set(List::of(table));

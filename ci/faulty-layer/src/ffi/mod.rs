@@ -3,7 +3,8 @@
 //! An intercepted call becomes a struct of its arguments, which a fault may change and then
 //! [`Call::forward`]. These types are private to the crate and rest on one rule that the compiler
 //! cannot check: a fault takes lengths and pointers from the call at hand, and uses them only while
-//! that call runs. Beyond that, a fault may do to the process whatever a faulty driver could.
+//! that call runs, or while the object that it made lives. Beyond that,
+//! a fault may do to the process whatever a faulty driver could.
 
 #[macro_use]
 mod declare;
@@ -11,6 +12,7 @@ mod callback;
 pub mod calls;
 mod entry;
 mod pointers;
+mod stack;
 
 pub use cl3::layer as cl;
 pub use pointers::{List, Out, Reply, Text};
@@ -29,11 +31,16 @@ pub type Hook<C> = Arc<dyn Fn(C) -> <C as Call>::Output + Send + Sync>;
 pub trait Call: Copy + 'static {
     type Output;
 
-    /// Makes the call on the real driver.
+    /// Makes the call on what lies beneath: the hooks of lower levels, and then the real driver.
     fn forward(self) -> Self::Output;
 
-    /// Sends the application's calls to `hook`.
-    fn install(table: &mut Table, hook: Hook<Self>);
+    /// Sends the application's calls to `hook`, which lies above all that were installed before.
+    fn install(table: &mut Table, level: usize, hook: Hook<Self>);
+}
+
+/// Makes calls that pass no hook.
+pub fn of_driver<R>(calls: impl FnOnce() -> R) -> R {
+    stack::at(0, calls)
 }
 
 /// A call that enqueues a command.
@@ -42,6 +49,7 @@ pub trait Command: Call {
     fn waits(&self) -> Waits;
     fn set_waits(&mut self, waits: Waits);
     fn event(&self) -> Out<Handle>;
+    fn set_event(&mut self, event: Out<Handle>);
 
     /// Enqueues a command that waits and signals like this one, but does nothing.
     fn skip(&self) -> i32 {
@@ -55,6 +63,9 @@ pub trait Command: Call {
 pub trait Query: Call<Output = i32> {
     fn name(&self) -> u32;
     fn reply(&self) -> Reply;
+
+    /// The whole answer from beneath.
+    fn bytes(&self) -> Option<Vec<u8>>;
 }
 
 /// A command's wait list.

@@ -92,7 +92,12 @@ impl<T: Copy> Out<T> {
         Self(place)
     }
 
-    /// For memory that the call at hand has just mapped.
+    /// Like [`Self::to`], for a call that is told the length.
+    pub fn to_all(places: &mut [T]) -> Self {
+        Self(places.as_mut_ptr())
+    }
+
+    /// For memory that the driver has mapped or allocated.
     pub fn at(address: usize) -> Self {
         Self(address as *mut T)
     }
@@ -111,6 +116,19 @@ impl<T: Copy> Out<T> {
             // SAFETY: OpenCL requires a result pointer that is not NULL to be writable.
             unsafe { self.0.write_unaligned(value) }
         }
+    }
+
+    /// Writes an array, which must fit in the room that the call states.
+    pub fn set_all(self, values: &[T]) {
+        for (index, &value) in values.iter().enumerate().filter(|_| !self.is_null()) {
+            Self(self.0.wrapping_add(index)).set(value);
+        }
+    }
+
+    /// Swaps `other` with as many items of an allocation, which nothing may be using.
+    pub fn exchange(self, other: &mut [T]) {
+        // SAFETY: the caller took the length from the allocation, which is alive, and `other` is the layer's own.
+        unsafe { std::ptr::swap_nonoverlapping(self.0, other.as_mut_ptr(), other.len()) }
     }
 
     pub fn cast<U>(self) -> Out<U> {

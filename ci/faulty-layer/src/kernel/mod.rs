@@ -33,7 +33,7 @@ impl Fault {
     }
 }
 
-fn prepend(call: CreateProgram, preamble: &str) -> Handle {
+pub fn prepend(call: CreateProgram, preamble: &str) -> Handle {
     let strings = call.strings.read(call.count as usize);
     if strings.is_empty() || strings.iter().any(|string| string.is_null()) {
         return call.forward();
@@ -50,7 +50,7 @@ fn prepend(call: CreateProgram, preamble: &str) -> Handle {
 }
 
 /// Gives the application its own source back: a test must catch the fault, not the preamble.
-fn hide(query: ProgramInfo, preamble: &str) -> i32 {
+pub fn hide(query: ProgramInfo, preamble: &str) -> i32 {
     if query.name == CL_PROGRAM_SOURCE
         && let Some(source) = ProgramInfo::ask_bytes(query.program, query.name)
         && let Some(own) = source.strip_prefix(preamble.as_bytes())
