@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use harness::results::{
     Conditions, Header, Reader,
-    baseline::{Baseline, Sources},
+    baseline::{Baseline, FailOn, Sources},
     report::{self, Detachable, Files, Reporter, Stream, folder, text},
 };
 use std::{
@@ -25,6 +25,8 @@ pub struct MergeArgs {
     mixed_devices: bool,
     #[command(flatten)]
     known: Sources,
+    #[command(flatten)]
+    fail_on: FailOn,
 }
 
 #[derive(clap::Args)]
@@ -37,6 +39,8 @@ pub struct ReportArgs {
     out: Option<PathBuf>,
     #[command(flatten)]
     known: Sources,
+    #[command(flatten)]
+    fail_on: FailOn,
 }
 
 /// A results file that has been read through once.
@@ -64,7 +68,11 @@ pub fn merge(args: &MergeArgs) -> Result<bool> {
     }
     let read = || -> Result<_> {
         let parts = args.shards.iter().map(|path| Part::read(path)).collect::<Result<Vec<_>>>()?;
-        Ok((joined_header(&parts, args.mixed_devices)?, parts, Baseline::load(&args.known)?))
+        Ok((
+            joined_header(&parts, args.mixed_devices)?,
+            parts,
+            args.fail_on.applied_to(Baseline::load(&args.known)?),
+        ))
     };
     let (header, mut parts, baseline) = read().inspect_err(|_| {
         // A refused merge must leave no report of an earlier one.
@@ -84,7 +92,7 @@ pub fn report(args: &ReportArgs) -> Result<bool> {
     let withdraw = |out: &Path| _ = folder::remove_reports(out);
     let part = Part::read(&args.run).inspect_err(|_| args.out.iter().for_each(|out| withdraw(out)))?;
     let out = args.out.as_deref().or(part.path.parent()).unwrap_or(Path::new(""));
-    let baseline = Baseline::load(&args.known).inspect_err(|_| withdraw(out))?;
+    let baseline = args.fail_on.applied_to(Baseline::load(&args.known).inspect_err(|_| withdraw(out))?);
     std::fs::create_dir_all(out)?;
     report::write_reports(&part.path, &baseline, out)?;
     let unfinished = text::unfinished(part.lacking);

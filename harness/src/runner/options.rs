@@ -2,7 +2,10 @@
 
 use crate::{
     base::{Settings, wrong_objects},
-    results::{Shard, baseline::Sources},
+    results::{
+        Shard,
+        baseline::{FailOn, Sources},
+    },
 };
 use clap::Args;
 use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf, time::Duration};
@@ -45,6 +48,8 @@ pub struct Options {
     pub shard: Option<Shard>,
     #[command(flatten)]
     pub known: Sources,
+    #[command(flatten)]
+    pub fail_on: FailOn,
     /// Write the results, the reports and the evidence of each failure here
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,

@@ -27,7 +27,7 @@ pub use catalog::Catalog;
 pub use compress::{Role, compress};
 pub use driver::{check_driver, driver_file, driver_of, is_of_driver};
 pub use observed::Observed;
-pub use sources::Sources;
+pub use sources::{FailOn, Sources};
 pub use update::{Rewritten, update};
 pub use verdict::{Judgement, Verdict};
 
@@ -62,7 +62,7 @@ pub struct Baseline {
 impl Baseline {
     pub fn load(sources: &Sources) -> Result<Self> {
         let files = sources.files()?;
-        let mut baseline = Self { fail_on: files.fail_on, ..Self::default() };
+        let mut baseline = Self::default();
         for path in &sources.baseline {
             baseline.owners.extend(Owner::of(path)?);
         }

@@ -1,5 +1,6 @@
 //! The options that name baselines and lists.
 
+use super::Baseline;
 use crate::base::Impact;
 use anyhow::{Context, Result, ensure};
 use std::{
@@ -7,7 +8,21 @@ use std::{
     path::{Path, PathBuf},
 };
 
-/// The files that say what to expect, and what counts.
+/// Which findings count.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct FailOn {
+    /// Only findings of these impacts fail the run; the others are shown as Warn [default: all three]
+    #[arg(long = "fail-on", value_name = "IMPACT,...", value_delimiter = ',', ignore_case = true)]
+    impacts: Vec<Impact>,
+}
+
+impl FailOn {
+    pub fn applied_to(&self, baseline: Baseline) -> Baseline {
+        Baseline { fail_on: self.impacts.clone(), ..baseline }
+    }
+}
+
+/// The files that say what to expect.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Sources {
     /// Known results of the driver, so that only changes fail the run: a file, or a folder with *.csv,
@@ -20,9 +35,6 @@ pub struct Sources {
     /// Let the cases that a regular expression in this file matches pass or fail; repeatable
     #[arg(long, value_name = "FILE")]
     pub flakes: Vec<PathBuf>,
-    /// Only findings of these impacts fail the run; the others are shown as Warn [default: all three]
-    #[arg(long, value_name = "IMPACT,...", value_delimiter = ',', ignore_case = true)]
-    pub fail_on: Vec<Impact>,
 }
 
 impl Sources {

@@ -75,7 +75,7 @@ pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
 /// [`run`], with another reporter for standard output.
 pub fn run_with_console(options: &Options, areas: &[Area], console: Box<dyn Reporter>) -> Result<bool> {
     let start = Instant::now();
-    let baseline = Baseline::load(&options.known);
+    let baseline = Baseline::load(&options.known).map(|baseline| options.fail_on.applied_to(baseline));
     if options.only_lists() {
         baseline?;
         // A reader such as `head` may have had enough.
