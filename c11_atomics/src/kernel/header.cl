@@ -8,7 +8,9 @@ typedef ulong word;
 // One call. `value` brings what a compare-exchange expects, and takes away what the call returned.
 typedef struct {
     word operand, value;
-    uint element, flags;
+    // A word of 32 bits is aligned like the host's, but not padded like it.
+    uint element __attribute__((aligned(8)));
+    uint flags;
 } step_t;
 
 enum { SECOND = 1, SHARED = 2, CHASE = 4, RETRY = 8, LOCK = 16, IDLE = 32, DONE = 64, SWAPPED = 128 };
