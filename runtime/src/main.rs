@@ -9,7 +9,6 @@ mod image;
 mod kernel;
 mod program;
 mod queue;
-mod refused;
 mod table;
 mod work_item;
 

@@ -26,6 +26,8 @@ pub struct Beneath {
 
 pub struct Run {
     pub records: Vec<Record>,
+    /// How many planned cases have no record.
+    pub lacking: usize,
     /// Whether the fault fired, or the profile was loaded.
     pub fired: bool,
 }
@@ -50,8 +52,9 @@ impl Beneath {
         command.env("POCL_CACHE_DIR", scratch.path()).env("OPENCL_LAYERS", &self.layer);
         command.env(FAULT_VARIABLE, fault).env(PROFILE_VARIABLE, profile).env(FIRED_VARIABLE, &fired);
         let said = command.output()?.stderr;
-        let results = Reader::open(out).with_context(|| String::from_utf8_lossy(&said).into_owned())?;
-        Ok(Run { records: results.collect::<Result<_>>()?, fired: fired.exists() })
+        let mut results = Reader::open(out).with_context(|| String::from_utf8_lossy(&said).into_owned())?;
+        let records = results.by_ref().collect::<Result<_>>()?;
+        Ok(Run { records, lacking: results.lacking(), fired: fired.exists() })
     }
 }
 

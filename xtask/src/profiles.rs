@@ -8,7 +8,7 @@ use harness::{
     results::{
         Record,
         baseline::{Baseline, Sources, Verdict},
-        report::text::{counted, printable},
+        report::text::{counted, printable, unfinished},
     },
 };
 use std::{collections::HashMap, env, path::PathBuf, process::Command};
@@ -90,6 +90,7 @@ pub fn run(args: &Args) -> Result<bool> {
         let run =
             beneath.run(command.args(&arguments).env_remove("CARGO_MANIFEST_DIR"), fault, profile, &out)?;
         ensure!(run.fired || profile == NONE, "the OpenCL loader did not load the layer; ocl-icd 2.3 does");
+        ensure!(run.lacking == 0, "{}", unfinished(run.lacking));
         Ok(run.records)
     };
 

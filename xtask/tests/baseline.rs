@@ -18,6 +18,7 @@ fn a_clean_run_makes_a_baseline_that_refuses_another_driver() {
     assert!(!said.contains("another"), "{said}");
     place.expect("./clverdict baseline run --baseline one.csv", 0, "one.csv");
     assert_eq!(place.read("one.csv"), "");
+    place.expect("./clverdict baseline run --baseline one.csv", 0, "no driver.txt says");
 
     let edit = |field: &str| format!(r#"sed '1s/"{field}":"/&new /' run/results.jsonl > edited"#);
     let update = "./clverdict baseline edited --baseline known";
@@ -28,6 +29,7 @@ fn a_clean_run_makes_a_baseline_that_refuses_another_driver() {
         "another version of the driver",
     );
     place.expect(&format!("{} && {update}", edit("platform")), 1, "of another driver");
+    place.expect(&format!("{update}/new.csv"), 1, "of another driver");
     place.expect(
         &format!("echo Acme 7 > known/driver.txt; {RUN} passes --baseline known"),
         0,

@@ -65,6 +65,7 @@ fn only_the_chosen_impacts_fail_a_run() {
     place.expect("./clverdict report run --fail-on Program,QUERY", 1, "FAILED 1 of 2");
     place.expect(&run("type,pixel", "paints --fail-on program"), 1, "1 Fail");
     place.expect(&run("none", "crashes --fail-on program"), 1, "program/crash");
+    place.expect(&run("abort", "asks --fail-on program"), 1, "program/crash");
     place.expect(&run("none", "panics --fail-on query"), 1, "error of the suite");
     place.expect(&run("none", "paints --fail-on typo"), 1, "program, query, misuse");
 

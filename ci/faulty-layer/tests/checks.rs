@@ -63,7 +63,7 @@ fn untested_oracles(files: &[(PathBuf, String)]) -> Vec<String> {
 /// The status of one test on the first device. Needs the example, which `cargo test --workspace` builds.
 fn status(test: &str, fault: &str) -> Status {
     let outcome =
-        common::results(&format!("examples/checks {test}"), FAULT_VARIABLE, fault).remove(0).outcome;
+        common::results(&format!("examples/checks {test}"), &[(FAULT_VARIABLE, fault)]).remove(0).outcome;
     assert!(!outcome.message.contains("error of the suite"), "{test}: {}", outcome.message);
     outcome.status
 }

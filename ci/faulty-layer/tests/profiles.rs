@@ -10,7 +10,7 @@ use faulty_layer::{PROFILE_VARIABLE, PROFILES, choose_profile};
 use harness::{base::Status, results::Record};
 
 fn results(profile: &str, tests: &str) -> Vec<Record> {
-    common::results(&format!("examples/differences {tests}"), PROFILE_VARIABLE, profile)
+    common::results(&format!("examples/differences {tests}"), &[(PROFILE_VARIABLE, profile)])
 }
 
 #[test]

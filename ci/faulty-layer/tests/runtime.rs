@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 /// The statuses that a command line gives on the first device, under a fault.
 fn statuses(line: &str, fault: &str) -> BTreeSet<Status> {
-    common::results(line, FAULT_VARIABLE, fault).iter().map(|record| record.outcome.status).collect()
+    common::results(line, &[(FAULT_VARIABLE, fault)]).iter().map(|record| record.outcome.status).collect()
 }
 
 #[test]

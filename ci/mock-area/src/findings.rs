@@ -21,6 +21,12 @@ pub fn register(suite: &mut Suite) {
         .runs_on_host()
         .of_misuse()
         .run(|t, ()| if has("abort") { process::abort() } else { t.expect(true, "") });
+    suite
+        .test::<()>("asks", "A query is answered.")
+        .spec("OpenCL_API#opencl-runtime")
+        .runs_on_host()
+        .of_queries()
+        .run(|t, ()| if has("abort") { process::abort() } else { t.expect(true, "") });
 }
 
 fn has(fault: &str) -> bool {

@@ -5,6 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// The word of `--invalid-object-scenarios` that asks for such objects.
 pub(crate) const SCENARIO: &str = "valid_object_wrong_type";
 
+/// The option, as the Skip of a case that needs it names it.
+pub(crate) fn option() -> String {
+    format!("--invalid-object-scenarios={SCENARIO}")
+}
+
 static ARE_WANTED: AtomicBool = AtomicBool::new(false);
 
 pub(crate) fn want(wanted: bool) {

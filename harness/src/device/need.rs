@@ -136,8 +136,7 @@ impl Need {
     /// For a call that is given a live object of the wrong kind. A driver need not survive that
     /// (<https://github.com/KhronosGroup/OpenCL-Docs/issues/482>), so it is made only on request.
     pub fn wrong_objects() -> Self {
-        let option = format!("--invalid-object-scenarios={}", wrong_objects::SCENARIO);
-        Self::asking(option, |_| Some(wrong_objects::are_wanted())).condition()
+        Self::asking(wrong_objects::option(), |_| Some(wrong_objects::are_wanted())).condition()
     }
 
     pub fn int64() -> Self {

@@ -1,4 +1,4 @@
-//! The mistakes that any command can be given.
+//! The mistakes that any command can be given, and the state that a wrong call must leave alone.
 
 use crate::{
     cl::{ClResult, Enqueue, UserEvent, consts::*},
@@ -39,4 +39,33 @@ impl Misuse {
         };
         t.expect_error(self.name(), issue(command), &[code])
     }
+
+    /// Like [`Self::expect_refused`], and then checks `afterwards`, as [`expect_refusal`] does.
+    #[track_caller]
+    pub fn expect_harmless(
+        self,
+        t: &Ctx,
+        command: Enqueue,
+        issue: impl FnOnce(Enqueue) -> ClResult<()>,
+        afterwards: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let mut was_refused = false;
+        t.go_on(
+            self.expect_refused(t, command, |command| issue(command).inspect_err(|_| was_refused = true)),
+        )?;
+        if was_refused { afterwards() } else { Ok(()) }
+    }
+}
+
+/// Checks the error, and then `afterwards`. What a call that was let through has changed is no further fault.
+#[track_caller]
+pub fn expect_refusal<T>(
+    t: &Ctx,
+    (what, codes): (&str, &[i32]),
+    result: ClResult<T>,
+    afterwards: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    let was_refused = result.is_err();
+    t.go_on(t.expect_error(what, result, codes))?;
+    if was_refused { afterwards() } else { Ok(()) }
 }

@@ -112,3 +112,22 @@ fn after_any_history_a_baseline_accepts_the_last_findings_and_no_new_one() {
         }
     }
 }
+
+#[test]
+fn a_heap_corruption_that_passes_once_is_a_flake_in_either_order() {
+    let mut crash = case(0, Crash, &[]);
+    crash.outcome.evidence_mut().output = "malloc(): corrupted top size".into();
+    for results in [[case(0, Pass, &[]), crash.clone()], [crash, case(0, Pass, &[])]] {
+        let mut observed = Observed::default();
+        results.into_iter().for_each(|record| observed.add(record));
+        assert_eq!(observed.unsteady, ["a.t.n=0"]);
+    }
+}
+
+#[test]
+fn a_case_that_now_needs_an_option_keeps_its_line_and_is_no_lost_feature() {
+    let folder = folder_with(&[("a.csv", "a.t.n=0,Fail\n")]);
+    let skipped = record("a.t.n=0", Skip, "needs --invalid-object-scenarios=valid_object_wrong_type");
+    assert_eq!(verdict(folder.path(), &skipped), Verdict::Skip);
+    assert!(!apply(folder.path(), 2, &[skipped, case(1, Pass, &[])]));
+}

@@ -1,9 +1,11 @@
 //! The errors that the buffer commands have in common.
 
-use crate::refused::{expect_misuse_refused, expect_refusal};
 use harness::{
     cl::{ClResult, Enqueue, Image, ImageDesc, Pitched},
-    kits::{misuse::Misuse, tracked::Backing},
+    kits::{
+        misuse::{Misuse, expect_refusal},
+        tracked::Backing,
+    },
     prelude::*,
 };
 
@@ -113,7 +115,7 @@ pub fn register(suite: &mut Suite) {
         .run(|t, p| {
             let subject = Backing::Copied.track(t, LEN)?;
             let issue = |command: Enqueue| p.command.on(t, command, subject.buffer(), 0);
-            expect_misuse_refused(t, p.mistake, issue, || {
+            p.mistake.expect_harmless(t, t.queue().enqueue(), issue, || {
                 subject.check(t, "the buffer after a refused command")
             })
         });
@@ -128,7 +130,7 @@ pub fn register(suite: &mut Suite) {
                 t.queue().enqueue().blocking(true).map(subject.buffer(), CL_MAP_READ, 0, LEN)?;
             let address = subject.host().expect("the buffer uses a host pointer").ptr();
             let issue = |command: Enqueue| command.unmap_address(subject.buffer(), &address).map(drop);
-            expect_misuse_refused(t, p.mistake, issue, || {
+            p.mistake.expect_harmless(t, t.queue().enqueue(), issue, || {
                 let unmapped = t.queue().enqueue().unmap(mapping).and_then(|unmap| unmap.wait());
                 t.advise(
                     "the specification does not say whether a mapping outlasts a refused unmap",

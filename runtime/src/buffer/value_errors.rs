@@ -2,13 +2,10 @@
 
 mod rect;
 
-use crate::{
-    refused::expect_refusal,
-    table::{Refusal, Row, refusal},
-};
+use crate::table::{Refusal, Row, refusal};
 use harness::{
     cl::{ClResult, Enqueue, Pitched},
-    kits::tracked::Backing,
+    kits::{misuse::expect_refusal, tracked::Backing},
     prelude::*,
 };
 

@@ -53,8 +53,12 @@ const FROM_3_0: &[Rule] = &[
     ),
     rule(
         "device_enqueue",
-        "device-side enqueue comes with generic pointers and program-scope variables",
-        |c| !c.device_enqueue || c.generic_address_space && c.program_scope_variables,
+        "device-side enqueue comes with generic pointers, and from OpenCL 3.1 with program-scope variables",
+        // The variables came with edition 3.0.11.
+        |c| {
+            !c.device_enqueue
+                || c.generic_address_space && (c.program_scope_variables || c.version < Version(3, 1))
+        },
     ),
     rule("sub_groups", "cl_khr_subgroups comes with sub-groups", |c| {
         !c.has_extension("cl_khr_subgroups") || c.sub_groups
@@ -130,5 +134,13 @@ mod tests {
             assert!(!holds(&caps), "{name}");
         }
         assert!(is_hierarchy(0b111_0111, ORDERS[1] | SCOPES[0]));
+    }
+
+    #[test]
+    fn device_enqueue_implies_variables_only_from_3_1() {
+        let Row(_, (_, holds)) = *FROM_3_0.iter().find(|rule| rule.0 == "device_enqueue").unwrap();
+        let caps =
+            |version| Caps { version, device_enqueue: true, generic_address_space: true, ..Caps::default() };
+        assert_eq!([Version(3, 0), Version(3, 1)].map(|version| holds(&caps(version))), [true, false]);
     }
 }

@@ -1,8 +1,10 @@
 //! Image commands that reach outside the image or join unlike images.
 
 use super::picture::{Format, Kind};
-use crate::refused::expect_refusal;
-use harness::{kits::tracked::Tracked, prelude::*};
+use harness::{
+    kits::{misuse::expect_refusal, tracked::Tracked},
+    prelude::*,
+};
 
 axis! { enum Command { Read = "read", Write = "write", CopyFrom = "copy_from", CopyTo = "copy_to", Fill = "fill", Map = "map" } }
 params! { struct Outside { command: Command, axis: usize = 0..3 } }

@@ -1,14 +1,11 @@
 //! The launches that `clEnqueueNDRangeKernel` must refuse.
 
 use super::{LAUNCH, functions::room_for_groups, shape::size_max};
-use crate::{
-    is_online,
-    refused::{expect_misuse_refused, expect_refusal},
-};
+use crate::is_online;
 use harness::{
     cl::{ClResult, Enqueue},
     device::{Query, Version},
-    kits::misuse::Misuse,
+    kits::misuse::{Misuse, expect_refusal},
     prelude::*,
 };
 
@@ -83,7 +80,7 @@ pub fn register(suite: &mut Suite) {
             let (kernel, runs) = (t.kernel()?, t.buffer(&[0_u32])?);
             kernel.set_args(&[&runs, &1_u32])?;
             let issue = |command: Enqueue| command.kernel(&kernel, &Range::new(&[1])).map(drop);
-            expect_misuse_refused(t, p.mistake, issue, || expect_none_ran(t, &runs))
+            p.mistake.expect_harmless(t, t.queue().enqueue(), issue, || expect_none_ran(t, &runs))
         });
 }
 

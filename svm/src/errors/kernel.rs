@@ -1,9 +1,9 @@
 //! Bad calls of `clSetKernelArgSVMPointer` and `clSetKernelExecInfo`.
 
-use super::is_refused;
 use crate::probe::{self, ITEMS, Probe};
 use harness::{
     cl::svm::{set_exec_info, set_pointer_of_null_kernel},
+    kits::misuse::expect_refusal,
     prelude::*,
 };
 
@@ -71,10 +71,9 @@ fn wrong(t: &Ctx, p: P) -> Result<()> {
             (result, &[CL_INVALID_ARG_VALUE, CL_INVALID_OPERATION])
         }
     };
-    if !is_refused(t, p.mistake.name(), result, codes)? {
-        return Ok(());
-    }
-    probe::flip_with(kernel, t.queue().enqueue(), [&pointer, &pointer], 256, 0xff)?.wait()?;
-    tracked.flip(0xff);
-    probe.expect("the output after a refused call", &tracked)
+    expect_refusal(t, (p.mistake.name(), codes), result, || {
+        probe::flip_with(kernel, t.queue().enqueue(), [&pointer, &pointer], 256, 0xff)?.wait()?;
+        tracked.flip(0xff);
+        probe.expect("the output after a refused call", &tracked)
+    })
 }

@@ -1,6 +1,5 @@
 //! Commands with bad pointers, sizes, patterns or flags. A refused command must also do nothing.
 
-use super::is_refused;
 use crate::{
     latitude::require_maps,
     place::{Place, SHARED},
@@ -9,6 +8,7 @@ use crate::{
 use harness::{
     cl::{ClResult, Enqueue, Enqueued},
     device::Version,
+    kits::misuse::expect_refusal,
     prelude::*,
 };
 
@@ -158,10 +158,9 @@ fn overlapping(t: &Ctx, p: Overlapping) -> Result<()> {
     let (low, high) = (tracked.memory().at(8), tracked.memory().at(8 + distance));
     let (to, from) = if p.upward { (high, low) } else { (low, high) };
     let result = t.queue().enqueue().blocking(p.blocking).with_event(p.event).svm_copy(&to, &from, SIZE);
-    if !is_refused(t, "overlapping ranges", result, &[CL_MEM_COPY_OVERLAP])? {
-        return Ok(());
-    }
-    probe.expect("the allocation after a refused copy", &tracked)
+    expect_refusal(t, ("overlapping ranges", &[CL_MEM_COPY_OVERLAP]), result, || {
+        probe.expect("the allocation after a refused copy", &tracked)
+    })
 }
 
 #[cfg(test)]

@@ -58,7 +58,7 @@ fn ask(t: &Ctx, kernel: &Kernel, range: &Range) -> Result<(Vec<u32>, Vec<Answers
 
 struct Verdicts {
     settled: Vec<Result<()>>,
-    /// Fails if `get_sub_group_size()` is too large, but no larger than the maximum.
+    /// Fails if `get_sub_group_size()` of a last sub-group is too large, but no larger than the maximum.
     partial: Result<(), compare::Wrong>,
 }
 
@@ -72,13 +72,16 @@ fn judge(range: &Range, places: Vec<u32>, answers: &[Answers]) -> Result<Verdict
     });
     let (teams, largest) = (Teams::from_places(range, places)?, answers[0][3]);
     let (lens, mut counts) = (teams.lens(), vec![0; answers.len()]);
+    let mut most = lens.clone();
     for group in &teams.groups {
         group.iter().flatten().for_each(|&item| counts[item] = group.len() as u32);
+        group.last().into_iter().flatten().for_each(|&item| most[item] = largest);
     }
     let column = |column: usize| Vec::from_iter(answers.iter().map(|answer| answer[column]));
     let sizes = column(0);
-    let padded = |(&size, &len): (&u32, &u32)| if (len..=largest).contains(&size) { size } else { len };
-    let tolerated = Vec::from_iter(sizes.iter().zip(&lens).map(padded));
+    let padded =
+        |item: usize| if (lens[item]..=most[item]).contains(&sizes[item]) { sizes[item] } else { lens[item] };
+    let tolerated = Vec::from_iter((0..sizes.len()).map(padded));
     let maxima = Vec::from_iter(lens.iter().map(|&len| largest.max(len)));
     let columns = [
         compare::equal("get_sub_group_size", &sizes, &tolerated),
@@ -197,5 +200,7 @@ mod tests {
         assert!(verdict(&[0, 1, 1 << 16, 1, 0, 1 << 16, 0], &answers).0);
         let always_the_maximum = answers.map(|[_, count, enqueued, most]| [most, count, enqueued, most]);
         assert_eq!(verdict(&places, &always_the_maximum), (false, true));
+        let too_large = answers.map(|[_, count, enqueued, _]| [4, count, enqueued, 4]);
+        assert!(verdict(&places, &too_large).0);
     }
 }

@@ -81,13 +81,15 @@ fn bad_list(t: &Ctx, p: Listed) -> Result<()> {
         // The stranger comes second, in case a driver looks only at the first.
         BadList::OtherContext => (Misuse::ForeignEvent, queue.enqueue().after(&[&own])),
     };
-    let mut is_accepted = false;
-    t.go_on(misuse.expect_refused(t, command, |bad| job.enqueue(bad).map(|_| is_accepted = true)))?;
-    if is_accepted {
-        return Ok(());
-    }
-    queue.finish()?;
-    t.expect(!job.shows_effect(&rig.spare)?, "the refused command ran")
+    misuse.expect_harmless(
+        t,
+        command,
+        |bad| job.enqueue(bad).map(drop),
+        || {
+            queue.finish()?;
+            t.expect(!job.shows_effect(&rig.spare)?, "the refused command ran")
+        },
+    )
 }
 
 fn bad_call(t: &Ctx, p: Called) -> Result<()> {

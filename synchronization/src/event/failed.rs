@@ -6,7 +6,7 @@
 use super::{EVENTUALLY, callback::Registered, calls::Calls, job::Job, mode::Mode, rig::Rig};
 use anyhow::ensure;
 use harness::{
-    cl::ClResult,
+    cl::{ClResult, error_name},
     kits::{
         command::Command,
         hold::{Held, status_name},
@@ -109,7 +109,11 @@ fn keeps_error(t: &Ctx) -> Result<()> {
         failed.set(code).and(done.complete())?;
         t.expect_answer("the status of a failed user event", failed.status(), code)?;
         for list in [&[&*failed][..], &[&done, &failed], &[&failed, &done]] {
-            t.go_on(t.expect_error("a wait for a failed user event", Event::wait_all(list), &[WAIT_FAILED]))?;
+            // The call is valid, so this is no test of misuse.
+            let code = Event::wait_all(list).map_or_else(|error| error.code, |()| CL_SUCCESS);
+            let (expected, got) = (error_name(WAIT_FAILED), error_name(code));
+            let fault = format!("a wait for a failed user event: expected {expected}, got {got}");
+            t.go_on(t.expect(code == WAIT_FAILED, fault))?;
         }
         t.go_on(t.expect_error(
             "a second status",

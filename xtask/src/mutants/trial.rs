@@ -119,7 +119,7 @@ impl Rig {
         if tests.is_empty() {
             return Ok(Finding::NeverFired);
         }
-        let Run { records, fired } = self.run(fault, area, tests, mode.flags())?;
+        let Run { records, fired, .. } = self.run(fault, area, tests, mode.flags())?;
         if !fired {
             return Ok(Finding::NeverFired);
         }

@@ -34,6 +34,20 @@ fn open(gate: Arc<Gate>) {
     SetUserEvent { event: gate.0, status: CL_COMPLETE }.forward();
 }
 
+/// By queue, an item for each call that flushes it and has not yet returned.
+static FLUSHING: Memo<Handle, Vec<()>> = Memo::new();
+
+/// Makes a call that implies a flush of `queues`. What another thread enqueues meanwhile may come before it.
+fn flushed<C: Call>(call: C, queues: &[Handle], flush: fn(Handle)) -> C::Output {
+    for &queue in queues {
+        FLUSHING.update(queue, |calls| calls.push(()));
+        flush(queue);
+    }
+    let output = call.forward();
+    queues.iter().for_each(|&queue| _ = FLUSHING.update(queue, Vec::pop));
+    output
+}
+
 /// What a flush of a queue starts, whether the application asks for it or a call implies it.
 #[derive(Clone, Copy)]
 struct Lazy(fn(Handle));
@@ -42,24 +56,22 @@ impl Around for Lazy {
     fn around<C: Command>(self, command: C, kind: Kind) -> C::Output {
         let queue = command.queue();
         let gate = match kind {
-            Kind::Blocking => {
-                self.0(queue);
-                None
-            }
+            Kind::Blocking => return flushed(command, &[queue], self.0),
             // A wait list would free it from the earlier commands.
             Kind::Fence if command.waits().count == 0 && is_out_of_order(queue) => None,
             _ => gate(queue),
         };
-        gate.as_ref().map_or(command, |gate| after(command, gate.0)).forward()
+        let output = gate.as_ref().map_or(command, |gate| after(command, gate.0)).forward();
+        if FLUSHING.get(queue).is_some() {
+            self.0(queue);
+        }
+        output
     }
 }
 
 fn hold_until(shape: &mut Shape, flush: fn(Handle)) {
     fn flushing<C: Call>(shape: &mut Shape, flush: fn(Handle), queues: fn(&C) -> Vec<Handle>) {
-        shape.hook(move |call: C| {
-            queues(&call).into_iter().for_each(flush);
-            call.forward()
-        });
+        shape.hook(move |call: C| flushed(call, &queues(&call), flush));
     }
     Lazy(flush).install(shape);
     flushing(shape, flush, |c: &Flush| vec![c.queue]);

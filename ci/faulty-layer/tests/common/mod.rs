@@ -9,12 +9,13 @@ use std::{
     process::Command,
 };
 
-/// The results of a command line, whose first word is a path in cargo's folder. `variable` is one of the layer's.
-pub fn results(line: &str, variable: &str, value: &str) -> Vec<Record> {
+/// The results of a command line, whose first word is a path in cargo's folder. `variables` are the layer's.
+pub fn results(line: &str, variables: &[(&str, &str)]) -> Vec<Record> {
     let (me, out, mut words) = (env::current_exe().unwrap(), tempfile::tempdir().unwrap(), line.split(' '));
     let layer = me.with_file_name(format!("{DLL_PREFIX}faulty_layer{DLL_SUFFIX}"));
     let ran = Command::new(me.parent().unwrap().with_file_name(words.next().unwrap()))
-        .envs([("OPENCL_LAYERS", layer.as_os_str()), (variable, value.as_ref())])
+        .env("OPENCL_LAYERS", layer)
+        .envs(variables.iter().copied())
         .args(words.chain(["--jobs", "1", "--out"]))
         .arg(out.path())
         .output()

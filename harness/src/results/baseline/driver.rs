@@ -43,7 +43,8 @@ pub(super) struct Owner {
 impl Owner {
     /// That of a baseline's folder, or of the folder that its file is in.
     pub fn of(baseline: &Path) -> Result<Option<Self>> {
-        let folder = if baseline.is_file() { baseline.parent().unwrap_or(baseline) } else { baseline };
+        let folder =
+            if Sources::is_folder(baseline) { baseline } else { baseline.parent().unwrap_or(baseline) };
         Ok(driver_of(folder)?.map(|start| Self { path: folder.join(FILE_NAME), start }))
     }
 
@@ -62,9 +63,15 @@ impl Owner {
     }
 }
 
-/// Refuses to update `target` with results of another driver. Gives a notice if they are of another version of it.
+/// Refuses to update `target` with results of another driver. Gives a notice if they are of another version of it,
+/// or if the baseline does not say whose it is.
 pub fn check_driver(target: &Path, device: &DeviceId) -> Result<Option<String>> {
-    let Some(owner) = Owner::of(target)? else { return Ok(None) };
+    let Some(owner) = Owner::of(target)? else {
+        let (path, driver) = (target.display(), device.driver());
+        return Ok((!Sources::of_target(target, &[])?.is_empty()).then(|| {
+            format!("These results are of \"{driver}\"; no {FILE_NAME} says whether {path} is that driver's")
+        }));
+    };
     let Some(difference) = owner.difference(device) else { return Ok(None) };
     ensure!(owner.has_platform(device), "{difference}. Name another folder, or correct that file");
     Ok(Some(format!(

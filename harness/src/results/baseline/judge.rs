@@ -4,7 +4,7 @@ use super::{
     Baseline, Judgement, Rule, Verdict,
     known::{self, Keys},
 };
-use crate::base::{CaseName, Outcome, Status};
+use crate::base::{CaseName, Outcome, Status, wrong_objects};
 
 /// How the message of a case on the skip list starts.
 const LISTED_SKIP: &str = "on the skip list";
@@ -101,7 +101,9 @@ fn gained(status: Status, keys: &Keys, reason: &str) -> Judgement {
 pub(super) fn says_something(outcome: &Outcome) -> bool {
     match outcome.status {
         Status::Missing => false,
-        Status::Skip => !outcome.message.starts_with(LISTED_SKIP),
+        Status::Skip => {
+            !outcome.message.starts_with(LISTED_SKIP) && !outcome.message.ends_with(&wrong_objects::option())
+        }
         _ => !outcome.is_error_of_the_suite(),
     }
 }

@@ -18,9 +18,9 @@ pub struct Observed {
     /// How many cases each test has in all.
     sizes: BTreeMap<String, usize>,
     pub(super) conditions: Conditions,
-    /// The cases that failed in one run and did something else in another, unless they are `moving`.
+    /// The cases that failed in one run and did something else in another, unless that was to fail as a `moving` one.
     pub unsteady: Vec<String>,
-    /// The cases that always failed, but in more ways than one or with a corrupted heap.
+    /// The cases that failed in more ways than one or with a corrupted heap.
     pub(super) moving: BTreeSet<String>,
 }
 
@@ -46,7 +46,10 @@ impl Observed {
         let differs = earlier.is_some_and(|earlier| earlier != outcome.status);
         if !outcome.findings().is_empty() && (differs && !findings.is_empty() || shows_corruption(&outcome)) {
             self.moving.insert(name.clone());
-        } else if differs && earlier.max(Some(outcome.status)).is_some_and(Status::is_failure) {
+        }
+        let moves =
+            self.moving.contains(&name) && earlier.min(Some(outcome.status)).is_some_and(Status::is_failure);
+        if differs && !moves && earlier.max(Some(outcome.status)).is_some_and(Status::is_failure) {
             self.unsteady.push(name.clone());
         }
         let brief = || Outcome {

@@ -13,7 +13,7 @@ use std::{
     ffi::OsString,
     fs,
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 pub struct CtsJson {
@@ -39,6 +39,11 @@ impl CtsJson {
         if let Some(json) = Self::from_env(&[]).filter(is_file) {
             let _ = fs::rename(&json.path, json.aside());
         }
+    }
+
+    pub(crate) fn lies_in(folder: &Path) -> bool {
+        let file = Self::from_env(&[]).and_then(|json| json.path.canonicalize().ok());
+        file.zip(folder.canonicalize().ok()).is_some_and(|(file, folder)| file.starts_with(folder))
     }
 
     fn aside(&self) -> OsString {

@@ -6,13 +6,14 @@ use std::path::Path;
 
 /// Puts the earlier results aside, unless they are to be resumed, and keeps other runs out.
 pub(super) fn claim(out: Option<&Path>, resume: bool) -> Result<Option<folder::Lock>> {
-    CtsJson::put_aside();
-    let Some(out) = out else { return Ok(None) };
-    let lock = folder::lock(out)?;
-    if !resume {
-        folder::clear(out)?;
+    let lock = out.map(folder::lock).transpose();
+    // In a folder that cannot be locked, the file is another run's.
+    if lock.is_ok() || !out.is_some_and(CtsJson::lies_in) {
+        CtsJson::put_aside();
     }
-    Ok(Some(lock))
+    let lock = lock?;
+    out.filter(|_| !resume).map(folder::clear).transpose()?;
+    Ok(lock)
 }
 
 /// For a run that cannot start: takes away the reports of the run before, and keeps its results.

@@ -3,11 +3,18 @@
 
 use super::seat::{Attempt, Emit, Runner};
 use crate::{
-    base::{Outcome, Status, outcome::FAILED_OTHERWISE, sys},
-    runner::plan::Planned,
+    base::{Finding, Impact, Outcome, Status, outcome::FAILED_OTHERWISE, sys},
+    runner::{plan::Planned, protocol::CaseRef},
 };
 use anyhow::Result;
-use std::slice;
+use std::{collections::BTreeMap, slice};
+
+/// A case that did worse in its batch than alone.
+struct Suspect {
+    case: Planned,
+    in_batch: Outcome,
+    alone: Outcome,
+}
 
 /// Gives every case of `batch` one result, and says whether one of them was found to break a program.
 pub(super) fn run(runner: &mut impl Runner, batch: &[Planned], emit: Emit) -> Result<bool> {
@@ -20,17 +27,19 @@ pub(super) fn run(runner: &mut impl Runner, batch: &[Planned], emit: Emit) -> Re
         Status::Skip | Status::Pass => emit(planned, outcome),
         _ => doubtful.push((planned.clone(), outcome)),
     });
-    let after_failure = doubtful.iter().any(|(_, outcome)| outcome.status == Status::Fail);
-    let mut sound_alone = Vec::new();
-    for (planned, outcome) in doubtful {
-        let is_rerun = mixed && outcome.status == Status::Fail && attempt.is_ok();
-        match is_rerun.then(|| alone(runner, &planned).ok()).flatten() {
-            Some(own) if !own.status.is_failure() => sound_alone.push((planned, outcome)),
-            Some(own) => emit_with_evidence(runner, &planned, batch, recurred(own, &outcome), emit),
-            None => emit_with_evidence(runner, &planned, batch, outcome, emit),
+    let after_failure = doubtful.iter().any(|(_, outcome)| may_have_corrupted_memory(outcome));
+    let mut suspects = Vec::new();
+    for (case, in_batch) in doubtful {
+        let is_rerun = mixed && in_batch.status == Status::Fail;
+        match (is_rerun && attempt.is_ok()).then(|| alone(runner, &case).ok()).flatten() {
+            Some(alone) if is_better(&alone, &in_batch) => suspects.push(Suspect { case, in_batch, alone }),
+            Some(own) => emit_with_evidence(runner, &case, batch, recurred(own, &in_batch), emit),
+            // It stays Missing, so that `--resume` tries it properly.
+            None if is_rerun && sys::interrupted() => {}
+            None => emit_with_evidence(runner, &case, batch, in_batch, emit),
         }
     }
-    in_company(runner, batch, sound_alone, emit);
+    in_company(runner, batch, suspects, emit);
     match attempt? {
         Attempt::Ran(count) => run(runner, &batch[count..], emit),
         Attempt::Unbuilt(outcome) if mixed => unbuilt(runner, batch, outcome, emit),
@@ -48,6 +57,22 @@ pub(super) fn run(runner: &mut impl Runner, batch: &[Planned], emit: Emit) -> Re
             run(runner, &batch[index + 1..], emit).map(|_| true)
         }
     }
+}
+
+fn may_have_corrupted_memory(outcome: &Outcome) -> bool {
+    let findings = outcome.findings();
+    let only_of_queries = !findings.is_empty() && findings.iter().all(|it| it.impact == Impact::Query);
+    outcome.status == Status::Fail && !only_of_queries
+}
+
+fn has(outcome: &Outcome, finding: &Finding) -> bool {
+    outcome.findings().iter().any(|own| own.key() == finding.key())
+}
+
+/// Whether a case that failed in its batch passes alone, or comes to its end without one of those findings.
+fn is_better(alone: &Outcome, in_batch: &Outcome) -> bool {
+    !alone.status.is_failure()
+        || alone.status == Status::Fail && !in_batch.findings().iter().all(|finding| has(alone, finding))
 }
 
 fn emit_with_evidence(
@@ -93,25 +118,45 @@ fn of_the_batch(mut fault: Outcome, how: &str) -> Outcome {
     fault
 }
 
-/// Runs the batch again for the cases that failed in it and passed alone. One that fails again needs its batch.
-/// One that does not has a rare fault, which no passing retry erases.
-fn in_company(runner: &mut impl Runner, batch: &[Planned], suspects: Vec<(Planned, Outcome)>, emit: Emit) {
-    let Some((last, _)) = suspects.last() else { return };
-    let count = batch.iter().take_while(|planned| planned.case.at != last.case.at).count() + 1;
-    let mut again = Vec::new();
-    let attempt = runner.attempt(batch, count, &mut |planned, outcome| {
-        again.extend(outcome.status.is_failure().then_some(planned.case.at));
-    });
-    if let Ok(Attempt::Lost(index, _)) = attempt {
-        again.push(batch[index].case.at);
+/// Runs the batch again. What a suspect shows again there needs its batch. What it does not is a rare fault, which
+/// no passing retry erases.
+fn in_company(runner: &mut impl Runner, batch: &[Planned], suspects: Vec<Suspect>, emit: Emit) {
+    let Some(last) = suspects.last() else { return };
+    let count = batch.iter().take_while(|planned| planned.case.at != last.case.case.at).count() + 1;
+    let mut again = BTreeMap::<CaseRef, Outcome>::new();
+    match runner.attempt(batch, count, &mut |planned, outcome| _ = again.insert(planned.case.at, outcome)) {
+        Ok(Attempt::Lost(index, outcome)) => _ = again.insert(batch[index].case.at, outcome),
+        Err(_) if sys::interrupted() => return,
+        _ => {}
     }
-    for (planned, mut outcome) in suspects {
-        outcome.evidence_mut().needs_batch = Some(true);
-        if again.contains(&planned.case.at) && !outcome.is_error_of_the_suite() {
-            outcome = of_the_batch(outcome, "passes alone, and fails each time in its batch: ");
+    for Suspect { case, mut in_batch, alone } in suspects {
+        let again = again.get(&case.case.at).filter(|again| again.status.is_failure());
+        let outcome = if alone.status.is_failure() {
+            with_rare_findings(recurred(alone, &in_batch), &in_batch, again)
+        } else if again.is_some() && !in_batch.is_error_of_the_suite() {
+            of_the_batch(in_batch, "passes alone, and fails each time in its batch: ")
+        } else {
+            in_batch.evidence_mut().needs_batch = Some(true);
+            in_batch
+        };
+        emit_with_evidence(runner, &case, batch, outcome, emit);
+    }
+}
+
+/// Adds to a case's own failure the further findings that it had in its batch, unless it had them `again` there.
+fn with_rare_findings(mut own: Outcome, in_batch: &Outcome, again: Option<&Outcome>) -> Outcome {
+    for finding in in_batch.findings() {
+        if has(&own, finding) {
+            continue;
         }
-        emit_with_evidence(runner, &planned, batch, outcome, emit);
+        if again.is_some_and(|again| has(again, finding)) {
+            own.notes.insert(format!("only in its batch, {}", finding.key()), finding.message.clone());
+        } else {
+            own.message += &format!("\nonce, in its batch: {}", finding.message);
+            own.evidence_mut().findings.push(finding.clone());
+        }
     }
+    own
 }
 
 /// Runs the cases in two programs, split between two units.
@@ -122,7 +167,7 @@ fn halves(runner: &mut impl Runner, cases: &[Planned], emit: Emit) -> Result<boo
 }
 
 /// A program of several units did not build.
-fn unbuilt(runner: &mut impl Runner, batch: &[Planned], fault: Outcome, emit: Emit) -> Result<bool> {
+fn unbuilt(runner: &mut impl Runner, batch: &[Planned], mut fault: Outcome, emit: Emit) -> Result<bool> {
     let mut first = None;
     let found = halves(runner, batch, &mut |planned, outcome| {
         if planned.case.at == batch[0].case.at { first = Some(outcome) } else { emit(planned, outcome) }
@@ -130,7 +175,14 @@ fn unbuilt(runner: &mut impl Runner, batch: &[Planned], fault: Outcome, emit: Em
     match first {
         // Only the combination fails. The first case tells of that, or nobody would hear of it.
         Some(outcome) if matches!(found, Ok(false)) && !outcome.status.is_failure() => {
-            let fault = of_the_batch(fault, "only when built with its whole batch: ");
+            let again = runner.attempt(batch, 0, &mut |_, _| {});
+            if sys::interrupted() {
+                return again.map(|_| true);
+            }
+            fault.evidence_mut().needs_batch = Some(true);
+            if matches!(again, Ok(Attempt::Unbuilt(_))) && !fault.is_error_of_the_suite() {
+                fault = of_the_batch(fault, "only when built with its whole batch: ");
+            }
             emit_with_evidence(runner, &batch[0], batch, fault, emit);
         }
         Some(outcome) => emit(&batch[0], outcome),
@@ -176,7 +228,7 @@ fn lost(
         let fault = of_the_batch(fault, "passes alone, but after another case had failed in its worker, ");
         emit_with_evidence(runner, suspect, batch, fault, emit);
     } else {
-        in_company(runner, batch, vec![(suspect.clone(), fault)], emit);
+        in_company(runner, batch, vec![Suspect { case: suspect.clone(), in_batch: fault, alone: own }], emit);
     }
     found.map(|_| true)
 }

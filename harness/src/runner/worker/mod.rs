@@ -225,7 +225,8 @@ impl Worker {
         let unit = self.built.as_ref().zip(self.unit(at));
         let unit = unit.and_then(|(built, unit)| Some((built, built.units.iter().position(|u| *u == unit)?)));
         let subject = test.impact(case);
-        if subject != Impact::Program {
+        // A program that asks a query is still a correct one.
+        if subject == Impact::Misuse {
             self.line.send(&Aside::Subject(subject));
         }
         let mut outcome = self.ctx(&name, unit, subject).judge(|t| test.run(case, t));

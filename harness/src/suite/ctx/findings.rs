@@ -136,7 +136,8 @@ fn blame_one(outcome: &mut Outcome, error: &Error, subject: Impact) {
     }
     let (mut finding, earlier) = (finding(error, subject), outcome.findings());
     // Once an invalid call has been let through, the rest is no correct program.
-    if finding.impact == Impact::Program && earlier.iter().any(|earlier| earlier.impact == Impact::Misuse) {
+    let was_let_through = |it: &Finding| it.impact == Impact::Misuse && !it.name.ends_with("wrong_code");
+    if finding.impact == Impact::Program && earlier.iter().any(was_let_through) {
         finding.impact = Impact::Misuse;
     }
     if earlier.len() >= MOST_FINDINGS || earlier.iter().any(|earlier| earlier.key() == finding.key()) {
@@ -239,6 +240,11 @@ mod tests {
         assert_eq!(
             keys(Impact::Program, [labelled, fault().named("a").impact(Impact::Misuse), fault().named("b")]),
             ["query/inner", "misuse/a", "misuse/b"]
+        );
+        let refused = fault().named("a wrong code").impact(Impact::Misuse);
+        assert_eq!(
+            keys(Impact::Program, [refused, fault().named("b")]),
+            ["misuse/a_wrong_code", "program/b"]
         );
     }
 }

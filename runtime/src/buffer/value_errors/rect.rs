@@ -1,7 +1,12 @@
 //! The regions and pitches that a rectangular command must refuse.
 
-use crate::{buffer::rect::Verb, refused::expect_refusal};
-use harness::{cl::Pitched, device::Version, kits::tracked::Backing, prelude::*};
+use crate::buffer::rect::Verb;
+use harness::{
+    cl::Pitched,
+    device::Version,
+    kits::{misuse::expect_refusal, tracked::Backing},
+    prelude::*,
+};
 
 const LEN: usize = 1024;
 

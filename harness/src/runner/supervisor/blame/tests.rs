@@ -23,6 +23,20 @@ enum Act {
     BreakBuildInCompany,
     FailOnce,
     CrashOnce,
+    BreakBuildOnce,
+    /// Gives a query a wrong answer.
+    Answer,
+    /// So do these, and they have wrong pixels too.
+    AnswerAndPixelsOnce,
+    AnswerAndPixelsInCompany,
+}
+
+fn wrong_answer(with_pixels: bool) -> Outcome {
+    let mut outcome = Outcome::new(Status::Fail, "");
+    let findings = &mut outcome.evidence_mut().findings;
+    findings.push(Finding::new(Impact::Query, "type", ""));
+    findings.extend(with_pixels.then(|| Finding::new(Impact::Program, "pixels", "")));
+    outcome
 }
 
 struct Mock(Vec<Act>);
@@ -33,6 +47,10 @@ impl Runner for Mock {
         let (outcome, company) = (|status| Outcome::new(status, ""), cases.len() > 1);
         if acts.contains(&Act::BreakBuild) || company && acts.contains(&Act::BreakBuildInCompany) {
             return Ok(Attempt::Unbuilt(outcome(Status::Fail)));
+        }
+        if let Some(act) = self.0.iter_mut().find(|act| **act == Act::BreakBuildOnce) {
+            *act = Act::Pass;
+            return Ok(Attempt::Unbuilt(outcome(Status::Crash)));
         }
         if acts.contains(&Act::BreakFirstLaunch) {
             return Ok(Attempt::Lost(0, outcome(Status::Crash)));
@@ -47,6 +65,12 @@ impl Runner for Mock {
                     self.0[planned.case.at.1 as usize] = Act::Pass;
                     return Ok(Attempt::Lost(index, outcome(Status::Crash)));
                 }
+                Act::AnswerAndPixelsOnce => {
+                    self.0[planned.case.at.1 as usize] = Act::Answer;
+                    emit(planned, wrong_answer(true));
+                }
+                Act::Answer => emit(planned, wrong_answer(false)),
+                Act::AnswerAndPixelsInCompany => emit(planned, wrong_answer(company)),
                 Act::Hang => return Ok(Attempt::Lost(index, outcome(Status::Timeout))),
                 Act::CrashInCompany if company => return Ok(Attempt::Lost(index, outcome(Status::Crash))),
                 Act::FailInCompany if company => emit(planned, outcome(Status::Fail)),
@@ -107,6 +131,7 @@ fn a_fault_that_needs_the_batch_is_warn_and_a_rare_one_stays() {
         ([Act::FailOnce, Act::Pass], Status::Fail),
         ([Act::CrashOnce, Act::Pass], Status::Crash),
         ([Act::BreakBuildInCompany, Act::Pass], Status::Warn),
+        ([Act::BreakBuildOnce, Act::Pass], Status::Crash),
     ] {
         let mut results = outcomes(&acts);
         assert_eq!([results[0].status, results[1].status], [status, Status::Pass]);
@@ -118,6 +143,14 @@ fn a_fault_that_needs_the_batch_is_warn_and_a_rare_one_stays() {
 #[test]
 fn a_crash_in_the_wake_of_a_failure_is_not_the_next_cases_fault() {
     let statuses =
-        Vec::from_iter(outcomes(&[Act::Fail, Act::CrashOnce, Act::Pass]).iter().map(|it| it.status));
-    assert_eq!(statuses, [Status::Fail, Status::Warn, Status::Pass]);
+        |first| Vec::from_iter(outcomes(&[first, Act::CrashOnce, Act::Pass]).iter().map(|it| it.status));
+    assert_eq!(statuses(Act::Fail), [Status::Fail, Status::Warn, Status::Pass]);
+    assert_eq!(statuses(Act::Answer), [Status::Fail, Status::Crash, Status::Pass]);
+}
+
+#[test]
+fn a_retry_erases_no_finding_but_one_that_needs_the_batch() {
+    let keys = |act| Vec::from_iter(outcomes(&[act, Act::Pass])[0].findings().iter().map(Finding::key));
+    assert_eq!(keys(Act::AnswerAndPixelsOnce), ["query/type", "program/pixels"]);
+    assert_eq!(keys(Act::AnswerAndPixelsInCompany), ["query/type"]);
 }
