@@ -95,7 +95,7 @@ fn single(t: &Ctx, p: P) -> Result<()> {
             let status = event.status()?;
             ensure!(status <= p.status.code(), "early callback: the event was only {}", status_name(status));
             let done = job_then.upgrade().filter(|_| p.status == Status::Complete);
-            Ok(done.map_or(Ok(()), |job| job.check_host_data())?)
+            done.map_or(Ok(()), |job| job.check_host_data())
         })
     };
     job.send(queue.enqueue().after(&[&gate]))?;

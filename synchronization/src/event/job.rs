@@ -5,7 +5,7 @@ use harness::{
     cl::{ClResult, Enqueue, Enqueued},
     kits::{
         command::{Command, Medium, Operation},
-        hold::Held,
+        hold::{Held, status_name},
     },
     prelude::*,
 };
@@ -80,25 +80,26 @@ impl Job {
     }
 
     /// Compares what the command has brought to the host, if anything. It makes no OpenCL call.
-    pub fn check_host_data(&self) -> Result<(), compare::Wrong> {
+    pub fn check_host_data(&self) -> Result<()> {
         let Some(bytes) = self.operation.host_bytes() else { return Ok(()) };
         compare::equal(&format!("the bytes of the {}", self.command()), &bytes, &self.data)
+            .named("the bytes of a command")
     }
 
     /// Checks that the command is complete and has had its effect, and undoes a map. It waits for nothing.
+    /// The findings do not name the command, which the seed may have chosen.
     pub fn verify(&self, rig: &Rig) -> Result<()> {
         let (t, command) = (rig.t, self.command());
         t.check(self.check_host_data())?;
         if let Some(event) = self.try_event() {
-            t.expect_eq(
-                &format!("the status of the {command} that was waited for"),
-                event.status()?,
-                CL_COMPLETE,
-            )?;
+            let status = event.status()?;
+            let fault = format!("the {command} that was waited for is still {}", status_name(status));
+            t.expect(status == CL_COMPLETE, fault).named("incomplete after a wait")?;
         }
         if command.target() != Medium::Nothing {
             let bytes = self.operation.target.peek(&rig.spare)?;
-            t.expect_slice(&format!("the target of the {command}"), &bytes, &self.data)?;
+            t.expect_slice(&format!("the target of the {command}"), &bytes, &self.data)
+                .named("the target of a command")?;
         }
         Ok(self.operation.undo_map(&rig.spare)?)
     }

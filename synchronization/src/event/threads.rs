@@ -70,7 +70,7 @@ fn many_waiters(t: &Ctx, p: Waiters) -> Result<()> {
     let waiters = HostThreads::start(p.threads, move |index| -> Result<()> {
         let (queue, job) = &*inner;
         if index % 2 == 0 { job.event().wait() } else { queue.finish() }?;
-        Ok(job.check_host_data()?)
+        job.check_host_data()
     });
     rig.hold(&[]).release(&gate, &[job])?;
     waiters.join()?.into_iter().try_for_each(|result| t.check(result))?;
@@ -111,5 +111,5 @@ fn follow(queue: &Queue, mode: Mode, chain: &[Job], round: usize) -> Result<()> 
         2 => queue.finish()?,
         _ => {}
     }
-    Ok(last.check_host_data()?)
+    last.check_host_data()
 }

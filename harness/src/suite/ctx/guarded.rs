@@ -5,7 +5,7 @@ use crate::{
     cl::{Arg, Buffer, ClResult, Kernel, Memory, consts::*},
     types::compare,
 };
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
 use std::fmt::Debug;
 
@@ -103,6 +103,7 @@ impl Ctx<'_> {
             Place::Buffer { whole, .. } => whole.read(self.queue())?,
             Place::Memory { whole, .. } => whole.read(self.queue())?,
         };
+        ensure_delivered(&bytes)?;
         Ok(pod_collect_to_vec(between_guards(&bytes, guarded.guard)?))
     }
 
@@ -118,16 +119,33 @@ impl Ctx<'_> {
     }
 }
 
+/// A read starts with poison in its destination, and no guard is poison.
+fn ensure_delivered(bytes: &[u8]) -> Result<()> {
+    ensure!(
+        bytes.iter().any(|&byte| byte != POISON),
+        "the read delivered nothing: it reported success and wrote none of its {} bytes, \
+         as when a command before it could not run",
+        bytes.len()
+    );
+    Ok(())
+}
+
 fn between_guards(bytes: &[u8], guard: usize) -> Result<&[u8], compare::Wrong> {
     let (fence, end) = (vec![GUARD; guard], bytes.len() - guard);
-    compare::equal("the guard bytes before the data", &bytes[..guard], &fence)?;
-    compare::equal("the guard bytes after the data", &bytes[end..], &fence)?;
+    compare::equal("the guard bytes before the data: written out of bounds", &bytes[..guard], &fence)?;
+    compare::equal("the guard bytes after the data: written out of bounds", &bytes[end..], &fence)?;
     Ok(&bytes[guard..end])
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_read_that_wrote_nothing_is_not_taken_for_a_stray_write() {
+        assert!(ensure_delivered(&[GUARD, POISON, GUARD]).is_ok());
+        assert!(ensure_delivered(&[POISON; 3]).unwrap_err().to_string().contains("delivered nothing"));
+    }
 
     #[test]
     fn a_write_to_either_guard_is_found() {
