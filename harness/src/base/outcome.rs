@@ -87,6 +87,9 @@ pub struct Evidence {
     /// For a case that failed in a batch: whether it passed when run again alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub needs_batch: Option<bool>,
+    /// A few lines of the trace: the calls that led to the failure and, last, the one that went wrong.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<String>,
 }
 
 pub(crate) const ERROR_OF_THE_SUITE: &str = "error of the suite:";
