@@ -28,10 +28,10 @@ pub fn run(args: Vec<OsString>) -> Result<bool> {
     let (mut options, extra): (_, Extra) = cli::parse_run(command, [vec!["run-all".into()], args].concat());
     options.given.retain(|arg| arg != "--install" && arg != "--known-faults");
     let prepared = prepare(&mut options, &extra).and_then(|is_judged| Ok((is_judged, layout::areas()?)));
-    if prepared.is_err() && !options.only_lists() {
+    if prepared.is_err() && !options.only_lists() && !options.reruns_in_place() {
         runner::withdraw(options.out.as_deref(), options.resume);
     }
-    let (is_judged, areas) = prepared?;
+    let (is_judged, areas) = prepared.map_err(|error| options.unjudged(error))?;
     if is_judged { runner::run(&options, &areas) } else { survey::run(options, &areas) }
 }
 
@@ -46,8 +46,8 @@ fn prepare(options: &mut Options, extra: &Extra) -> Result<bool> {
                 options.given.extend(["--baseline".into(), folder.clone().into()]);
                 options.known.baseline.insert(0, folder);
             }
-            // With `--in-process` an area's own binary takes over.
-            None if extra.install && options.known.baseline.is_empty() && !options.in_process => {
+            // With `--in-process` an area's own binary takes over, and the other two are there to judge.
+            None if extra.install && options.known.baseline.is_empty() && !options.in_process && !options.bisect && options.rerun_failed.is_none() => {
                 return Ok(false);
             }
             None => eprintln!("No baseline is shipped for this driver, so every failure counts."),

@@ -9,7 +9,7 @@ use harness::{
         Header, Record,
         baseline::Verdict,
         report::{
-            self, Reporter, Summary,
+            self, InOrder, Reporter, Summary, overview,
             text::{self, counted},
         },
     },
@@ -17,15 +17,11 @@ use harness::{
 };
 use std::{
     cell::Cell,
-    cmp::Reverse,
     env, fs,
     io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
     rc::Rc,
 };
-
-/// The most tests with findings that are named.
-const TESTS_SHOWN: usize = 10;
 
 /// Says whether every case ran, with no error of the suite. Without `--out`, the results go to a new temporary folder.
 pub fn run(mut options: Options, areas: &[Area]) -> Result<bool> {
@@ -45,7 +41,7 @@ pub fn run(mut options: Options, areas: &[Area]) -> Result<bool> {
         mishap: None,
         is_sound: is_sound.clone(),
     };
-    let ran = runner::run_with_console(&options, areas, Box::new(survey));
+    let ran = runner::run_with_console(&options, areas, InOrder::boxed(Box::new(survey)));
     if is_temporary && ran.is_err() {
         // This fails, rightly, if there are results.
         let _ = fs::remove_dir(out);
@@ -96,22 +92,11 @@ impl Reporter for Survey {
             Some(mishap) => format!("The run itself went wrong, and fails: {}", text::printable(&mishap)),
             None => unjudged(summary, &self.out),
         };
-        let details = format!("The details are in {}", self.out.join("report.html").display());
-        let account = [findings(summary), text::totals(summary), vec![details]].concat().join("\n");
-        say(&format!("\n{account}\n\n{ending}"))
+        let mut next = overview::next_steps(summary);
+        next.extend(next.is_empty().then(|| format!("The details are in {}", shell::join([self.out.join("report.html")]))));
+        let account = text::printable_lines(&[overview::in_brief(summary), text::totals(summary), next].concat());
+        say(&format!("\n{account}\n{ending}"))
     }
-}
-
-/// The tests with the most findings.
-fn findings(summary: &Summary) -> Vec<String> {
-    let mut tests =
-        Vec::from_iter(summary.tests.iter().filter(|(_, tally)| tally.count(Verdict::is_new_failure) > 0));
-    tests.sort_by_key(|(_, tally)| Reverse(tally.count(Verdict::is_new_failure)));
-    let mut lines =
-        Vec::from_iter(tests.first().map(|_| format!("Findings in {}:", counted(tests.len(), "test"))));
-    lines.extend(tests.iter().take(TESTS_SHOWN).map(|(test, tally)| format!("  {test}: {tally}")));
-    lines.extend((tests.len() > TESTS_SHOWN).then(|| format!("  and {} more", tests.len() - TESTS_SHOWN)));
-    lines
 }
 
 /// The last lines, which must keep anyone from taking the exit status for a pass.

@@ -53,7 +53,7 @@ fn a_package_uses_the_baselines_beside_its_program() {
 fn without_a_baseline_findings_are_told_and_the_printed_command_records_them() {
     let place = packaged();
     let run = format!("{RUN} --install --known-faults mock.passes mock.fails mock.crashes");
-    let said = place.expect(&format!("{run} 2>&1"), 0, "Findings in 2 tests:\n  crashes: 2 Pass, 1 Crash\n");
+    let said = place.expect(&format!("{run} 2>&1"), 0, "correct programs (2 groups):\n  Crash: mock.crashes.n=1: ");
     assert!(
         said.starts_with("No baseline is shipped") && !said.contains("PASSED") && !said.contains("FAILED"),
         "{said}"
@@ -61,7 +61,8 @@ fn without_a_baseline_findings_are_told_and_the_printed_command_records_them() {
     let last = said.lines().last().unwrap();
     assert!(last.starts_with("NOT JUDGED") && last.contains("0 with 2 failing cases"), "{said}");
     let after = |start| said.lines().find_map(|line| line.strip_prefix(start)).expect(&said);
-    assert!(place.read(after("The details are in ")).contains("sums: 1 of 3 wrong"));
+    let report = said.lines().find(|line| line.ends_with("/report.html")).expect(&said);
+    assert!(place.read(report.trim()).contains("sums: 1 of 3 wrong"));
 
     place.expect(&format!("bin/{}", after("  bin/")), 0, "+ mock.fails.n=1,Fail");
     place.expect(&format!("{run} --baseline my-baseline"), 0, "only known faults");

@@ -33,7 +33,7 @@ fn each_kind_of_change_fails_the_run_in_its_own_words() {
     for (line, test, group, total) in [
         ("", "fails_by_seed", "Fail: mock.fails_by_seed.n=1", "1 new failure"),
         ("mock.exits.n=1,Fail", "exits", "mock.csv expects Fail", "1 new failure"),
-        ("mock.passes.*,Fail", "passes", "UnexpectedPass: 3 cases", "3 unexpected passes"),
+        ("mock.passes.*,Fail", "passes", "UnexpectedPass: All 3 cases", "3 unexpected passes"),
         (
             "#unclaimed: nothing (mock)",
             "returns_early",

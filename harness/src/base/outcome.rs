@@ -170,7 +170,7 @@ pub const LOG_LIMIT: usize = 16 * 1024;
 
 /// The start of `log`, within [`LOG_LIMIT`].
 pub fn bounded(log: &str) -> String {
-    match (0..=LOG_LIMIT).rev().find_map(|end| log.split_at_checked(end)) {
+    match (0..=LOG_LIMIT.min(log.len())).rev().find_map(|end| log.split_at_checked(end)) {
         Some((start, rest)) if log.len() > LOG_LIMIT => format!("{start}\n[{} more bytes]", rest.len()),
         _ => log.into(),
     }

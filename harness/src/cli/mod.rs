@@ -1,12 +1,14 @@
 //! The command line: ours, and that of the Khronos CTS.
 
 pub(crate) mod cts;
+mod inherit;
 
 #[doc(hidden)]
 pub use crate::compat::in_cli::*;
 
 use crate::{
-    runner::{self, Area},
+    results::report::folder,
+    runner::{self, Area, run::Unjudged},
     suite::Suite,
 };
 use anyhow::Result;
@@ -35,12 +37,19 @@ pub fn parse_run<Extra: Args + FromArgMatches>(
     try_parse(command, &args).unwrap_or_else(|error| {
         let words = Vec::from_iter(cts::respell(&args).map(|arg| arg.into_string().unwrap_or_default()));
         if error.use_stderr() && !words.iter().any(|word| word.starts_with("--list")) {
-            let out = words.iter().enumerate().rev().find_map(|(index, word)| match word.as_str() {
-                "--out" => args.get(index + 1).map(Path::new),
-                word => word.strip_prefix("--out=").map(Path::new),
-            });
+            let path_after = |flag: &str| {
+                words.iter().enumerate().rev().find_map(|(index, word)| match word.strip_prefix(flag)? {
+                    "" => args.get(index + 1).map(Path::new),
+                    rest => rest.strip_prefix('=').map(Path::new),
+                })
+            };
+            let is_read = |out| path_after("--rerun-failed").is_some_and(|run| folder::would_displace(out, run));
             // The results stay where they are, since the mistake may be a misspelt `--resume`.
-            runner::withdraw(out, true);
+            runner::withdraw(path_after("--out").filter(|out| !is_read(out)), true);
+        }
+        if error.use_stderr() && words.iter().any(|word| word == "--bisect") {
+            let _ = error.print();
+            std::process::exit(Unjudged::STATUS.into());
         }
         exit_with(&error)
     })
@@ -54,10 +63,18 @@ fn try_parse<Extra: Args + FromArgMatches>(
     let command = Extra::augment_args(runner::Options::augment_args(command).next_help_heading("Other"));
     // As in the CTS, an option may be repeated, and its last value holds.
     let command = command.about(about).version(env!("CARGO_PKG_VERSION")).args_override_self(true);
-    let matches = command.try_get_matches_from(cts::respell(args))?;
-    let mut options = runner::Options::from_arg_matches(&matches)?;
-    cts::apply(&mut options, |name| env::var(name).ok())
-        .map_err(|error| clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{error:#}\n")))?;
+    let invalid = |error| clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{error:#}\n"));
+    let read = |args: &[OsString]| -> Result<_, clap::Error> {
+        let matches = command.clone().try_get_matches_from(cts::respell(args))?;
+        let mut options = runner::Options::from_arg_matches(&matches)?;
+        cts::apply(&mut options, |name| env::var(name).ok()).map_err(invalid)?;
+        Ok((options, matches))
+    };
+    let (mut options, mut matches) = read(args)?;
+    if let Some(run) = &options.rerun_failed {
+        let inherited = inherit::arguments(run, &command, &matches, &options).map_err(invalid)?;
+        (options, matches) = read(&[&args[..1], &inherited, &args[1..]].concat())?;
+    }
     Ok((runner::Options { given: args[1..].into(), ..options }, Extra::from_arg_matches(&matches)?))
 }
 
@@ -75,7 +92,7 @@ pub fn exit_code(result: Result<bool>) -> ExitCode {
         Err(error) => {
             // The error may be that the terminal is gone.
             let _ = writeln!(io::stderr(), "error: {error:#}");
-            ExitCode::FAILURE
+            if error.is::<Unjudged>() { Unjudged::STATUS.into() } else { ExitCode::FAILURE }
         }
     }
 }

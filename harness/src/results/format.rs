@@ -75,6 +75,12 @@ pub struct Conditions {
     pub features: BTreeMap<String, Features>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub pins: Pins,
+    /// The arguments that `--rerun-failed` takes over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub options: Option<Vec<String>>,
+    /// Whether the cases are only those that failed in another run.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rerun: bool,
 }
 
 impl Conditions {
@@ -91,6 +97,8 @@ impl Conditions {
     /// Adds those of another run on the same driver. A feature is claimed if both claimed it.
     pub fn join(&mut self, other: &Self) {
         self.pins.extend(other.pins.clone());
+        self.options = self.options.take().or_else(|| other.options.clone());
+        self.rerun |= other.rerun;
         for (area, features) in &other.features {
             let ours = self.features.entry(area.clone()).or_default();
             features.iter().for_each(|(name, claimed)| *ours.entry(name.clone()).or_insert(true) &= claimed);

@@ -8,7 +8,7 @@ use crate::{
     },
 };
 use clap::Args;
-use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf, time::Duration};
+use std::{ffi::OsString, num::NonZeroUsize, path::{self, PathBuf}, time::Duration};
 
 /// The options of a run.
 #[derive(Clone, Debug, Args)]
@@ -56,6 +56,12 @@ pub struct Options {
     /// Finish the run whose results are in --out, keeping the cases that it has done
     #[arg(long, requires = "out")]
     pub resume: bool,
+    /// Run the cases that failed in this --out folder or results.jsonl, with its seed and options
+    #[arg(long, value_name = "RUN")]
+    pub rerun_failed: Option<PathBuf>,
+    /// For `git bisect run`: exit with 125 if the driver could not be judged
+    #[arg(long)]
+    pub bisect: bool,
     /// Stop at the first failure that counts; the rest are Missing
     #[arg(long)]
     pub fail_fast: bool,
@@ -122,6 +128,18 @@ impl Options {
             flag("--timeout", self.timeout.map(|timeout| timeout.as_secs_f64().to_string())),
         ];
         flags.into_iter().flatten().flatten().chain(self.case_flags()).collect()
+    }
+
+    /// The flags that a run records, for `--rerun-failed`. Their files can be found from any folder.
+    pub(crate) fn recorded_flags(&self) -> Vec<String> {
+        let numbers = [("--batch", self.batch), ("--jobs", self.jobs)];
+        let numbers = numbers.into_iter().filter_map(|(flag, number)| Some((flag, number?.to_string())));
+        let Sources { baseline, skips, flakes } = &self.known;
+        let files = [("--baseline", baseline), ("--skips", skips), ("--flakes", flakes)].into_iter();
+        let whole = |file: &PathBuf| path::absolute(file).unwrap_or(file.clone()).display().to_string();
+        let files = files.flat_map(|(flag, files)| files.iter().map(move |file| (flag, whole(file))));
+        let others = numbers.chain(files).chain(self.fail_on.words().map(|words| ("--fail-on", words)));
+        self.replay_flags().into_iter().chain(others.flat_map(|(flag, value)| [flag.into(), value])).collect()
     }
 
     /// The CTS looks for the word anywhere in the list, and passes over all else.

@@ -53,18 +53,19 @@ impl Tally {
         self.outside(&model::serial(&self.program))
     }
 
-    /// Every outcome that was seen or is allowed.
-    pub fn bars(&self) -> Vec<Bar> {
+    /// Every outcome that was seen or is allowed, and the weak ones that only `control` allows.
+    pub fn bars(&self, control: &Self) -> Vec<Bar> {
         let bar = |outcome: &Outcome| Bar {
             label: self.label(outcome),
             count: self.counts.get(outcome).copied().unwrap_or(0),
             forbidden: !self.allowed.contains(outcome),
         };
-        BTreeSet::from_iter(self.allowed.iter().chain(self.counts.keys())).into_iter().map(bar).collect()
+        let outcomes = self.allowed.iter().chain(&control.allowed).chain(self.counts.keys());
+        BTreeSet::from_iter(outcomes).into_iter().map(bar).collect()
     }
 
     pub fn verdict(&self, what: &str) -> Result<()> {
-        let forbidden = self.bars().into_iter().filter(|bar| bar.forbidden);
+        let forbidden = self.bars(self).into_iter().filter(|bar| bar.forbidden);
         let list = Vec::from_iter(forbidden.take(4).map(|bar| format!("{} in {}", bar.label, bar.count)));
         ensure!(
             list.is_empty(),
@@ -96,6 +97,7 @@ impl Tally {
 mod tests {
     use super::*;
     use crate::litmus::program::Op;
+    use harness::prelude::Order;
 
     fn store_buffering(registers: &[[u8; 2]], memory: [u8; 3]) -> Tally {
         let mut tally =
@@ -113,6 +115,15 @@ mod tests {
         assert_eq!(sound.interleaved(), 1);
         let error = store_buffering(&[[0, 1], [0, 0]], [1, 1, 0]).verdict("it").unwrap_err();
         assert_eq!(error.to_string(), "it had a forbidden outcome: r0=0 r1=0 in 1 of 2 instances");
+    }
+
+    #[test]
+    fn the_histogram_names_the_weak_outcome_that_was_never_seen() {
+        let tested = store_buffering(&[[0, 1]], [1, 1, 0]);
+        let relaxed = |ops: &Vec<Op>| Vec::from_iter(ops.iter().map(|op| op.with(Order::Relaxed)));
+        let mut bars = tested.bars(&Tally::new(tested.program.iter().map(relaxed).collect()));
+        bars.retain(|bar| bar.forbidden);
+        assert_eq!(bars, [Bar { label: "r0=0 r1=0".into(), count: 0, forbidden: true }]);
     }
 
     #[test]

@@ -27,6 +27,7 @@ pub use catalog::Catalog;
 pub use compress::{Role, compress};
 pub use driver::{check_driver, driver_file, driver_of, is_of_driver};
 pub use observed::Observed;
+pub(crate) use observed::shows_corruption;
 pub use sources::{FailOn, Sources};
 pub use update::{Rewritten, update};
 pub use verdict::{Judgement, Verdict};

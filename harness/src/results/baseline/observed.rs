@@ -148,7 +148,7 @@ impl Observed {
 }
 
 /// Whether the case failed in another way when it was run again, or glibc's allocator stopped it.
-fn shows_corruption(outcome: &Outcome) -> bool {
+pub(crate) fn shows_corruption(outcome: &Outcome) -> bool {
     let output = outcome.evidence.as_ref().map_or("", |evidence| &evidence.output);
     let complaints =
         ["malloc(): ", "free(): ", "realloc(): ", "munmap_chunk(): ", "corrupted ", "double free or"];

@@ -20,6 +20,11 @@ impl FailOn {
     pub fn applied_to(&self, baseline: Baseline) -> Baseline {
         Baseline { fail_on: self.impacts.clone(), ..baseline }
     }
+
+    /// The option's value, if it was given.
+    pub(crate) fn words(&self) -> Option<String> {
+        (!self.impacts.is_empty()).then(|| Vec::from_iter(self.impacts.iter().map(Impact::to_string)).join(","))
+    }
 }
 
 /// The files that say what to expect.

@@ -9,14 +9,14 @@ pub(super) const TEXT: usize = LOG_LIMIT + 64;
 /// The most bytes of a program or a replay command.
 const SOURCE: usize = 256 << 10;
 /// The most notes, findings or mismatches.
-const ITEMS: usize = 128;
+pub(super) const ITEMS: usize = 128;
 const HISTOGRAMS: usize = 8;
 const BARS: usize = 1024;
 
 /// The start of `text`, and a count of the bytes beyond `limit`.
 pub(super) fn cut(text: &str, limit: usize) -> String {
-    match (0..=limit).rev().find_map(|end| text.split_at_checked(end)) {
-        Some((start, rest)) if text.len() > limit => format!("{start} [{} more bytes]", rest.len()),
+    match (0..=limit.min(text.len())).rev().find_map(|end| text.split_at_checked(end)) {
+        Some((start, rest)) if !rest.is_empty() => format!("{start} [{} more bytes]", rest.len()),
         _ => text.into(),
     }
 }

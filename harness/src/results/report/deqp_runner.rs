@@ -4,7 +4,8 @@
 //! broken by a passing line `still_running_N`.
 //!
 //! It runs a failed program again, pairs the two lists of results by position, and excuses each pair that differs
-//! as a flake. So the failed tests come last, in order of name, after a round number of those lines.
+//! as a flake. So a failed test must have the same place in every run, whatever the others do. Tests come in a fixed
+//! order, and from the first failed one on they wait for the end, and for a round number of those lines.
 
 use super::{Plain, Reporter, Summary};
 use crate::{
@@ -23,10 +24,17 @@ use std::{
 const PATIENCE: Duration = Duration::from_secs(60);
 /// A failing run has this many signs of life, or this many times a power of four.
 const SIGNS: usize = 16;
+/// A run that takes up to this many times its estimate has as many as a quick one.
+const SLOWNESS: u64 = 4;
 
 pub(super) struct DeqpRunner {
     /// Tells the thread that a result was printed. It ends when this is dropped, and gives its count of signs.
     pulse: Option<(Sender<()>, JoinHandle<usize>)>,
+    silence: Duration,
+    /// The most signs that the run is expected to need.
+    expected: usize,
+    /// The first failed test and all after it.
+    held: Vec<String>,
 }
 
 fn sign_of_life(number: usize) -> io::Result<()> {
@@ -48,12 +56,13 @@ impl DeqpRunner {
                 }
             }
         });
-        Self { pulse: Some((printed, thread)) }
+        Self { pulse: Some((printed, thread)), silence, expected: 0, held: Vec::new() }
     }
 }
 
 impl Reporter for DeqpRunner {
     fn start(&mut self, header: &Header, cost: u64) -> Result<()> {
+        self.expected = (u128::from(SLOWNESS * cost) / self.silence.max(PATIENCE / 60).as_millis()) as usize;
         Plain.start(header, cost)
     }
 
@@ -67,7 +76,8 @@ impl Reporter for DeqpRunner {
 
     fn test_done(&mut self, test: &str, summary: &Summary) -> Result<()> {
         let tally = &summary.tests[test];
-        if tally.has_failure() {
+        if tally.has_failure() || !self.held.is_empty() {
+            self.held.push(test.into());
             return Ok(());
         }
         // deqp-runner does not see a skipped test.
@@ -83,11 +93,10 @@ impl Reporter for DeqpRunner {
             thread.join().expect("printing does not panic")
         });
         if summary.all.has_failure() {
-            let round = (0..).map(|power| SIGNS << (2 * power)).find(|&round| round >= signs);
+            let round = (0..).map(|power| SIGNS << (2 * power)).find(|&round| round >= signs.max(self.expected));
             (signs + 1..=round.unwrap_or(signs)).try_for_each(sign_of_life)?;
         }
-        let mut failed = summary.tests.iter().filter(|(_, tally)| tally.has_failure());
-        failed.try_for_each(|(test, _)| Plain.test_done(test, summary))?;
+        self.held.iter().try_for_each(|test| Plain.test_done(test, summary))?;
         Plain.finish(summary)
     }
 }

@@ -19,6 +19,7 @@ pub(super) const EVIDENCE: &str = "evidence";
 pub(super) const EVIDENCE_FILES: [&str; 5] =
     ["failure.txt", "kernel.cl", "build-options.txt", "build.log", "output.log"];
 const PREVIOUS: &str = "previous.jsonl";
+pub(crate) const ORIGINAL: &str = "original.jsonl";
 
 /// Writes a file under another name first, so that nobody finds half of it.
 pub fn replace(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> Result<()>) -> Result<()> {
@@ -103,6 +104,11 @@ pub fn clear(folder: &Path) -> Result<()> {
         .and_then(|()| unless_absent(put_aside()))
         .and_then(|()| remove_derived(folder))
         .with_context(|| unwritable(folder))
+}
+
+/// Copies the results of a whole run to where the reruns of its failures leave them alone.
+pub(crate) fn keep_original(folder: &Path, results: &Path) -> Result<()> {
+    replace(&folder.join(ORIGINAL), |out| Ok(io::copy(&mut File::open(results)?, out).map(drop)?))
 }
 
 /// The results that the folder holds, if any.

@@ -8,7 +8,9 @@ mod files;
 pub mod folder;
 pub mod groups;
 mod html;
+mod in_order;
 mod junit;
+pub mod overview;
 mod plain;
 mod stream;
 mod summary;
@@ -18,6 +20,7 @@ pub mod text;
 pub use cts_json::CtsJson;
 pub use detachable::Detachable;
 pub use files::{Files, write_reports};
+pub use in_order::InOrder;
 pub use plain::Plain;
 pub use stream::Stream;
 pub use summary::{Summary, Tally};
@@ -33,13 +36,13 @@ use std::{
 
 /// The reporter of standard output.
 pub fn console() -> Box<dyn Reporter> {
-    if io::stdout().is_terminal() { Box::<Terminal>::default() } else { Box::new(Plain) }
+    if io::stdout().is_terminal() { Box::<Terminal>::default() } else { InOrder::boxed(Box::new(Plain)) }
 }
 
 /// [`console`], for a run with this `--timeout`, which deqp-runner may have started.
 pub(crate) fn console_of_run(timeout: Option<Duration>) -> Box<dyn Reporter> {
     match env::var_os("DEQP_RUNNER_THREAD") {
-        Some(_) => Box::new(deqp_runner::DeqpRunner::new(timeout)),
+        Some(_) => InOrder::boxed(Box::new(deqp_runner::DeqpRunner::new(timeout))),
         None => console(),
     }
 }

@@ -1,8 +1,8 @@
 //! Standard output when it is not a terminal: the lines of the Khronos CTS, and its results file.
 
-use super::{Reporter, Summary, Tally, text};
+use super::{Reporter, Summary, Tally, overview, text};
 use crate::{
-    base::{CaseName, Status},
+    base::Status,
     results::{Header, Record},
 };
 use anyhow::Result;
@@ -35,10 +35,13 @@ impl Reporter for Plain {
         let tally = &summary.tests[test];
         say("", &format!("{test}..."))?;
         say("  ", &tally.to_string())?;
-        let groups = summary.groups.iter().filter(|group| CaseName::parse(&group.example).test == test);
-        for group in groups.take(GROUPS_PER_TEST) {
+        let mut groups = summary.groups.of_test(test);
+        for group in groups.by_ref().take(GROUPS_PER_TEST) {
             say("  ", &format!("{}: {}", group.verdict, group.title()))?;
             group.details.iter().try_for_each(|line| say("    ", line))?;
+        }
+        if let more @ 1.. = groups.count() {
+            say("  ", &format!("and {}", text::counted(more, "more group")))?;
         }
         let verdict = match tally.worst() {
             Some(Status::Skip) | None => "test not supported",
@@ -50,7 +53,11 @@ impl Reporter for Plain {
 
     fn finish(&mut self, summary: &Summary) -> Result<()> {
         text::known_faults(summary).iter().try_for_each(|line| say("", line))?;
+        if summary.tests.len() > 1 && summary.all.has_failure() {
+            overview::in_brief(summary).iter().try_for_each(|line| say("", line))?;
+        }
         text::totals(summary).iter().try_for_each(|line| say("", line))?;
+        overview::next_steps(summary).iter().try_for_each(|line| say("", line))?;
         let count = |test: fn(&Tally) -> bool| summary.tests.values().filter(|tally| test(tally)).count();
         let (ran, failed) = (count(|tally| tally.worst() > Some(Status::Skip)), count(Tally::has_failure));
         if ran == 0 {

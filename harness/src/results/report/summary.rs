@@ -59,7 +59,7 @@ impl fmt::Display for Tally {
     }
 }
 
-/// A run so far. It keeps counts and one example per kind of failure, not the results themselves.
+/// A run so far. It keeps names, verdicts and one example per cause, not the results themselves.
 #[derive(Default)]
 pub struct Summary {
     pub baseline: Baseline,
@@ -71,6 +71,8 @@ pub struct Summary {
     /// How many cases each known fault and flake has, by its reason.
     pub known: BTreeMap<(Verdict, String), usize>,
     pub elapsed: Duration,
+    /// The commands that come after the run, each after what it is for.
+    pub next: Vec<(String, String)>,
 }
 
 impl Summary {
@@ -82,11 +84,10 @@ impl Summary {
         self.tests.entry(name.test.into()).or_default().add(verdict);
         if verdict.is_known() {
             let unexplained = || test_of(&record.name).into();
-            let reason = Some(judgement.remark).filter(|reason| !reason.is_empty());
+            let reason = Some(judgement.remark.clone()).filter(|reason| !reason.is_empty());
             *self.known.entry((verdict, reason.unwrap_or_else(unexplained))).or_default() += 1;
-        } else {
-            self.groups.add(record, judgement);
         }
+        self.groups.add(record, judgement);
     }
 
     pub fn judge(&self, record: &Record) -> Judgement {

@@ -1,17 +1,14 @@
-//! Standard output on a terminal: progress with an estimate, then grouped failures and a short summary.
+//! Standard output on a terminal: progress with an estimate, then one entry per cause and a short summary.
 
-use super::{Reporter, Summary, text};
+use super::{Reporter, Summary, overview::{self, Entry}, text};
 use crate::results::{Header, Record, baseline::Verdict};
 use anyhow::Result;
-use console::style;
+use console::{StyledObject, style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::{
     io::{self, Write},
     time::Duration,
 };
-
-/// The most groups that are printed; `--out` has them all.
-const GROUPS: usize = 20;
 
 pub struct Terminal(ProgressBar);
 
@@ -48,14 +45,21 @@ impl Reporter for Terminal {
         self.0.finish_and_clear();
         let mut out = io::stdout();
         write!(out, "{}", text::printable_lines(&text::known_faults(summary)))?;
-        for group in summary.groups.iter().take(GROUPS) {
-            let status = style(group.verdict).bold();
-            let status = if group.verdict == Verdict::Warn { status.yellow() } else { status.red() };
-            writeln!(out, "\n{status} {}", style(group.title()).bold())?;
-            group.details.iter().try_for_each(|line| writeln!(out, "  {}", text::printable(line)))?;
-        }
-        if let more @ 1.. = summary.groups.iter().skip(GROUPS).count() {
-            writeln!(out, "\nand {more} more groups; --out DIR keeps them all")?;
+        let mut was_whole = false;
+        for entry in overview::entries(summary, true) {
+            match entry {
+                Entry::Heading(ref heading) => writeln!(out, "\n{}", style(heading).bold().underlined())?,
+                Entry::Whole(group) => {
+                    writeln!(out, "\n{} {}", badge(group.verdict), style(group.title()).bold())?;
+                    group.details.iter().try_for_each(|line| writeln!(out, "  {}", text::printable(line)))?;
+                }
+                Entry::Folded(group) => {
+                    let (gap, line) = (if was_whole { "\n" } else { "" }, overview::folded(group));
+                    writeln!(out, "{gap}{} {}", badge(group.verdict), text::printable(&line))?;
+                }
+                Entry::Rest(ref rest) => writeln!(out, "{rest}")?,
+            }
+            was_whole = matches!(entry, Entry::Whole(_));
         }
         let totals = style(text::totals(summary).join("\n")).bold();
         let totals = match summary.all.ran() {
@@ -63,6 +67,12 @@ impl Reporter for Terminal {
             0 => totals.yellow(),
             _ => totals.green(),
         };
-        Ok(writeln!(out, "\n{totals}")?)
+        writeln!(out, "\n{totals}")?;
+        let steps = overview::next_steps(summary);
+        Ok(write!(out, "{}{}", if steps.is_empty() { "" } else { "\n" }, text::printable_lines(&steps))?)
     }
+}
+
+fn badge(verdict: Verdict) -> StyledObject<Verdict> {
+    if verdict == Verdict::Warn { style(verdict).bold().yellow() } else { style(verdict).bold().red() }
 }

@@ -42,6 +42,8 @@ pub fn details(outcome: &Outcome) -> Vec<String> {
     lines.extend(
         evidence.mismatches.iter().map(|m| format!("[{}] expected {}, got {}", m.index, m.expected, m.got)),
     );
+    lines.extend(evidence.calls.first().map(|_| "calls, of which the last went wrong:".into()));
+    lines.extend(evidence.calls.iter().map(|call| format!("  {call}")));
     lines.extend(evidence.output.trim_end().lines().last().map(|last| format!("last output: {last}")));
     lines.extend(evidence.needs_batch.map(|needs| {
         if needs { "did not recur when built and run alone" } else { "recurs when built and run alone" }
@@ -155,7 +157,9 @@ pub fn printable_lines(lines: &[String]) -> String {
 
 /// A driver's text with everything but printable ASCII escaped, so that it cannot steer a terminal or a parser.
 pub fn printable(text: &str) -> String {
-    let escaped =
-        |c: char| if c == ' ' || c.is_ascii_graphic() { c.into() } else { c.escape_default().to_string() };
-    text.chars().map(escaped).collect()
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c == ' ' || c.is_ascii_graphic() { escaped.push(c) } else { escaped.extend(c.escape_default()) }
+    }
+    escaped
 }

@@ -1,11 +1,15 @@
 //! A run from end to end: list, select, gate, batch, supervise, report.
 
+mod bisect;
 mod claim;
 mod gate;
 mod listing;
+mod next;
 mod record;
+mod rerun;
 mod supervise;
 
+pub(crate) use bisect::Unjudged;
 pub use claim::withdraw;
 pub use listing::list;
 
@@ -24,9 +28,10 @@ use crate::{
     },
     suite::Declaration,
 };
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use gate::Gated;
-use std::{collections::BTreeSet, path::PathBuf, process::Command, thread, time::Instant};
+use rerun::Earlier;
+use std::{collections::BTreeSet, io::{self, Write}, path::PathBuf, process::Command, thread, time::Instant};
 
 /// An area's binary.
 pub struct Area {
@@ -46,9 +51,12 @@ struct Selection {
 }
 
 impl Selection {
-    fn new(options: &Options, areas: &[Area]) -> Result<Self> {
-        let tests = in_parallel(areas, |area| list(options, area))?;
+    fn new(options: &Options, areas: &[Area], earlier: Option<&mut Earlier>) -> Result<Self> {
+        // A case that failed is run again even if it has since left wimpy mode.
+        let listed = Options { wimpy: options.wimpy && earlier.is_none(), ..options.clone() };
+        let tests = in_parallel(areas, |area| list(&listed, area))?;
         let mut cases = select(&tests, &options.names, &options.exclude)?;
+        earlier.map(|earlier| earlier.narrow(&mut cases)).transpose()?;
         let fingerprint = record::fingerprint(options, &cases);
         if let Some(shard) = options.shard {
             cases = plan::shard(cases, shard);
@@ -64,6 +72,8 @@ struct Run<'a> {
     launchers: Vec<Launcher>,
     tests: Vec<Vec<ListedTest>>,
     header: Header,
+    /// The run whose failures this one runs again.
+    earlier: Option<Earlier>,
     start: Instant,
 }
 
@@ -74,25 +84,36 @@ pub fn run(options: &Options, areas: &[Area]) -> Result<bool> {
 
 /// [`run`], with another reporter for standard output.
 pub fn run_with_console(options: &Options, areas: &[Area], console: Box<dyn Reporter>) -> Result<bool> {
+    prepare_and_run(options, areas, console).map_err(|error| options.unjudged(error))
+}
+
+fn prepare_and_run(options: &Options, areas: &[Area], console: Box<dyn Reporter>) -> Result<bool> {
     let start = Instant::now();
     let baseline = Baseline::load(&options.known).map(|baseline| options.fail_on.applied_to(baseline));
     if options.only_lists() {
-        baseline?;
+        let mut earlier = Earlier::read(options, &baseline?)?;
         // A reader such as `head` may have had enough.
-        let _ = listing::print(options, &Selection::new(options, areas)?);
+        let _ = listing::print(options, &Selection::new(options, areas, earlier.as_mut())?);
         return Ok(true);
     }
-    let lock = claim::claim(options.out.as_deref(), options.resume)?;
-    let cannot_start = |_: &anyhow::Error| options.out.iter().for_each(|out| claim::withdraw_claimed(out));
+    let lock = claim::claim(options.out.as_deref(), options.resume || options.reruns_in_place())?;
+    let stale = options.out.as_deref().filter(|_| !options.reruns_in_place());
+    let cannot_start = |_: &anyhow::Error| stale.into_iter().for_each(claim::withdraw_claimed);
     let mut baseline = baseline.inspect_err(cannot_start)?;
+    let mut earlier = Earlier::read(options, &baseline).inspect_err(cannot_start)?;
+    if let Some(line) = earlier.as_ref().and_then(|earlier| earlier.nothing_failed(&baseline)) {
+        ensure!(!options.bisect, "{line}");
+        writeln!(io::stdout(), "{}", report::text::printable(&line))?;
+        return Ok(true);
+    }
     // The device is looked for while the cases are listed.
     let (wanted, program) = (options.clone(), areas[0].program.clone());
     let finding = thread::spawn(move || wanted.launcher(&program));
-    let selection = Selection::new(options, areas).inspect_err(cannot_start)?;
+    let selection = Selection::new(options, areas, earlier.as_mut()).inspect_err(cannot_start)?;
     if options.in_process && areas.iter().any(|area| area.linked.is_none()) {
         drop(lock);
         return hand_over(options, areas, &selection.cases)
-            .inspect_err(|_| withdraw(options.out.as_deref(), options.resume));
+            .inspect_err(|_| withdraw(stale, options.resume));
     }
     let (launcher, device) =
         finding.join().expect("asking a worker does not panic").inspect_err(cannot_start)?;
@@ -103,7 +124,7 @@ pub fn run_with_console(options: &Options, areas: &[Area], console: Box<dyn Repo
     }));
     baseline.review(&device, || selection.catalog());
     let header = record::header(options, device, &selection);
-    Run { options, launchers, tests: selection.tests, header, start }.carry_out(
+    Run { options, launchers, tests: selection.tests, header, earlier, start }.carry_out(
         selection.cases,
         baseline,
         console,
@@ -119,10 +140,11 @@ impl Run<'_> {
         console: Box<dyn Reporter>,
     ) -> Result<bool> {
         let options = self.options;
-        let (mut stream, stored) = self.open_stream(&mut cases, baseline, console)?;
+        let names = Vec::from_iter(cases.iter().map(|case| case.name.clone()));
+        let (done, stored) = self.keep_done(&mut cases)?;
         let mut settled = Vec::new();
         cases.retain(|case| {
-            let listed = stream.summary.baseline.skip(&case.name);
+            let listed = baseline.skip(&case.name);
             listed.map(|outcome| settled.push((case.name.clone(), outcome))).is_none()
         });
         let head_start = match cases.first().filter(|_| !options.in_process) {
@@ -135,8 +157,12 @@ impl Run<'_> {
         }
 
         let cost = planned.iter().map(|planned| u64::from(planned.case.cost)).sum();
-        let conditions = Conditions { features, pins: self.launchers[0].pins() };
+        let (pins, flags) = (self.launchers[0].pins(), options.recorded_flags());
+        let conditions = Conditions { features, pins, options: Some(flags), rerun: self.earlier.is_some() };
+        let notices = self.earlier.as_ref().map(|earlier| earlier.notices(options, &self.header.device));
+        let mut stream = self.open_stream(&names, done, baseline, console)?;
         stream.start(&self.header, stored.unwrap_or(conditions), cost)?;
+        stream.each(|reporter, _| notices.iter().flatten().try_for_each(|line| reporter.notice(line)))?;
         self.report_kept(&mut stream)?;
         let kept = stream.summary.all.ran();
         let skipped = skipped.into_iter().map(|(case, why)| (case.name, Outcome::new(Status::Skip, why)));
@@ -149,7 +175,11 @@ impl Run<'_> {
             stream.each(|reporter, _| reporter.notice(&line))?;
         }
         stream.summary.elapsed = self.start.elapsed();
+        stream.summary.next = self.next_steps(&stream.summary);
         stream.each(|reporter, summary| reporter.finish(summary))?;
+        if options.bisect {
+            bisect::ensure_judged(&stream.summary)?;
+        }
         Ok(!stream.summary.all.has_failure())
     }
 }
@@ -167,5 +197,7 @@ fn hand_over(options: &Options, areas: &[Area], cases: &[Case]) -> Result<bool> 
     let [area] = Vec::from_iter(BTreeSet::from_iter(cases.iter().map(|case| case.area)))[..] else {
         bail!("--in-process runs one area at a time; name tests of a single area");
     };
-    Ok(Command::new(&areas[area].program).args(&options.given).status()?.success())
+    let status = Command::new(&areas[area].program).args(&options.given).status()?;
+    ensure!(status.code() != Some(Unjudged::STATUS.into()), "--bisect cannot judge the driver");
+    Ok(status.success())
 }

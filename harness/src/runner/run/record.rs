@@ -41,14 +41,9 @@ impl Run<'_> {
         self.options.out.as_deref().filter(|_| self.options.resume)
     }
 
-    /// Makes the reporters, and takes out of `cases` those that the resumed run has done. Gives that run's
-    /// conditions too, which stay those of the whole.
-    pub(super) fn open_stream(
-        &self,
-        cases: &mut Vec<Case>,
-        baseline: Baseline,
-        console: Box<dyn Reporter>,
-    ) -> Result<(Stream, Option<Conditions>)> {
+    /// Takes out of `cases` those that the resumed run has done, and counts them. Gives that run's conditions too,
+    /// which stay those of the whole.
+    pub(super) fn keep_done(&self, cases: &mut Vec<Case>) -> Result<(usize, Option<Conditions>)> {
         let stored =
             self.resumed().map(folder::stored).transpose()?.flatten().map(|reader| reader.conditions);
         if let Some(pins) = stored.as_ref().and_then(|stored| stored.other_pins(&self.launchers[0].pins())) {
@@ -56,12 +51,23 @@ impl Run<'_> {
         }
         let kept =
             self.resumed().map(|out| folder::resume(out, &self.header)).transpose()?.unwrap_or_default();
-        let reporters = reporters(self.options, kept.len(), console)?;
-        let stream = Stream::new(reporters, baseline, cases.iter().map(|case| &*case.name));
         cases.retain(|case| !kept.contains(&case.name));
         let is_whole = cases.len() + kept.len() == self.header.planned;
         ensure!(is_whole, "--out has results of other cases; drop --resume");
-        Ok((stream, stored))
+        Ok((kept.len(), stored))
+    }
+
+    /// Makes the reporters for the cases with these names, of which `kept` have their results already.
+    pub(super) fn open_stream(
+        &self,
+        names: &[String],
+        kept: usize,
+        baseline: Baseline,
+        console: Box<dyn Reporter>,
+    ) -> Result<Stream> {
+        let in_place = self.options.out.as_ref().filter(|_| self.options.reruns_in_place());
+        self.earlier.as_ref().zip(in_place).map(|(earlier, out)| earlier.put_aside(out)).transpose()?;
+        Ok(Stream::new(reporters(self.options, kept, console)?, baseline, names.iter().map(String::as_str)))
     }
 
     /// Reports the results of the resumed run.

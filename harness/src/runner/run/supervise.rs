@@ -1,6 +1,6 @@
 //! The part of a run that workers do.
 
-use super::Run;
+use super::{Run, next::from_here};
 use crate::{
     base::{CaseName, Outcome, Status, shell, sys},
     results::report::Stream,
@@ -11,7 +11,7 @@ use crate::{
     },
 };
 use anyhow::Result;
-use std::{collections::BTreeMap, path::PathBuf};
+use std::collections::BTreeMap;
 
 impl Run<'_> {
     /// Runs and reports the cases. Those that an early end leaves over are Missing.
@@ -52,11 +52,7 @@ impl Run<'_> {
 }
 
 fn replay_command(options: &Options, launcher: &Launcher, names: &[&str]) -> String {
-    let program = &launcher.program;
-    let here = std::env::current_dir()
-        .ok()
-        .and_then(|here| Some(PathBuf::from(".").join(program.strip_prefix(here).ok()?)));
-    let mut words = vec![here.as_deref().unwrap_or(program).as_os_str().to_owned()];
+    let mut words = vec![from_here(&launcher.program).into_os_string()];
     words.extend(options.replay_flags().into_iter().map(Into::into));
     if names.len() > 1 {
         words.extend(["--batch".into(), names.len().to_string().into()]);

@@ -1,22 +1,24 @@
-// The run's data, and the few elements that every part of the page uses.
+// The run's data, as `mod.rs` wrote it.
 
 /**
  * @typedef {{label: string, count: number, forbidden?: boolean}} Bar
  * @typedef {{impact: string, name: string, clause?: string, message?: string}} Finding
  * @typedef {{mismatches?: {index: number, expected: string, got: string}[], replay?: string, source?: string,
  *   build_options?: string, build_log?: string, output?: string, needs_batch?: boolean,
- *   findings?: Finding[]}} Evidence
+ *   findings?: Finding[], calls?: string[]}} Evidence
  * @typedef {{status: string, message?: string, notes?: Record<string, string>,
  *   histograms?: Record<string, Bar[]>, evidence?: Evidence}} Outcome
- * @typedef {[[words: number[], verdict: number, cause: number, ms: number], Outcome?, string?, string[]?]} Row
+ * @typedef {[words: number[], verdict: number, status: number, summary: number, remark: number, ms: number]} Brief
+ * @typedef {[Brief, Outcome?, string[]?]} Row
  * @typedef {{suite: string, device: Record<string, string>, seed: number, wimpy: boolean, planned: number,
  *   shard: ?{index: number, count: number}, tests: {area: string, name: string, description: string}[]}} Header
+ * @typedef {{section: [link: string, heading: string], verdict: number, title: string, why: string,
+ *   remarks: string[], findings: string[], example: number, members: number[]}} Group
  * @typedef {{header: Header, clauses: string[], judged: boolean, verdicts: string[], words: string[],
- *   causes: string[], notices: string[], suite_errors: number[]}} Run
+ *   texts: string[], notices: string[], suite_errors: number, groups: Group[], options: ?string}} Run
  * @typedef {{name: string, area: string, description: string, clause: string, cases: Case[]}} Test
- * @typedef {{name?: string, test: Test, params: string[], verdict: number, cause: number, ms: number,
- *   outcome?: Outcome, remark?: string, clauses?: string[], isSuiteError?: boolean}} Case
- * @typedef {Node | string | false | undefined} Child
+ * @typedef {{name?: string, test: Test, params: string[], verdict: number, status: number, summary: string,
+ *   remark: string, ms: number, outcome?: Outcome, clauses?: string[], groups: Group[]}} Case
  */
 
 /** @param {string} id */
@@ -25,7 +27,7 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @type {[Row[], Run]} */
 const [rows, run] = JSON.parse(byId("data").textContent ?? "");
 
-/** Verdicts are numbers, from best to worst. @type {Record<string, number>} */
+/** Verdicts are numbers, from best to worst. A status has the number of its name. @type {Record<string, number>} */
 const V = Object.fromEntries(run.verdicts.map((name, verdict) => [name, verdict]));
 
 /** @type {Map<string, Test>} */
@@ -50,17 +52,21 @@ function testOf(area, test) {
 }
 
 /** @type {Case[]} */
-const cases = rows.map(([[numbers, verdict, cause, ms], outcome, remark, clauses]) => {
+const cases = rows.map(([[numbers, verdict, status, summary, remark, ms], outcome, clauses]) => {
   const test = testOf(numbers[0], numbers[1]);
   const params = numbers.slice(2).map((number) => run.words[number]);
-  const item = { test, params, verdict, cause, ms, outcome, remark, clauses };
+  const texts = { summary: run.texts[summary], remark: run.texts[remark] };
+  const item = { test, params, verdict, status, ms, outcome, clauses, groups: [], ...texts };
   test.cases.push(item);
   return item;
 });
-for (const index of run.suite_errors) cases[index].isSuiteError = true;
+for (const group of run.groups) for (const index of group.members) cases[index].groups.push(group);
 
 /** Made only when needed, since most names are never shown. @param {Case} item @returns {string} */
 const nameOf = (item) => (item.name ??= [item.test.name, ...item.params].join("."));
+
+/** The features that a skip names, or else its one reason. @param {string} summary @returns {string[]} */
+const lacking = (summary) => (summary.startsWith("needs ") ? summary.slice("needs ".length).split(", ") : [summary]);
 
 /** @template T, K @param {Iterable<T>} items @param {(item: T) => K} key @returns {Map<K, T[]>} */
 function groupBy(items, key) {
@@ -70,6 +76,12 @@ function groupBy(items, key) {
     (groups.get(name) ?? groups.set(name, []).get(name)).push(item);
   }
   return groups;
+}
+
+/** @template K, T @param {(key: K) => T} make @returns {(key: K) => T} `make`, called once per key */
+function remembered(make) {
+  const made = new Map();
+  return (key) => made.get(key) ?? made.set(key, make(key)).get(key);
 }
 
 /** @param {Case[]} items @returns {number[]} the count of each verdict */
@@ -88,72 +100,5 @@ const numeral = (count) => count.toLocaleString("en");
 /** @param {number} count @param {string} noun @returns {string} */
 const counted = (count, noun) => `${numeral(count)} ${noun}${count === 1 ? "" : noun.endsWith("s") ? "es" : "s"}`;
 
-/** Spells out the characters that would be invisible or would reorder a line. @param {string} text */
-const visible = (text) => text.replaceAll("\r\n", "\n")
-  .replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
-
-/**
- * An element. A string becomes a text node, never markup.
- * @param {string} selector a tag with its classes, as in `span.badge`
- * @param {...(Child | Child[])} children
- * @returns {HTMLElement}
- */
-function el(selector, ...children) {
-  const [tag, ...classes] = selector.split(".");
-  const element = document.createElement(tag);
-  if (classes.length > 0) element.className = classes.join(" ");
-  for (const child of children.flat()) {
-    if (child) element.append(typeof child === "string" ? visible(child) : child);
-  }
-  return element;
-}
-
-/** @param {string} selector @param {string} text @param {() => void} onclick @returns {HTMLElement} */
-const button = (selector, text, onclick) => Object.assign(el(`button.${selector}`, text), { onclick });
-
-/** A fold whose body is made when first opened. @param {Child[]} head @param {() => Child[]} body */
-function fold(head, body, open = false) {
-  const details = Object.assign(el("details", el("summary", head)), { open });
-  const fill = () => details.append(el("div", body()));
-  if (open) fill();
-  else details.addEventListener("toggle", fill, { once: true });
-  return details;
-}
-
-/** A card that shows a page of items at a time. @template T @param {T[]} items @param {(item: T, index: number) => Node} draw */
-function paged(items, draw, size = 50) {
-  const card = el("div.card");
-  /** @param {number} start */
-  const show = (start) => {
-    const end = start + size;
-    card.append(...items.slice(start, end).map((item, index) => draw(item, start + index)));
-    if (end >= items.length) return;
-    const more = button("more", `Show more (${numeral(items.length - end)} left)`, () => {
-      more.remove();
-      show(end);
-    });
-    card.append(more);
-  };
-  show(0);
-  return card;
-}
-
-/** @param {number} verdict @returns {HTMLElement} */
-const badge = (verdict) => el(`span.badge.${run.verdicts[verdict]}`, run.verdicts[verdict]);
-
 /** @param {number[]} counts @returns {string} such as `3 Pass, 1 Fail` */
 const inWords = (counts) => counts.flatMap((n, verdict) => (n ? `${numeral(n)} ${run.verdicts[verdict]}` : [])).join(", ");
-
-/** @param {string} tone @param {number} share @returns {HTMLElement} a part of a bar */
-function segment(tone, share) {
-  const part = el(`span.${tone}`);
-  part.style.width = `${100 * share}%`;
-  return part;
-}
-
-/** The shares of the verdicts, the worst first. @param {Case[]} items @returns {HTMLElement} */
-function verdictBar(items) {
-  const counts = tally(items);
-  const parts = counts.map((count, verdict) => count > 0 && segment(run.verdicts[verdict], count / items.length));
-  return Object.assign(el("span.bar", parts.reverse()), { title: inWords(counts) });
-}

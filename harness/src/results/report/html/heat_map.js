@@ -1,13 +1,15 @@
-// A test's verdicts over two of its parameters.
+// Tests, and their verdicts over two of their parameters.
+
+/** @typedef {{at: number, key: string, size: number}} Axis a parameter's position, name and number of values */
 
 /** The most rows or columns of a map, and the most cells of a strip. */
 const MAP_SIDE = 64;
 const STRIP_CELLS = 2000;
 
 /**
- * The positions of the parameters, first those that best tell the verdicts apart: the fewer cases differ from
- * the commonest verdict of their value, the better.
- * @param {Case[]} items @returns {{at: number, key: string, size: number}[]}
+ * The parameters, first those that best tell the verdicts apart: the fewer cases differ from the commonest verdict
+ * of their value, the better.
+ * @param {Case[]} items @returns {Axis[]}
  */
 function rankedAxes(items) {
   const axes = items[0].params.map((param, at) => {
@@ -17,61 +19,100 @@ function rankedAxes(items) {
     /** @param {Case[]} group */
     const isClean = (group) => worst(group) <= V.Warn;
     const mixed = groups.reduce((sum, group) => sum + odd(group) + (isClean(group) ? 0 : 2 * group.length), 0);
-    return { at, key: keyOf(param), size: groups.length, mixed: groups.length > MAP_SIDE ? Infinity : mixed };
+    return { at, key: param.split("=")[0], size: groups.length, mixed: groups.length > MAP_SIDE ? Infinity : mixed };
   });
   return axes.sort((a, b) => a.mixed - b.mixed || b.size - a.size);
 }
 
-/**
- * @param {Case[]} items
- * @param {number} across the position of the columns' parameter
- * @param {number} down the same for the rows
- * @param {(items: Case[]) => void} pick
- * @returns {HTMLElement}
- */
-function grid(items, across, down, pick) {
-  /** @param {Case} item @param {number} at */
-  const value = (item, at) => item.params[at]?.split("=")[1] ?? "";
-  /** @param {number} at */
-  const values = (at) => [...new Set(items.map((item) => value(item, at)))].sort(collator.compare);
-  /** @param {Case[] | undefined} members @param {string} [label] */
-  const cell = (members, label) => {
+/** The parameters that a case has on these axes, which name its cell. @param {Case} item @param {Axis[]} axes */
+const cellOf = (item, axes) => [...new Set(axes.map((axis) => item.params[axis.at]))].join(" ");
+
+/** Such as `4 of 4` above `3 Fail, 1 Crash`. Skips are not among the four. @param {Case[]} members @returns {Child[]} */
+function cellText(members) {
+  const counts = tally(members);
+  const wrong = counts.map((count, verdict) => (verdict > V.Warn ? count : 0));
+  const share = wrong.reduce((sum, count) => sum + count);
+  if (share === 0) return [el("span", inWords(counts))];
+  const ran = members.length - counts[V.Skip];
+  return [el("b", `${numeral(share)} of ${numeral(ran)}`), el("span", inWords(wrong))];
+}
+
+/** @param {Case[]} items @param {Axis[]} axes of the columns and of the rows @param {(cell: string) => void} pick */
+function grid(items, [across, down], pick) {
+  /** @param {string | undefined} param */
+  const value = (param) => param?.split("=")[1] ?? "";
+  /** @param {Axis} axis */
+  const params = (axis) => [...new Set(items.map((item) => item.params[axis.at]))].sort(collator.compare);
+  const cells = groupBy(items, (item) => cellOf(item, [across, down]));
+  /** @param {string} name @param {Child} [label] */
+  const cell = (name, label) => {
+    const members = cells.get(name);
     if (!members) return undefined;
-    const [counts, verdict] = [tally(members), worst(members)];
-    const share = counts[verdict] < members.length && verdict > V.Pass ? `${counts[verdict]}/${members.length}` : `${counts[verdict]}`;
-    return Object.assign(button(`cell.${run.verdicts[verdict]}`, label ?? share, () => pick(members)), { title: inWords(counts) });
+    const drawn = button(`cell.${run.verdicts[worst(members)]}`, [label, ...cellText(members)], () => pick(name));
+    return Object.assign(drawn, { name, title: `${name}: ${inWords(tally(members))}` });
   };
   /** @param {string[]} all @param {number} limit */
   const cut = (all, limit) => all.length > limit && el("p.faint", `The first ${limit} of ${numeral(all.length)} values; search finds the others.`);
-  const columns = values(across);
+  const columns = params(across);
   if (across === down) {
-    const cells = groupBy(items, (item) => value(item, across));
-    return el("div", el("div.strip", columns.slice(0, STRIP_CELLS).map((x) => cell(cells.get(x), x))), cut(columns, STRIP_CELLS));
+    const strip = el("div.strip", columns.slice(0, STRIP_CELLS).map((x) => cell(x, el("span.name", value(x)))));
+    return el("div", el("div.scroll", strip), cut(columns, STRIP_CELLS));
   }
-  const [lines, shown] = [values(down), columns.slice(0, MAP_SIDE)];
-  const cells = groupBy(items, (item) => `${value(item, across)} ${value(item, down)}`);
+  const [lines, shown] = [params(down), columns.slice(0, MAP_SIDE)];
   const table = el("table.heat",
-    el("tr", el("th"), shown.map((x) => el("th", x))),
-    lines.slice(0, MAP_SIDE).map((y) => el("tr", el("th", y), shown.map((x) => el("td", cell(cells.get(`${x} ${y}`)))))));
+    headRow(["", ...shown.map(value)]),
+    lines.slice(0, MAP_SIDE).map((y) => el("tr", el("th", value(y)), shown.map((x) => el("td", cell(`${x} ${y}`))))));
   return el("div", el("div.scroll", table), cut(columns, MAP_SIDE), cut(lines, MAP_SIDE));
 }
 
-/** The map, menus for its axes, and the cases of the cell last clicked. @param {Test} test @returns {Child[]} */
-function heatMap(test) {
+/** The map, menus for its axes, and the cases of the picked cell. @param {string} id @param {Test} test @returns {Child[]} */
+function heatMap(id, test) {
   const axes = rankedAxes(test.cases);
-  if (axes.length === 0) return [aboutTest(test), ...caseDetails(test.cases[0])];
-  const [map, picked] = [el("div"), el("div")];
+  if (axes.length === 0) return [aboutTest(test), ...caseDetails(id, test.cases[0])];
+  const [axesKey, cellKey] = [`${id}/axes`, `${id}/cell`];
   const fitting = axes.filter((axis, rank) => rank === 0 || axis.size <= MAP_SIDE).slice(0, 2).sort((a, b) => b.size - a.size);
-  const [across, down] = [fitting[0], fitting[1] ?? fitting[0]].map((chosen) => {
+  const menus = [fitting[0], fitting[1] ?? fitting[0]].map((usual, index) => {
+    const key = view.get(axesKey)?.split(" ")[index];
+    const chosen = axes.find((axis) => axis.key === key) ?? usual;
     const menu = document.createElement("select");
-    menu.append(...axes.map((axis) => new Option(axis.key, `${axis.at}`, false, axis === chosen)));
+    menu.append(...axes.map((axis) => new Option(axis.key, axis.key, false, axis === chosen)));
     return menu;
   });
-  const draw = () => map.replaceChildren(
-    grid(test.cases, +across.value, +down.value, (members) => picked.replaceChildren(caseList(members))));
-  across.onchange = down.onchange = draw;
+  const chosenAxes = () => menus.map((menu) => axes[menu.selectedIndex]);
+  const [map, picked] = [el("div"), Object.assign(el("div"), { id: cellKey })];
+  const drawPicked = () => {
+    const [name, chosen] = [view.get(cellKey), chosenAxes()];
+    const members = test.cases.filter((item) => cellOf(item, chosen) === name);
+    for (const cell of map.querySelectorAll("button")) cell.ariaPressed = `${cell.name === name}`;
+    picked.replaceChildren(...(members.length > 0 ? [el("h3", `Cases with ${name}`), caseList(cellKey, members)] : []));
+  };
+  const draw = () => {
+    map.replaceChildren(grid(test.cases, chosenAxes(), (name) => {
+      choose(cellKey, name);
+      drawPicked();
+    }));
+    drawPicked();
+  };
+  menus[0].onchange = menus[1].onchange = () => {
+    forget(cellKey);
+    choose(axesKey, menus.map((menu) => menu.value).join(" "));
+    draw();
+  };
   draw();
-  const menus = el("p", el("label", "Columns ", across), el("label", "Rows ", down),
-    el("span.faint", "A cell shows its worst verdict; click it for its cases."));
-  return [aboutTest(test), axes.length > 1 && menus, map, picked];
+  const controls = Object.assign(el("p", el("label", "Columns ", menus[0]), el("label", "Rows ", menus[1])), { id: axesKey });
+  const legend = el("p.faint", "A cell such as \u201c3 of 4\u201d counts what went wrong among its cases, without skips. Click it for them.");
+  return [aboutTest(test), axes.length > 1 && controls, map, legend, picked];
 }
+
+/** @type {(test: Test) => number} */
+const verdictOf = remembered((test) => worst(test.cases));
+
+/** @param {Test[]} some @returns {Test[]} */
+const worstFirst = (some) => some.toSorted((a, b) => verdictOf(b) - verdictOf(a) || collator.compare(a.name, b.name));
+
+/** @param {Test[]} some @param {number} open the position of the one whose map shows at first @param {number} size */
+const testSection = (some, open, size) => section("tests", "Tests", paged("tests", some, (test) => test.name, (id, test, index) => fold(id,
+  [badge(verdictOf(test)), el("span.name.grow", test.name), verdictBar(test.cases), caseCount(test.cases.length)],
+  () => heatMap(id, test),
+  index === open,
+), size));

@@ -4,7 +4,7 @@ const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
 
 /** Whether the run fails, and why. @returns {HTMLElement} */
 function banner() {
-  const [counts, errors] = [tally(cases), run.suite_errors.length];
+  const [counts, errors] = [tally(cases), run.suite_errors];
   /** @type {[number, string][]} */
   const kinds = [
     [counts[V.Fail] + counts[V.Crash] + counts[V.Timeout], run.judged ? "new failure" : "failure"],
@@ -39,73 +39,67 @@ function totals() {
   const row = (title, query, items) => {
     const counts = tally(items);
     /** @param {number} verdict */
-    const link = (verdict) => button("plain", numeral(counts[verdict]), () => search(`${query} ${run.verdicts[verdict]}`.trim()));
+    const count = (verdict) => searchLink(numeral(counts[verdict]), `${query}verdict:${run.verdicts[verdict]}`);
     return el("tr", el("th", title), el("td", numeral(items.length)),
-      present.map((verdict) => el("td", counts[verdict] > 0 && link(verdict))), el("td", verdictBar(items)));
+      present.map((verdict) => el("td", counts[verdict] > 0 && count(verdict))), el("td.shares", verdictBar(items)));
   };
   return el("div.card", el("div.scroll", el("table.totals",
-    el("tr", el("th.faint", "Area"), el("th.faint", "Cases"), present.map((verdict) => el("th", badge(verdict))), el("th")),
-    areas.map(([area, items]) => row(area, `${area}.`, items)),
+    el("tr", el("th", "Area"), el("th", "Cases"), present.map((verdict) => el("th", badge(verdict))), el("th")),
+    areas.map(([area, items]) => row(area, `area:${area} `, items)),
     areas.length > 1 && row("All", "", cases))));
 }
 
-/** Every test, the worst first; the first one's map is open. @returns {HTMLElement} */
-function testSection() {
-  const ranked = [...tests.values()].filter((test) => test.cases.length > 0).map((test) => ({ test, verdict: worst(test.cases) }));
-  ranked.sort((a, b) => b.verdict - a.verdict || collator.compare(a.test.name, b.test.name));
-  const first = ranked.findIndex(({ test }) => test.cases[0].params.length > 1);
-  return el("section", el("h2", "Tests"), paged(ranked, ({ test }, index) => fold(
-    [el("span.name.grow", test.name), verdictBar(test.cases), el("span.count", counted(test.cases.length, "case"))],
-    () => heatMap(test),
-    index === first,
-  ), 1000));
+/** A link to each section of the overview. @returns {HTMLElement[]} */
+function sectionLinks() {
+  /** @param {string} label @param {number} [count] */
+  const to = (label, count) => link([label, count !== undefined && el("span.faint", ` ${numeral(count)}`)], `#?${sectionId(label)}=`);
+  return [
+    ...[...groupsBySection].map(([label, groups]) => to(label, groups.length)),
+    to("Tests"),
+    ...(cases.some((item) => item.outcome?.histograms) ? [to("Histograms")] : []),
+    ...(cases.some((item) => item.verdict === V.Skip) ? [to("Skips")] : []),
+  ];
 }
 
-/** @returns {Child} */
-function histogramSection() {
-  const byTest = [...groupBy(cases.filter((item) => item.outcome?.histograms), (item) => item.test)];
-  return byTest.length > 0 && el("section", el("h2", "Histograms"), paged(byTest, ([test, items]) => fold(
-    [badge(worst(items)), el("span.name.grow", test.name), el("span.count", counted(items.length, "case"))],
-    () => [caseList(items)],
-  )));
+/** @returns {Child[]} */
+function overview() {
+  const ranked = worstFirst([...tests.values()].filter((test) => test.cases.length > 0));
+  const open = ranked.findIndex((test) => test.cases[0].params.length > 1);
+  return [...groupSections(), testSection(ranked, open, 25), histogramSection(), skipSection()];
 }
 
-/**
- * Shows the cases that have every word of `query`. A verdict's name means that verdict; any other word is part
- * of the case's name or cause.
- * @param {string} query
- */
-function search(query) {
+/** The cases of a search, after the maps of the tests that it names. @param {string} query @returns {Child[]} */
+function searchResults(query) {
+  const found = search(query);
+  const named = namedTests(query, found);
+  return [
+    named.length > 0 && testSection(named, 0, 5),
+    section("cases", `${counted(found.length, "case")} found`, found.length > 0 && caseList("cases", found)),
+  ];
+}
+
+function drawView() {
+  const query = view.get("q") ?? "";
   if (searchBox.value !== query) searchBox.value = query;
-  history.replaceState(null, "", `#${encodeURIComponent(query)}`);
-  const words = query.toLowerCase().split(/\s+/).filter((word) => word);
-  byId("overview").hidden = words.length > 0;
-  byId("found").hidden = words.length === 0;
-  if (words.length === 0) return;
-  const found = words.reduce((items, word) => {
-    const verdict = run.verdicts.findIndex((name) => name.toLowerCase() === word);
-    if (verdict >= 0) return items.filter((item) => item.verdict === verdict);
-    const inCause = run.causes.map((cause) => cause.toLowerCase().includes(word));
-    return items.filter((item) => inCause[item.cause] || nameOf(item).toLowerCase().includes(word));
-  }, cases);
-  byId("found").replaceChildren(el("h2", `${counted(found.length, "case")} found`), found.length ? caseList(found) : "");
+  byId("view").replaceChildren(el("div", query.trim() ? searchResults(query) : overview()));
+}
+
+/** The browser itself scrolls to where a step of its history was left. A link or a pasted address has no state yet. */
+function followAddress() {
+  view = viewOfAddress();
+  drawView();
+  if (history.state === null) scrollToChoice();
+  endStep();
 }
 
 document.title = `clverdict: ${run.header.device.name}`;
 byId("heading").append(heading(), banner());
 byId("totals").append(totals());
-byId("overview").append(el("div",
-  groupSection(run.judged ? "New failures" : "Failures", (verdict) => verdict >= V.Fail && verdict !== V.Missing),
-  groupSection("Errors of the suite, not of the driver", (_, item) => item.isSuiteError === true),
-  groupSection("Never run", (verdict, item) => verdict === V.Missing && !item.isSuiteError),
-  groupSection("Lost features", (verdict) => verdict === V.LostFeature),
-  groupSection("Unexpected passes", (verdict) => verdict === V.UnexpectedPass),
-  groupSection("Known faults of this driver", (verdict) => verdict === V.KnownFault),
-  groupSection("Known flakes", (verdict) => verdict === V.KnownFlake),
-  groupSection("Warnings", (verdict) => verdict === V.Warn),
-  testSection(),
-  histogramSection(),
-  skipSection()));
-searchBox.oninput = () => search(searchBox.value);
-onhashchange = () => search(decodeURIComponent(location.hash.slice(1)));
-if (location.hash) search(decodeURIComponent(location.hash.slice(1)));
+byId("links").append(...sectionLinks());
+searchBox.oninput = () => {
+  chooseSearch(searchBox.value);
+  drawView();
+};
+searchBox.onchange = endStep;
+onpopstate = followAddress;
+followAddress();
