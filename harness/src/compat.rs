@@ -192,3 +192,20 @@ pub mod unit {
 pub mod worker {
     pub use crate::runner::serve_if_asked;
 }
+
+impl crate::results::report::groups::Groups {
+    #[doc(hidden)]
+    pub fn iter(&self) -> impl Iterator<Item = &crate::results::report::groups::Group> {
+        self.entries().map(|entry| &entry.group)
+    }
+}
+
+impl crate::results::report::groups::Group {
+    #[doc(hidden)]
+    pub fn title(&self) -> String {
+        match self.count {
+            1 => self.example.clone(),
+            count => format!("{count} cases such as {}", self.example),
+        }
+    }
+}

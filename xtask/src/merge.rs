@@ -1,6 +1,7 @@
 //! `merge` and `report`: stored results, judged and reported as a run would have.
 
 use anyhow::{Result, bail, ensure};
+use harness::base::shell;
 use harness::results::{
     Conditions, Header, Reader,
     baseline::{Baseline, FailOn, Sources},
@@ -84,7 +85,7 @@ pub fn merge(args: &MergeArgs) -> Result<bool> {
     folder::clear(out)?;
     parts.sort_by_key(|part| part.header.shard.map(|shard| shard.index));
     let reporters = vec![Box::new(Files::create(out, 0)?), Detachable::boxed(report::console())];
-    replay(&parts, &header, baseline, reporters)
+    replay(&parts, &header, baseline, out, reporters)
 }
 
 pub fn report(args: &ReportArgs) -> Result<bool> {
@@ -98,7 +99,7 @@ pub fn report(args: &ReportArgs) -> Result<bool> {
     let unfinished = text::unfinished(part.lacking);
     ensure!(part.lacking == 0 || !part.names.is_empty(), "{}: {unfinished}", text::NOTHING_RAN);
     ensure!(part.lacking == 0, "{unfinished}; {} shows the rest", out.join("report.html").display());
-    replay(std::slice::from_ref(&part), &part.header, baseline, vec![report::console()])
+    replay(std::slice::from_ref(&part), &part.header, baseline, out, vec![report::console()])
 }
 
 /// The header of the whole run, if `parts` are all of its shards, once each.
@@ -146,6 +147,7 @@ fn replay(
     parts: &[Part],
     header: &Header,
     baseline: Baseline,
+    out: &Path,
     reporters: Vec<Box<dyn Reporter>>,
 ) -> Result<bool> {
     let mut stream =
@@ -159,6 +161,12 @@ fn replay(
             stream.summary.elapsed += Duration::from_secs_f32(record.outcome.seconds);
             stream.case(record.name, record.outcome, 0)?;
         }
+    }
+    if stream.summary.all.has_failure() {
+        let groups = &mut stream.summary.groups;
+        let first = groups.first_failure().map(|first| ("To replay the first failure", first.replay.clone()));
+        groups.next.extend(first);
+        groups.next.push(("To see every failure, open", shell::join([out.join("report.html")])));
     }
     stream.each(|reporter, summary| reporter.finish(summary))?;
     Ok(!stream.summary.all.has_failure())

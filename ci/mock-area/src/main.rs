@@ -3,6 +3,7 @@
 mod device;
 mod findings;
 mod host;
+mod shapes;
 
 use std::process::ExitCode;
 
@@ -10,6 +11,7 @@ fn main() -> ExitCode {
     harness::main("mock", |suite| {
         host::register(suite);
         findings::register(suite);
+        shapes::register(suite);
         device::register(suite);
     })
 }

@@ -57,6 +57,7 @@ fn evidence(whole: &Evidence) -> Evidence {
         build_log: cut(&whole.build_log, TEXT),
         output: cut(&whole.output, TEXT),
         needs_batch: whole.needs_batch,
+        trace: String::new(),
         calls: whole.calls.iter().take(ITEMS).map(|call| cut(call, LINE)).collect(),
     }
 }

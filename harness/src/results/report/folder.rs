@@ -16,8 +16,8 @@ pub(super) const CSV: &str = "results.csv";
 pub(super) const JUNIT: &str = "junit.xml";
 pub(super) const HTML: &str = "report.html";
 pub(super) const EVIDENCE: &str = "evidence";
-pub(super) const EVIDENCE_FILES: [&str; 5] =
-    ["failure.txt", "kernel.cl", "build-options.txt", "build.log", "output.log"];
+pub(super) const EVIDENCE_FILES: [&str; 6] =
+    ["failure.txt", "kernel.cl", "build-options.txt", "build.log", "output.log", "trace.txt"];
 const PREVIOUS: &str = "previous.jsonl";
 pub(crate) const ORIGINAL: &str = "original.jsonl";
 

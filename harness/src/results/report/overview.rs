@@ -2,7 +2,7 @@
 
 use super::{
     Summary,
-    groups::{Group, Section},
+    groups::{Entry, Section},
     text::counted,
 };
 
@@ -10,52 +10,52 @@ use super::{
 const WHOLE: usize = 20;
 const FOLDED: usize = 40;
 
-pub(super) enum Entry<'a> {
+pub(super) enum Line<'a> {
     Heading(String),
-    Whole(&'a Group),
-    Folded(&'a Group),
+    Whole(&'a Entry),
+    Folded(&'a Entry),
     /// Tells of the groups that there was no room for.
     Rest(String),
 }
 
 /// Invalid calls and warnings get a line each, unless the run is the replay of one case.
-pub(super) fn entries(summary: &Summary, may_unfold: bool) -> Vec<Entry<'_>> {
-    let (mut entries, mut room) = (Vec::new(), if may_unfold { WHOLE } else { 0 });
-    for groups in Vec::from_iter(summary.groups.iter()).chunk_by(|a, b| a.section == b.section) {
+pub(super) fn lines(summary: &Summary, may_unfold: bool) -> Vec<Line<'_>> {
+    let (mut lines, mut room) = (Vec::new(), if may_unfold { WHOLE } else { 0 });
+    for groups in Vec::from_iter(summary.groups.entries()).chunk_by(|a, b| a.section == b.section) {
         let section = groups[0].section;
         let is_minor = matches!(section, Section::Misuse | Section::Warn) && summary.all.total() > 1;
         let (whole, folded) = groups.split_at(if is_minor { 0 } else { room.min(groups.len()) });
         room -= whole.len();
-        entries.push(Entry::Heading(format!("{} ({})", section.names()[1], counted(groups.len(), "group"))));
-        entries.extend(whole.iter().map(|group| Entry::Whole(group)));
+        lines.push(Line::Heading(format!("{} ({})", section.names()[1], counted(groups.len(), "group"))));
+        lines.extend(whole.iter().map(|entry| Line::Whole(entry)));
         let most = if section == Section::Warn { FOLDED / 4 } else { FOLDED };
-        entries.extend(folded.iter().take(most).map(|group| Entry::Folded(group)));
+        lines.extend(folded.iter().take(most).map(|entry| Line::Folded(entry)));
         if let more @ 1.. = folded.len().saturating_sub(most) {
-            entries.push(Entry::Rest(format!("and {more} more; report.html in --out has them all")));
+            lines.push(Line::Rest(format!("and {more} more; report.html in --out has them all")));
         }
     }
-    entries
+    lines
 }
 
 /// A group in one line, after its verdict.
-pub(super) fn folded(group: &Group) -> String {
-    let others = group.findings.len().saturating_sub(1);
+pub(super) fn folded(entry: &Entry) -> String {
+    let others = entry.findings.len().saturating_sub(1);
     let others = if others == 0 { String::new() } else { format!(" (and {})", counted(others, "more finding")) };
-    let dots = if group.why.chars().count() > 160 { "..." } else { "" };
-    format!("{}: {:.160}{dots}{others}", group.title(), group.why)
+    let dots = if entry.why.chars().count() > 160 { "..." } else { "" };
+    format!("{}: {:.160}{dots}{others}", entry.title, entry.why)
 }
 
 /// The groups as a line each, under their headings.
 pub fn in_brief(summary: &Summary) -> Vec<String> {
-    let line = |entry| match entry {
-        Entry::Heading(heading) => format!("{heading}:"),
-        Entry::Whole(group) | Entry::Folded(group) => format!("  {}: {}", group.verdict, folded(group)),
-        Entry::Rest(rest) => format!("  {rest}"),
+    let line = |line| match line {
+        Line::Heading(heading) => format!("{heading}:"),
+        Line::Whole(entry) | Line::Folded(entry) => format!("  {}: {}", entry.group.verdict, folded(entry)),
+        Line::Rest(rest) => format!("  {rest}"),
     };
-    entries(summary, false).into_iter().map(line).collect()
+    lines(summary, false).into_iter().map(line).collect()
 }
 
 /// The commands that come next, each under what it is for.
 pub fn next_steps(summary: &Summary) -> Vec<String> {
-    summary.next.iter().flat_map(|(purpose, command)| [format!("{purpose}:"), format!("  {command}")]).collect()
+    summary.groups.next.iter().flat_map(|(purpose, command)| [format!("{purpose}:"), format!("  {command}")]).collect()
 }

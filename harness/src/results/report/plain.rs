@@ -1,6 +1,6 @@
 //! Standard output when it is not a terminal: the lines of the Khronos CTS, and its results file.
 
-use super::{Reporter, Summary, Tally, overview, text};
+use super::{Reporter, Summary, Tally, groups::Entry, overview, text};
 use crate::{
     base::Status,
     results::{Header, Record},
@@ -36,8 +36,8 @@ impl Reporter for Plain {
         say("", &format!("{test}..."))?;
         say("  ", &tally.to_string())?;
         let mut groups = summary.groups.of_test(test);
-        for group in groups.by_ref().take(GROUPS_PER_TEST) {
-            say("  ", &format!("{}: {}", group.verdict, group.title()))?;
+        for Entry { group, title, .. } in groups.by_ref().take(GROUPS_PER_TEST) {
+            say("  ", &format!("{}: {title}", group.verdict))?;
             group.details.iter().try_for_each(|line| say("    ", line))?;
         }
         if let more @ 1.. = groups.count() {

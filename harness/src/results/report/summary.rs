@@ -71,8 +71,6 @@ pub struct Summary {
     /// How many cases each known fault and flake has, by its reason.
     pub known: BTreeMap<(Verdict, String), usize>,
     pub elapsed: Duration,
-    /// The commands that come after the run, each after what it is for.
-    pub next: Vec<(String, String)>,
 }
 
 impl Summary {

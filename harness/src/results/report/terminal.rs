@@ -1,6 +1,6 @@
 //! Standard output on a terminal: progress with an estimate, then one entry per cause and a short summary.
 
-use super::{Reporter, Summary, overview::{self, Entry}, text};
+use super::{Reporter, Summary, overview::{self, Line}, text};
 use crate::results::{Header, Record, baseline::Verdict};
 use anyhow::Result;
 use console::{StyledObject, style};
@@ -46,20 +46,20 @@ impl Reporter for Terminal {
         let mut out = io::stdout();
         write!(out, "{}", text::printable_lines(&text::known_faults(summary)))?;
         let mut was_whole = false;
-        for entry in overview::entries(summary, true) {
-            match entry {
-                Entry::Heading(ref heading) => writeln!(out, "\n{}", style(heading).bold().underlined())?,
-                Entry::Whole(group) => {
-                    writeln!(out, "\n{} {}", badge(group.verdict), style(group.title()).bold())?;
-                    group.details.iter().try_for_each(|line| writeln!(out, "  {}", text::printable(line)))?;
+        for line in overview::lines(summary, true) {
+            match line {
+                Line::Heading(ref heading) => writeln!(out, "\n{}", style(heading).bold().underlined())?,
+                Line::Whole(entry) => {
+                    writeln!(out, "\n{} {}", badge(entry.group.verdict), style(&entry.title).bold())?;
+                    entry.group.details.iter().try_for_each(|line| writeln!(out, "  {}", text::printable(line)))?;
                 }
-                Entry::Folded(group) => {
-                    let (gap, line) = (if was_whole { "\n" } else { "" }, overview::folded(group));
-                    writeln!(out, "{gap}{} {}", badge(group.verdict), text::printable(&line))?;
+                Line::Folded(entry) => {
+                    let (gap, line) = (if was_whole { "\n" } else { "" }, overview::folded(entry));
+                    writeln!(out, "{gap}{} {}", badge(entry.group.verdict), text::printable(&line))?;
                 }
-                Entry::Rest(ref rest) => writeln!(out, "{rest}")?,
+                Line::Rest(ref rest) => writeln!(out, "{rest}")?,
             }
-            was_whole = matches!(entry, Entry::Whole(_));
+            was_whole = matches!(line, Line::Whole(_));
         }
         let totals = style(text::totals(summary).join("\n")).bold();
         let totals = match summary.all.ran() {

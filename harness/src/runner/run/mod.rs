@@ -175,7 +175,7 @@ impl Run<'_> {
             stream.each(|reporter, _| reporter.notice(&line))?;
         }
         stream.summary.elapsed = self.start.elapsed();
-        stream.summary.next = self.next_steps(&stream.summary);
+        stream.summary.groups.next = self.next_steps(&stream.summary);
         stream.each(|reporter, summary| reporter.finish(summary))?;
         if options.bisect {
             bisect::ensure_judged(&stream.summary)?;

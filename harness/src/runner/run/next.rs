@@ -19,7 +19,7 @@ pub(super) fn from_here(program: &Path) -> PathBuf {
 
 impl Run<'_> {
     /// Each command, after what it is for.
-    pub(super) fn next_steps(&self, summary: &Summary) -> Vec<(String, String)> {
+    pub(super) fn next_steps(&self, summary: &Summary) -> Vec<(&'static str, String)> {
         let (options, mut steps) = (self.options, Vec::new());
         let Some(own) = env::current_exe().ok().filter(|_| summary.all.has_failure()) else { return steps };
         let is_area = self.launchers.iter().any(|launcher| launcher.program == own);
@@ -32,16 +32,16 @@ impl Run<'_> {
             let words = options.given.iter().cloned().chain(more.iter().map(OsString::from));
             format!("{again} {}", shell::join(words))
         };
-        let has = |section| summary.groups.iter().any(|group| group.section == section);
-        let mut step = |purpose: &str, command| steps.push((purpose.into(), command));
+        let has = |section| summary.groups.entries().any(|entry| entry.section == section);
+        let mut step = |purpose, command| steps.push((purpose, command));
 
-        if let Some(first) = summary.groups.iter().find(|it| it.verdict.is_new_failure() && !it.replay.is_empty()) {
+        if let Some(first) = summary.groups.first_failure() {
             step("To replay the first failure", first.replay.clone());
             let mut flags = Vec::from_iter(options.replay_flags().into_iter().map(OsString::from));
             if !self.launchers[0].pins().is_empty() {
                 flags.extend(options.known.baseline.iter().flat_map(|path| ["--baseline".into(), path.into()]));
             }
-            let words = shell::join([first.example.clone().into()].into_iter().chain(flags));
+            let words = shell::join([first.group.example.clone().into()].into_iter().chain(flags));
             let binary = if is_area { format!(" --binary {own}") } else { String::new() };
             if !options.settings.atomics.host {
                 step("To write it as a C program with a bug report", format!("{tool} repro {words}{binary}"));

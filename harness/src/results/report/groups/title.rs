@@ -9,7 +9,7 @@ const TESTS: usize = 3;
 
 /// Such as `12 of 40 cases of svm.svm_migrate with kind=coarse`, and the parameters in it. `members` and `peers` are
 /// the ends of names, such as `.kind=coarse`: those of the group's cases, and of all that ran in its tests.
-pub(super) fn title(tests: &[String], members: &[&str], mut peers: Vec<&str>) -> (String, Vec<(String, String)>) {
+pub(super) fn title(tests: &[&str], members: &[&str], mut peers: Vec<&str>) -> (String, Vec<(String, String)>) {
     let mut axes = BTreeMap::<&str, (usize, BTreeSet<&str>)>::new();
     for (key, value) in members.iter().flat_map(|member| params(member)) {
         let (count, values) = axes.entry(key).or_default();
@@ -45,11 +45,11 @@ fn params(end: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// Such as `svm.svm_map, svm_fill and 2 more tests`. An area is not repeated.
-pub(super) fn named(tests: &[String], most: usize) -> String {
+pub(super) fn named(tests: &[&str], most: usize) -> String {
     let mut area = "";
     let mut names = Vec::from_iter(tests.iter().take(most).map(|test| {
         let name = CaseName::parse(test);
-        if std::mem::replace(&mut area, name.area) == name.area { name.test.into() } else { test.clone() }
+        if std::mem::replace(&mut area, name.area) == name.area { name.test.into() } else { test.to_string() }
     }));
     let last = if tests.len() > most { Some(counted(tests.len() - most, "more test")) } else { names.pop() };
     let last = last.unwrap_or_default();
@@ -57,6 +57,6 @@ pub(super) fn named(tests: &[String], most: usize) -> String {
 }
 
 /// The tests one by one, where the title has no room for them.
-pub(super) fn unnamed(tests: &[String]) -> Option<String> {
+pub(super) fn unnamed(tests: &[&str]) -> Option<String> {
     (tests.len() > TESTS).then(|| format!("tests: {}", named(tests, 30)))
 }

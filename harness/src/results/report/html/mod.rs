@@ -5,13 +5,13 @@ mod rows;
 
 use super::{
     abridge,
-    groups::{Group, Groups},
+    groups::{Entry, Groups},
     text,
 };
 use crate::{
     base::{shell, spec_url},
     results::{
-        Header, Reader, TestInfo,
+        Conditions, Header, Reader, TestInfo,
         baseline::{Baseline, Verdict},
     },
 };
@@ -67,17 +67,27 @@ fn abridged(mut header: Header) -> Header {
     header
 }
 
+/// The options that `repro` needs. Those that name files would not hold where the page is read.
+fn repro_options(conditions: &Conditions) -> Option<String> {
+    let options = conditions.options.as_ref()?;
+    let of_the_run = ["--batch", "--jobs", "--baseline", "--skips", "--flakes", "--fail-on"];
+    let mut words = Vec::from_iter(options.iter().take_while(|word| !of_the_run.contains(&word.as_str())));
+    let pinning = options.windows(2).filter(|pair| pair[0] == "--baseline" && !conditions.pins.is_empty());
+    words.extend(pinning.flatten());
+    (!options.iter().any(|word| word == "--host")).then(|| shell::in_ascii(&shell::join(words)))
+}
+
 /// A `Group` of `data.js`.
-fn entry(group: &Group) -> serde_json::Value {
+fn group(entry: &Entry) -> serde_json::Value {
     json!({
-        "section": group.section.names(),
-        "verdict": group.verdict as usize,
-        "title": group.title(),
-        "why": group.why,
-        "remarks": group.remarks,
-        "findings": group.findings,
-        "example": group.example_index,
-        "members": group.members,
+        "section": entry.section.names(),
+        "verdict": entry.group.verdict as usize,
+        "title": entry.title,
+        "why": entry.why,
+        "remarks": entry.remarks,
+        "findings": entry.findings,
+        "example": entry.example_index,
+        "members": entry.members,
     })
 }
 
@@ -96,7 +106,7 @@ pub fn write(mut results: Reader, baseline: &Baseline, mut out: impl Write) -> R
         out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
         out.write_all(&rows.row(index, &record?, judgement)?)?;
     }
-    let (header, options) = (abridged(results.header), results.conditions.options.as_ref().map(shell::join));
+    let (header, options) = (abridged(results.header), repro_options(&results.conditions));
     let run = json!({
         "header": header,
         "options": options.filter(|options| options.len() <= abridge::TEXT),
@@ -107,7 +117,7 @@ pub fn write(mut results: Reader, baseline: &Baseline, mut out: impl Write) -> R
         "verdicts": Verdict::ALL.map(|verdict| verdict.to_string()),
         "words": rows.words.into_list(),
         "texts": rows.texts.into_list(),
-        "groups": Vec::from_iter(groups.with_known().iter().map(entry)),
+        "groups": Vec::from_iter(groups.with_known().iter().map(group)),
     });
     out.write_all(b"],\n")?;
     out.write_all(&to_json(run)?)?;

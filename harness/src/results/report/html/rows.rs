@@ -6,7 +6,7 @@ use crate::{
     results::{
         Record,
         baseline::{Judgement, Verdict},
-        report::{abridge, groups::Group},
+        report::{abridge, groups::Entry},
     },
 };
 use anyhow::Result;
@@ -61,7 +61,7 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub fn new(groups: &[Group]) -> Self {
+    pub fn new(groups: &[Entry]) -> Self {
         Self { examples: groups.iter().map(|group| group.example_index).collect(), ..Self::default() }
     }
 
