@@ -1,4 +1,4 @@
-//! Names, outcomes, seeded random numbers, host threads, the operating system and settings.
+//! Names, outcomes, seeded random numbers, host threads, the operating system, settings and the recorder.
 
 mod axis;
 mod finding;
@@ -10,6 +10,7 @@ pub mod shell;
 pub mod sys;
 pub(crate) mod threads;
 pub mod tool;
+pub mod trace;
 pub(crate) mod wrong_objects;
 
 pub use axis::{Axis, Label};

@@ -90,6 +90,9 @@ pub struct Evidence {
     /// A few lines of the trace: the calls that led to the failure and, last, the one that went wrong.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub calls: Vec<String>,
+    /// Every call of the case, a line each. Of a long trace, the end.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub trace: String,
 }
 
 pub(crate) const ERROR_OF_THE_SUITE: &str = "error of the suite:";

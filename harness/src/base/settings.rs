@@ -18,6 +18,10 @@ pub struct Settings {
     /// Print each program before it is built
     #[arg(long)]
     pub print_source: bool,
+    /// Print each OpenCL call to standard error as it is made
+    #[arg(long)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub trace: bool,
     #[command(flatten, next_help_heading = "Atomics")]
     pub atomics: AtomicSwitches,
     #[command(flatten, next_help_heading = "Offline compilation")]

@@ -71,6 +71,19 @@ pub fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
     file.read_exact_at(bytes, offset)
 }
 
+/// The first `len` bytes of `file`, as memory whose changes outlive this process. It is never unmapped.
+pub(crate) fn map_for_good(file: &File, len: usize) -> io::Result<&'static mut [u8]> {
+    let access = libc::PROT_READ | libc::PROT_WRITE;
+    // SAFETY: a new mapping at an address of the system's choice overlaps nothing.
+    let start =
+        unsafe { libc::mmap(std::ptr::null_mut(), len, access, libc::MAP_SHARED, file.as_raw_fd(), 0) };
+    if start == libc::MAP_FAILED {
+        return Err(io::Error::last_os_error());
+    }
+    // SAFETY: the mapping has that length and stays, and this is the only reference to it.
+    Ok(unsafe { std::slice::from_raw_parts_mut(start.cast(), len) })
+}
+
 /// Sets variables in this very process. For `--in-process`, before OpenCL is loaded; later calls do nothing.
 pub(crate) fn set_own_environment(variables: Vec<(String, OsString)>) {
     static SET: Once = Once::new();

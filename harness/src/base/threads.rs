@@ -1,6 +1,9 @@
 //! Host threads that start together.
 
-use super::outcome::ERROR_OF_THE_SUITE;
+use super::{
+    outcome::ERROR_OF_THE_SUITE,
+    trace::{self, Note},
+};
 use anyhow::Result;
 use std::{
     any::Any,
@@ -24,6 +27,7 @@ pub struct HostThreads<R> {
 impl<R: Send + 'static> HostThreads<R> {
     /// Calls `work(index)` on `count` threads. None begins before all exist.
     pub fn start(count: usize, work: impl Fn(usize) -> R + Send + Sync + 'static) -> Self {
+        trace::note(Note::Racing);
         // A pool of exactly `count`: no thread can take a second job while the first waits for the others.
         let pool = ThreadPool::new(count.max(1));
         let (sender, results) = mpsc::channel();

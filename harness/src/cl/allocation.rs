@@ -1,7 +1,13 @@
 //! The life of a block of SVM or host memory: who uses it, and who frees it when.
 
 use super::{Context, Handle, bindings::Resource};
-use crate::{base::lock, cl_raw};
+use crate::{
+    base::{
+        lock,
+        trace::{self, Note},
+    },
+    cl_raw,
+};
 use std::{
     alloc::{self, Layout},
     mem,
@@ -66,7 +72,9 @@ impl Allocation {
     /// Forbids for good that a command frees the memory.
     #[track_caller]
     pub fn view(&self) {
-        self.live().viewed = true;
+        if !mem::replace(&mut self.live().viewed, true) {
+            trace::note(Note::Racing);
+        }
     }
 
     #[track_caller]

@@ -11,7 +11,11 @@ use super::{
     memory::{copy_in, copy_out},
     size_of_many,
 };
-use crate::{cl_call, cl_create, device::Version};
+use crate::{
+    base::trace::{self, Entry},
+    cl_call, cl_create,
+    device::Version,
+};
 use bytemuck::Pod;
 use std::{ffi::c_void, marker::PhantomData, ptr, sync::Arc};
 
@@ -60,6 +64,7 @@ impl<T: Pod> Buffer<T> {
     #[track_caller]
     pub fn from_slice(context: &Context, flags: u64, values: &[T]) -> ClResult<Self> {
         assert_eq!(flags & CL_MEM_USE_HOST_PTR, 0, "a slice does not outlive the call");
+        trace::note_host(values);
         let (flags, host) = (flags | CL_MEM_COPY_HOST_PTR, values.as_ptr().cast_mut().cast());
         // SAFETY: the driver only reads the slice, and only during the call.
         let handle = unsafe { cl_create!(clCreateBuffer(context.raw(), flags, size_of_val(values), host))? };
@@ -162,6 +167,7 @@ impl<T: Pod> Buffer<T> {
     pub fn read(&self, queue: &Queue) -> ClResult<Vec<T>> {
         let mut values = vec![T::zeroed(); self.len];
         bytemuck::cast_slice_mut::<T, u8>(&mut values).fill(0xa5);
+        trace::note_host::<u8>(bytemuck::cast_slice(&values));
         let (to, none) = (values.as_mut_ptr().cast(), ptr::null_mut());
         // SAFETY: the vector has room for the buffer, and the read ends before the call returns.
         unsafe {
@@ -177,12 +183,14 @@ impl<T: Pod> Buffer<T> {
                 none
             ))?
         };
+        trace::record(Entry::Load(to as u64, trace::data(&values)));
         Ok(values)
     }
 
     /// A blocking write to the start of the buffer.
     #[track_caller]
     pub fn write(&self, queue: &Queue, values: &[T]) -> ClResult<()> {
+        trace::note_host(values);
         let (from, bytes, none) = (values.as_ptr().cast(), size_of_val(values), ptr::null_mut());
         // SAFETY: the size is the slice's, and the driver is done with it when the call returns.
         unsafe {

@@ -7,11 +7,14 @@
 use super::{
     ClError, ClResult, Device, Event, Handle,
     consts::*,
-    error::named,
+    error::status,
     info::impl_info,
     sub_device::{self, SubDevice},
 };
-use crate::{base::lock, cl_call};
+use crate::{
+    base::{lock, trace::cleaning_up},
+    cl_call, cl_raw,
+};
 use std::{
     mem, ptr,
     sync::{Arc, Mutex, MutexGuard},
@@ -49,8 +52,12 @@ impl Context {
         let platform = devices[0].platform()?.0.raw() as cl_context_properties;
         let properties = [CL_CONTEXT_PLATFORM, platform, 0];
         let ids = Vec::from_iter(devices.iter().map(|device| device.raw()));
-        let handle = cl3::context::create_context(&ids, properties.as_ptr(), None, ptr::null_mut());
-        Ok(Self::own(named("clCreateContext", handle)?, devices))
+        let (count, none, mut code) = (ids.len() as u32, ptr::null_mut(), CL_INVALID_VALUE);
+        // SAFETY: the properties end in 0, the count is that of the list, and `code` is a local.
+        let handle = unsafe {
+            cl_raw!(clCreateContext(properties.as_ptr(), count, ids.as_ptr(), None, none, &raw mut code))?
+        };
+        status("clCreateContext", code).map(|()| Self::own(handle, devices))
     }
 
     pub(super) fn own(handle: cl_context, devices: &[Device]) -> Self {
@@ -86,7 +93,7 @@ impl Context {
             return;
         }
         drop(state);
-        if let Err(error) = clean_up(self) {
+        if let Err(error) = cleaning_up(|| clean_up(self)) {
             self.state().first_error.get_or_insert(error);
         }
     }
@@ -123,7 +130,7 @@ impl Context {
     /// Ends a case: waits for all commands, and gives the first error that a release met.
     pub(crate) fn settle(&self) -> ClResult<()> {
         self.release_held_back();
-        let finished = self.finish_all();
+        let finished = cleaning_up(|| self.finish_all());
         self.state().first_error.take().map_or(finished, Err)
     }
 }
@@ -131,6 +138,6 @@ impl Context {
 impl Drop for Inner {
     fn drop(&mut self) {
         // SAFETY: this is the wrapper's own reference, and it is not used again.
-        let _ = unsafe { cl3::context::release_context(self.handle.raw()) };
+        let _ = cleaning_up(|| unsafe { cl_call!(clReleaseContext(self.handle.raw())) });
     }
 }

@@ -1,14 +1,14 @@
 //! Destructor callbacks of contexts and buffers.
 
 use super::{Buffer, ClResult, Context};
-use crate::cl_call;
+use crate::{base::trace::in_callback, cl_call};
 use bytemuck::Pod;
 use std::ffi::c_void;
 
 extern "C" fn call_destructor<F: Fn(usize)>(object: *mut c_void, callback: *mut c_void) {
     // SAFETY: this is the pointer that was registered, to an `F` that is never freed.
-    let callback = unsafe { &*callback.cast::<F>() };
-    callback(object as usize);
+    let body = unsafe { &*callback.cast::<F>() };
+    in_callback(callback as usize, None, || body(object as usize));
 }
 
 impl Context {

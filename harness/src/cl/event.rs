@@ -1,7 +1,10 @@
 //! Events and user events.
 
 use super::{ClResult, Context, Handle, Info, consts::*, info::impl_info, list};
-use crate::{cl_call, cl_create};
+use crate::{
+    base::trace::{cleaning_up, in_callback},
+    cl_call, cl_create,
+};
 use std::{
     ffi::c_void,
     mem::ManuallyDrop,
@@ -61,8 +64,10 @@ impl Event {
     pub fn on<F: Fn(&Event, i32) + Send + Sync + 'static>(&self, status: i32, callback: F) -> ClResult<()> {
         extern "C" fn call<F: Fn(&Event, i32)>(event: cl_event, status: i32, callback: *mut c_void) {
             // SAFETY: this is the pointer registered below, to an `F` that is never freed.
-            let callback = unsafe { &*callback.cast::<F>() };
-            callback(&ManuallyDrop::new(Event(Handle(event))), status);
+            let body = unsafe { &*callback.cast::<F>() };
+            in_callback(callback as usize, Some(status), || {
+                body(&ManuallyDrop::new(Event(Handle(event))), status)
+            });
         }
         let callback = Box::into_raw(Box::new(callback));
         // SAFETY: the handle is alive, and `call::<F>` is given the `F` that it expects.
@@ -80,7 +85,7 @@ impl Event {
 impl Drop for Event {
     fn drop(&mut self) {
         // SAFETY: this is the wrapper's own reference, and it is not used again.
-        let _ = unsafe { cl3::event::release_event(self.raw()) };
+        let _ = cleaning_up(|| unsafe { cl_call!(clReleaseEvent(self.raw())) });
     }
 }
 
@@ -131,7 +136,7 @@ impl Deref for UserEvent {
 impl Drop for UserEvent {
     fn drop(&mut self) {
         if !*self.is_set.get_mut() {
-            let _ = self.event.set_user_status(CL_COMPLETE);
+            let _ = cleaning_up(|| self.event.set_user_status(CL_COMPLETE));
             self.count_as_set();
         }
         self.context.release_held_back();

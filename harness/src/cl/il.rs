@@ -1,6 +1,11 @@
 //! Programs from SPIR-V: the call of OpenCL 2.1, and that of `cl_khr_il_program` before it.
 
-use super::{ClError, ClResult, Context, Info, Program, consts::*, error};
+use super::{
+    ClError, ClResult, Context, Info, Program,
+    consts::*,
+    error,
+    trace::{Index, recorded, word},
+};
 use crate::{cl_create, cl_raw, device::Version};
 use std::{ffi::c_void, mem};
 
@@ -30,8 +35,11 @@ impl Program {
         // SAFETY: the address is NULL, or that of the function of this name, which has this type.
         let create = unsafe { mem::transmute::<*mut c_void, Option<Create>>(address) };
         let (create, mut code) = (create.ok_or(ClError::new(CALL, error::NOT_EXPORTED))?, error::UNWRITTEN);
+        let (raw, len, place) = (context.raw(), il.len(), &raw mut code);
+        let words = [word(raw), word(start), word(len), word(place)];
         // SAFETY: the length is the slice's, which the driver copies during the call, and `code` is a local.
-        let handle = unsafe { create(context.raw(), start, il.len(), &raw mut code) };
+        let handle =
+            unsafe { recorded(Index::clCreateProgramWithILKHR, &words, || create(raw, start, len, place)) };
         Ok(Self::own(context, error::created(CALL, handle, code)?))
     }
 }

@@ -7,7 +7,7 @@ use super::{
     info::impl_info,
     pointer::Access,
 };
-use crate::{cl_call, cl_create, types::Scalar};
+use crate::{base::trace, cl_call, cl_create, types::Scalar};
 use bytemuck::{Pod, bytes_of};
 use std::{ptr, sync::Arc};
 
@@ -124,6 +124,7 @@ impl Arg for Local {
 
 impl<T: Scalar> Arg for T {
     fn set(&self, kernel: &Kernel, index: u32) -> ClResult<()> {
+        trace::describe(trace::element_of::<T>(), "");
         kernel.set_bytes(index, bytes_of(self))
     }
 }
@@ -131,6 +132,7 @@ impl<T: Scalar> Arg for T {
 /// A vector, or a scalar given as its bytes.
 impl<T: Scalar> Arg for Vec<T> {
     fn set(&self, kernel: &Kernel, index: u32) -> ClResult<()> {
+        trace::describe(trace::element_of::<T>(), "");
         kernel.set_bytes(index, bytemuck::cast_slice(self))
     }
 }

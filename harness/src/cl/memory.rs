@@ -7,7 +7,10 @@ use super::{
     error::NULL_HANDLE,
     size_of_many,
 };
-use crate::cl_raw;
+use crate::{
+    base::trace::{self, Entry},
+    cl_raw,
+};
 use bytemuck::Pod;
 use std::{
     alloc::{self, Layout},
@@ -32,6 +35,7 @@ pub(super) unsafe fn copy_out<T: Pod>(from: *mut c_void, len: usize) -> Vec<T> {
     let _shared = COPYING.read().unwrap_or_else(PoisonError::into_inner);
     // SAFETY: both ranges are that long and distinct, and any bits are a valid `T`.
     unsafe { ptr::copy_nonoverlapping(from.cast::<u8>(), values.as_mut_ptr().cast(), size_of_val(&*values)) };
+    trace::record(Entry::Load(from as u64, trace::data(&values)));
     values
 }
 
@@ -40,6 +44,7 @@ pub(super) unsafe fn copy_out<T: Pod>(from: *mut c_void, len: usize) -> Vec<T> {
 /// # Safety
 /// There is room for them, no Rust reference but atomics points into it, and no atomic is used meanwhile.
 pub(super) unsafe fn copy_in<T: Pod>(to: *mut c_void, values: &[T]) {
+    trace::record(Entry::Store(to as u64, trace::data(values)));
     let _alone = COPYING.write().unwrap_or_else(PoisonError::into_inner);
     // SAFETY: both ranges are that long and distinct.
     unsafe { ptr::copy_nonoverlapping(values.as_ptr().cast::<u8>(), to.cast(), size_of_val(values)) };
@@ -90,9 +95,10 @@ impl<T: Pod> Memory<T> {
         if start.is_null() {
             alloc::handle_alloc_error(layout);
         }
-        let memory = Self::own(context, start.cast(), values.len(), Origin::Host(layout));
-        memory.store(values);
-        memory
+        trace::record(Entry::Host(start as u64, trace::data(values)));
+        // SAFETY: the new block has room for the values, and nobody else knows of it.
+        unsafe { ptr::copy_nonoverlapping(values.as_ptr().cast(), start, size_of_val(values)) };
+        Self::own(context, start.cast(), values.len(), Origin::Host(layout))
     }
 
     fn own(context: &Context, start: *mut c_void, len: usize, origin: Origin) -> Self {

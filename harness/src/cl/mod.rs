@@ -39,6 +39,7 @@ mod sub_group;
 mod suggestion;
 pub mod svm;
 mod timer;
+pub mod trace;
 
 pub(crate) use answers::Answers;
 pub use api::{load, table};

@@ -7,6 +7,7 @@ use super::{
     bindings::Resource,
     consts::*,
 };
+use crate::base::trace;
 use std::{ffi::c_void, ptr, sync::Arc};
 
 /// What an address was derived from.
@@ -36,6 +37,7 @@ impl Ptr {
 
     /// Read-only static memory, as the source of a copy.
     pub fn of_static(bytes: &'static [u8]) -> Self {
+        trace::note_host(bytes);
         Self { address: Handle(bytes.as_ptr().cast_mut().cast()), base: Base::Static(bytes) }
     }
 

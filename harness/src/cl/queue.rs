@@ -1,9 +1,9 @@
 //! Command queues.
 
 use super::{
-    ClResult, Context, Device, Enqueue, Handle, bindings::Resource, consts::*, error::named, info::impl_info,
+    ClResult, Context, Device, Enqueue, Handle, bindings::Resource, consts::*, error::status, info::impl_info,
 };
-use crate::{cl_call, cl_create};
+use crate::{cl_call, cl_create, cl_raw};
 use std::sync::Arc;
 
 /// A command queue. Dropping it waits for its commands.
@@ -29,10 +29,11 @@ impl Queue {
     /// Calls `clCreateCommandQueue`.
     #[track_caller]
     pub fn on(context: &Context, device: Device, properties: u64) -> ClResult<Self> {
-        // SAFETY: both handles are alive.
+        let mut code = CL_INVALID_VALUE;
+        // SAFETY: both handles are alive, and `code` is a local.
         let handle =
-            unsafe { cl3::command_queue::create_command_queue(context.raw(), device.raw(), properties) };
-        Ok(Self::own(named("clCreateCommandQueue", handle)?, context, true))
+            unsafe { cl_raw!(clCreateCommandQueue(context.raw(), device.raw(), properties, &raw mut code))? };
+        status("clCreateCommandQueue", code).map(|()| Self::own(handle, context, true))
     }
 
     /// Calls `clCreateCommandQueueWithProperties` (2.0) with these names and values.
@@ -81,12 +82,14 @@ impl Queue {
 
     #[track_caller]
     pub fn flush(&self) -> ClResult<()> {
-        named("clFlush", cl3::command_queue::flush(self.raw()))
+        // SAFETY: the handle is alive.
+        unsafe { cl_call!(clFlush(self.raw())) }
     }
 
     #[track_caller]
     pub fn finish(&self) -> ClResult<()> {
-        named("clFinish", cl3::command_queue::finish(self.raw()))
+        // SAFETY: the handle is alive.
+        unsafe { cl_call!(clFinish(self.raw())) }
     }
 
     /// Retains the queue, calls `meanwhile`, and releases that reference. No user event may be unset.

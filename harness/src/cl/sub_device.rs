@@ -1,7 +1,10 @@
 //! Sub-devices.
 
 use super::{ClError, ClResult, Device, Handle, closed, consts::*, error::NULL_HANDLE};
-use crate::{base::lock, cl_call};
+use crate::{
+    base::{lock, trace::cleaning_up},
+    cl_call,
+};
 use std::{
     collections::BTreeMap,
     ptr,
@@ -63,6 +66,6 @@ impl Device {
 impl Drop for Reference {
     fn drop(&mut self) {
         // SAFETY: this is the wrapper's own reference, and it is not used again.
-        let _ = unsafe { cl_call!(clReleaseDevice(self.0.raw())) };
+        let _ = cleaning_up(|| unsafe { cl_call!(clReleaseDevice(self.0.raw())) });
     }
 }

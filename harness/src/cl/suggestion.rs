@@ -1,6 +1,11 @@
 //! `cl_khr_suggested_local_work_size`.
 
-use super::{ClError, ClResult, Kernel, Queue, consts::*, error};
+use super::{
+    ClError, ClResult, Kernel, Queue,
+    consts::*,
+    error,
+    trace::{Index, recorded, word},
+};
 use crate::{cl_raw, types::Range};
 use std::{ffi::c_void, mem, ptr};
 
@@ -26,8 +31,14 @@ impl Kernel {
         let offset = range.offset.as_ref().map_or(ptr::null(), |offset| offset.as_ptr());
         let (dims, global, mut local) = (range.dims as u32, range.global.as_ptr(), [usize::MAX; 3]);
         let _kept = self.bindings.keep();
+        let (queue, kernel, place) = (queue.raw(), self.raw(), local.as_mut_ptr());
+        let words = [word(queue), word(kernel), word(dims), word(offset), word(global), word(place)];
         // SAFETY: the handles are alive, and each array has an entry per dimension.
-        let code = unsafe { suggest(queue.raw(), self.raw(), dims, offset, global, local.as_mut_ptr()) };
+        let code = unsafe {
+            recorded(Index::clGetKernelSuggestedLocalWorkSizeKHR, &words, || {
+                suggest(queue, kernel, dims, offset, global, place)
+            })
+        };
         error::status(CALL, code).map(|()| local)
     }
 }

@@ -4,7 +4,10 @@ use super::{
     ClResult, Context, Enqueue, Enqueued, Handle, Kernel, Ptr, allocation::Allocation, bindings::Slot,
     consts::*, enqueue::submit, list, pointer::Access,
 };
-use crate::{base::lock, cl_call, cl_raw};
+use crate::{
+    base::{lock, trace::in_callback},
+    cl_call, cl_raw,
+};
 use std::{
     ffi::c_void,
     hint::black_box,
@@ -37,10 +40,12 @@ extern "C" fn on_free(queue: cl_command_queue, count: u32, pointers: *mut *mut c
         // SAFETY: the driver passes a list of `count` pointers.
         false => unsafe { slice::from_raw_parts(pointers.cast::<usize>(), count as usize) }.to_vec(),
     };
-    for start in mem::take(&mut *lock(&job.to_free)) {
-        // SAFETY: allocated in this context and disowned by its wrapper; the list was emptied, so this is once.
-        let _ = unsafe { cl_raw!(clSVMFree(job.context.raw(), start.raw())) };
-    }
+    in_callback(ptr::from_ref(job) as usize, None, || {
+        for start in mem::take(&mut *lock(&job.to_free)) {
+            // SAFETY: allocated in this context and disowned by its wrapper; the list was emptied, so this is once.
+            let _ = unsafe { cl_raw!(clSVMFree(job.context.raw(), start.raw())) };
+        }
+    });
     let _ = job.calls.send(FreeCall { queue: queue as usize, addresses });
 }
 

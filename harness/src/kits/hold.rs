@@ -6,10 +6,11 @@
 
 use super::rendezvous::blocks_until;
 use crate::{
+    base::trace::{self, Check, Note},
     cl::{ClResult, Event, Queue, UserEvent, consts::*, error_name},
     suite::Ctx,
 };
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use std::{
     sync::{Arc, mpsc},
     thread::{self, Scope},
@@ -151,6 +152,7 @@ impl<'a> Hold<'a> {
         let probe = start(scope, move || {
             // By the time that a later command has run, a busy driver has had its chance too.
             spare.enqueue().marker()?.wait()?;
+            trace::note(Note::Pause(pause));
             thread::sleep(pause);
             // Once the gate may be set, a look would race with the command.
             for command in held.iter().take_while(|_| still_awaited.strong_count() > 0) {
@@ -216,7 +218,10 @@ fn start<'s, R: Send + 's>(
 fn has_not_started(name: &str, status: i32) -> Result<()> {
     match status {
         CL_QUEUED | CL_SUBMITTED => Ok(()),
-        _ => bail!("{EARLY}: the {name} was {}", status_name(status)),
+        _ => Err(trace::failed(
+            Check::Answer { got: vec![status.into()], right: vec![CL_SUBMITTED.into()..=CL_QUEUED.into()] },
+            format_args!("{EARLY}: the {name} was {}", status_name(status)),
+        )),
     }
 }
 

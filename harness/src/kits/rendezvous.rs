@@ -1,6 +1,9 @@
 //! Bounded waiting on the host, for what a running kernel, a callback or another thread does.
 
-use crate::cl::ClResult;
+use crate::{
+    base::trace::{self, Note},
+    cl::ClResult,
+};
 use std::{
     sync::{
         atomic::{AtomicBool, Ordering},
@@ -30,13 +33,13 @@ pub fn poll(patience: Duration, mut condition: impl FnMut() -> bool) -> bool {
 /// Like [`poll`], for a long wait: it sleeps in between, to leave the processor to the driver.
 pub fn eventually(patience: Duration, mut condition: impl FnMut() -> bool) -> bool {
     let start = Instant::now();
-    while !condition() {
-        if start.elapsed() > patience {
-            return false;
-        }
+    let mut holds = condition();
+    while !holds && start.elapsed() <= patience {
         thread::sleep(Duration::from_micros(100) + start.elapsed() / 8);
+        holds = condition();
     }
-    true
+    trace::note(Note::Awaited(start.elapsed()));
+    holds
 }
 
 /// Makes a call on another thread, and abandons it there if it takes longer than `patience`.
@@ -57,6 +60,7 @@ pub fn blocks_until<R>(
     call: impl FnOnce() -> R,
 ) -> ClResult<(R, bool)> {
     let is_released = AtomicBool::new(false);
+    trace::note(Note::MustBlock(delay));
     thread::scope(|scope| {
         let releaser = scope.spawn(|| {
             thread::sleep(delay);
@@ -64,6 +68,7 @@ pub fn blocks_until<R>(
             release()
         });
         let returned = (call(), is_released.load(Ordering::SeqCst));
+        trace::note(Note::Unblocked { waited: returned.1 });
         releaser.join().expect("setting an event does not panic").map(|()| returned)
     })
 }

@@ -6,7 +6,9 @@ use crate::base::sys;
 impl Options {
     /// The most workers.
     pub fn jobs(&self) -> usize {
-        if self.in_process { 1 } else { self.jobs.map_or(sys::cores().min(16), usize::from) }
+        // The traces of several workers would mix.
+        let usual = if self.settings.trace { 1 } else { sys::cores().min(16) };
+        if self.in_process { 1 } else { self.jobs.map_or(usual, usize::from) }
     }
 
     /// The workers for `cost` estimated milliseconds of work. Past four, each must have two seconds' worth:

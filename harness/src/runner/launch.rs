@@ -12,7 +12,7 @@ impl Options {
     /// Finds the device, and says how to start `program` as a worker on it.
     pub fn launcher(&self, program: &Path) -> Result<(Launcher, DeviceId)> {
         crate::base::wrong_objects::want(self.wants_wrong_objects());
-        let verbose = self.verbose || self.settings.print_source;
+        let verbose = self.verbose || self.settings.print_source || self.settings.trace;
         let launcher = Launcher { verbose, ..Launcher::new(program.into(), self.settings.clone()) };
         if self.settings.atomics.host {
             let [name, version, platform] = ["host threads", "no OpenCL", "none"].map(String::from);

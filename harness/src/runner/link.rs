@@ -5,8 +5,9 @@ use crate::{
         Finding, Impact, Outcome, Settings, Status,
         outcome::LOG_LIMIT,
         sys::{self, Channel},
+        trace::{self, Depth},
     },
-    cl::Source,
+    cl::{Source, trace::Trace},
     device::Features,
     results::send,
     runner::{
@@ -33,6 +34,7 @@ const TICK: Duration = Duration::from_millis(50);
 const SET_UP: Duration = Duration::from_secs(120);
 /// How much later than a worker the supervisor may get a signal that is sent to all processes of the run.
 const SIGNAL_LAG: Duration = Duration::from_secs(2);
+const NO_TEMPORARY_FILE: &str = "cannot make a temporary file; check TMPDIR";
 
 /// How to start a worker.
 #[derive(Clone)]
@@ -90,6 +92,8 @@ pub struct Link {
     child: Option<Child>,
     /// What the worker printed, and how much of it has been taken.
     output: Option<(File, u64)>,
+    /// Where a worker on a device records its calls.
+    log: Option<(File, Depth)>,
     /// What the worker has said of the device, after `Inspect`.
     pub(crate) features: Option<Features>,
     /// What it has said of its loader, after `Survey`.
@@ -112,6 +116,10 @@ impl Launcher {
     }
 
     pub fn start(&self) -> Result<Link> {
+        self.start_recording(Depth::Latest)
+    }
+
+    pub(super) fn start_recording(&self, depth: Depth) -> Result<Link> {
         let (ours, theirs) = Channel::pair()?;
         ours.set_read_timeout(Some(TICK))?;
         ours.set_write_timeout(Some(SET_UP))?;
@@ -119,6 +127,7 @@ impl Launcher {
             channel: BufReader::new(ours),
             child: None,
             output: None,
+            log: None,
             features: None,
             survey: None,
             subject: Impact::Program,
@@ -134,7 +143,7 @@ impl Launcher {
             if self.verbose {
                 command.stdout(io::stderr());
             } else {
-                let output = tempfile::tempfile().context("cannot make a temporary file; check TMPDIR")?;
+                let output = tempfile::tempfile().context(NO_TEMPORARY_FILE)?;
                 command.stdout(output.try_clone()?).stderr(output.try_clone()?);
                 link.output = Some((output, 0));
             }
@@ -146,7 +155,10 @@ impl Launcher {
             send(link.channel.get_ref(), &Order::WrongObjects).ok();
         }
         if let Some(device) = self.device {
+            let log = tempfile::NamedTempFile::new().context(NO_TEMPORARY_FILE)?;
+            send(link.channel.get_ref(), &Order::Record(log.path().into(), depth)).ok();
             link.ask(&Request::Open(device)).context("cannot open the device")?;
+            link.log = Some((log.into_file(), depth));
         }
         Ok(link)
     }
@@ -203,7 +215,14 @@ impl Link {
         }
         let name = if outcome.status == Status::Timeout { Finding::HANG } else { Finding::CRASH };
         outcome.evidence_mut().findings.push(Finding::new(self.subject, name, fault.to_string()));
+        let trace = self.trace();
+        trace.add_to(outcome.evidence_mut(), Some(&trace.loss()));
         Some(outcome)
+    }
+
+    /// What the worker has recorded so far.
+    pub(super) fn trace(&self) -> Trace {
+        self.log.as_ref().map(|(file, depth)| Trace::of(trace::read(file, *depth))).unwrap_or_default()
     }
 
     /// The reply to an order that builds and runs nothing.

@@ -1,7 +1,7 @@
 //! What a supervisor and a worker say to each other: one JSON value a line, over their own channel.
 
 use crate::{
-    base::{Impact, Outcome, Settings},
+    base::{Impact, Outcome, Settings, trace::Depth},
     cl::Source,
     device::{DeviceId, Features},
     results::TestInfo,
@@ -9,7 +9,7 @@ use crate::{
     suite::Company,
 };
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeSet, time::Duration};
+use std::{collections::BTreeSet, ffi::OsString, time::Duration};
 
 /// The argument that makes a binary a worker.
 pub const WORKER_FLAG: &str = "--internal-worker";
@@ -91,6 +91,8 @@ pub(crate) enum Order {
     SourceOfBatch(Vec<CaseRef>),
     /// Lets cases pass live objects of the wrong kind; has no reply.
     WrongObjects,
+    /// Keeps the trace in this empty file, where it outlives the worker; has no reply.
+    Record(OsString, Depth),
     /// Like `Devices`, and also tells of the platforms and of these libraries.
     Survey(Vec<String>),
     /// Loads this driver without a loader. Gives `Ready`, or `Error` with its flaw.

@@ -1,6 +1,9 @@
 //! Comparisons of outputs with what they should be. Values are compared by their bits.
 
-use crate::base::Mismatch;
+use crate::base::{
+    Mismatch,
+    trace::{self, Check},
+};
 use bytemuck::{Pod, bytes_of};
 use std::fmt::{self, Debug};
 
@@ -28,6 +31,17 @@ impl std::error::Error for Wrong {}
 pub fn each(
     what: &str,
     total: usize,
+    mismatch: impl FnMut(usize) -> Option<(String, String)>,
+) -> Result<(), Wrong> {
+    untraced(what, total, mismatch).inspect_err(|wrong| {
+        trace::note_failure(Check::Elements { what: what.into(), total, first: wrong.first.clone() }, wrong);
+    })
+}
+
+/// Like [`each`], for a caller that tells the trace what was compared.
+pub(crate) fn untraced(
+    what: &str,
+    total: usize,
     mut mismatch: impl FnMut(usize) -> Option<(String, String)>,
 ) -> Result<(), Wrong> {
     let mut wrong = (0..total).filter_map(|index| {
@@ -42,11 +56,22 @@ pub fn each(
 
 /// The two slices have the same length and the same bits.
 pub fn equal<T: Pod + Debug>(what: &str, got: &[T], expected: &[T]) -> Result<(), Wrong> {
+    let verdict = same_bits(what, got, expected).inspect(|()| trace::note_right(|| trace::named(what, got)));
+    verdict.inspect_err(|wrong| note_wrong(wrong, got, expected, false))
+}
+
+fn note_wrong<T: Pod>(wrong: &Wrong, got: &[T], expected: &[T], in_any_order: bool) {
+    let (got, right) = (trace::data(got), trace::named(&wrong.what, expected));
+    trace::note_failure(Check::Bytes { got, right, in_any_order }, wrong);
+}
+
+/// Like [`equal`], for a caller that tells the trace what was compared.
+pub(crate) fn same_bits<T: Pod + Debug>(what: &str, got: &[T], expected: &[T]) -> Result<(), Wrong> {
     if bytemuck::cast_slice::<T, u8>(got) == bytemuck::cast_slice::<T, u8>(expected) {
         return Ok(());
     }
     let show = |value: Option<&T>| value.map_or("nothing".into(), |value| format!("{value:?}"));
-    each(what, got.len().max(expected.len()), |index| {
+    untraced(what, got.len().max(expected.len()), |index| {
         let (got, expected) = (got.get(index), expected.get(index));
         (got.map(bytes_of) != expected.map(bytes_of)).then(|| (show(expected), show(got)))
     })
@@ -59,7 +84,8 @@ pub fn permutation<T: Pod + Debug + Ord>(what: &str, got: &[T], expected: &[T]) 
         values.sort_unstable();
         values
     };
-    equal(&format!("{what}, sorted"), &sorted(got), &sorted(expected))
+    same_bits(&format!("{what}, sorted"), &sorted(got), &sorted(expected))
+        .inspect_err(|wrong| note_wrong(wrong, got, expected, true))
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use crate::place::{ALLOCATED, Access, any_svm};
 use harness::{
+    base::trace::{Check, failed},
     cl::{error::NULL_HANDLE, svm::alloc_in_null_context},
     prelude::*,
 };
@@ -104,5 +105,11 @@ fn wrong(t: &Ctx, p: Wrong) -> Result<()> {
 pub fn expect_null(t: &Ctx, flags: u64, size: usize, align: u32) -> Result<()> {
     t.note("arguments", format_args!("flags {flags:#x}, size {size}, alignment {align}"));
     let result = Memory::<u8>::svm(t.context(), flags, size, align);
-    t.expect(result.is_err_and(|error| error.code == NULL_HANDLE), "clSVMAlloc did not return NULL")
+    t.check(match result {
+        Err(error) if error.code == NULL_HANDLE => Ok(()),
+        _ => Err(failed(
+            Check::Codes { allowed: vec![NULL_HANDLE], refused: None },
+            "clSVMAlloc did not return NULL",
+        )),
+    })
 }

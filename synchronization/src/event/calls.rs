@@ -1,9 +1,12 @@
 //! A record of the callbacks that a driver has made.
 
 use super::EVENTUALLY;
-use anyhow::{Error, anyhow, bail};
+use anyhow::{Error, anyhow};
 use harness::{
-    base::lock,
+    base::{
+        lock,
+        trace::{self, CallbackRule, Check},
+    },
     cl::ClResult,
     device::Version,
     kits::{hold::status_name, rendezvous::eventually},
@@ -92,9 +95,10 @@ impl Calls {
             .find(|entry| entry.registered_for < CL_SUBMITTED && !entry.statuses.is_empty())
         {
             Some(entry) => {
-                bail!(
-                    "early callback: one for {} was called before its time",
-                    status_name(entry.registered_for)
+                let name = status_name(entry.registered_for);
+                entry.breaks(
+                    CallbackRule::NotYetCalled,
+                    format!("early callback: one for {name} was called before its time"),
                 )
             }
             None => Ok(()),
@@ -116,23 +120,34 @@ impl Entry {
     fn called_once(&self) -> Result<()> {
         let name = status_name(self.registered_for);
         match self.statuses.len() {
-            0 => bail!("{name} callback not called: it was given {EVENTUALLY:?}"),
+            0 => self.breaks(
+                CallbackRule::CalledOnce,
+                format!("{name} callback not called: it was given {EVENTUALLY:?}"),
+            ),
             1 => Ok(()),
-            count => bail!("{name} callback repeated: it was called {count} times"),
+            count => self.breaks(
+                CallbackRule::CalledOnce,
+                format!("{name} callback repeated: it was called {count} times"),
+            ),
         }
     }
 
     pub fn was_given(&self, is_right: impl Fn(i32) -> bool) -> Result<()> {
         match self.statuses.iter().find(|&&status| !is_right(status)) {
             Some(&status) => {
-                bail!(
-                    "{} callback status: it was given {}",
-                    status_name(self.registered_for),
-                    status_name(status)
+                let [name, given] = [self.registered_for, status].map(status_name);
+                let right = (-1..=CL_QUEUED).filter(|&status| is_right(status)).collect();
+                self.breaks(
+                    CallbackRule::Given(right),
+                    format!("{name} callback status: it was given {given}"),
                 )
             }
             None => Ok(()),
         }
+    }
+
+    fn breaks(&self, rule: CallbackRule, message: String) -> Result<()> {
+        Err(trace::failed(Check::Callback { registered_for: self.registered_for, rule }, message))
     }
 }
 

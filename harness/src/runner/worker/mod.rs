@@ -8,8 +8,12 @@ use crate::{
         Impact, Outcome, Status, lock,
         sys::{self, Channel},
         threads::panic_text,
+        trace::{self, Note},
     },
-    cl::{Answers, Source},
+    cl::{
+        Answers, Source,
+        trace::{Trace, print_live},
+    },
     device::Caps,
     results::send,
     runner::protocol::{Aside, CaseRef, Order, Reply, Request, WORKER_FLAG},
@@ -24,6 +28,7 @@ use anyhow::{Result, bail};
 use enumerate::{device_at, find_devices, list};
 use serde::Serialize;
 use std::{
+    fs::File,
     io::{BufRead, BufReader},
     panic,
     sync::{Arc, Mutex, mpsc},
@@ -68,6 +73,14 @@ pub(crate) fn serve(area: &'static str, register: fn(&mut Suite), line: Line, on
                     .unwrap_or_else(|error| worker.line.send(&Reply::Error(format!("{error:#}"))));
             }
             Order::WrongObjects => crate::base::wrong_objects::want(true),
+            // Without the file, only the trace of a crash or a hang is lost.
+            Order::Record(path, depth) => {
+                _ = File::options()
+                    .read(true)
+                    .write(true)
+                    .open(path)
+                    .and_then(|file| trace::keep_in(file, depth))
+            }
             Order::Survey(libraries) => worker.line.send(&enumerate::survey(&libraries, &worker.line)),
             Order::TryDriver(library) => worker.line.send(&enumerate::try_driver(&library)),
             Order::SourceOfBatch(cases) => worker.line.send(&Reply::Source(worker.source(&cases))),
@@ -126,6 +139,9 @@ impl Worker {
             Request::Open(at) => {
                 let device = device_at(at)?;
                 let session = self.session.insert(Session::open(device)?);
+                if self.suite.settings().trace {
+                    print_live();
+                }
                 (self.caps, self.answers) = (Some(session.caps.clone()), Some(Answers::new(device)));
                 Reply::Ready
             }
@@ -174,6 +190,7 @@ impl Worker {
     }
 
     fn build(&mut self, cases: &[CaseRef]) -> Reply {
+        trace::restart();
         self.built = None;
         let units = self.units(cases);
         let Some(session) = self.session.as_ref().filter(|_| !units.is_empty()) else { return Reply::Ready };
@@ -185,6 +202,7 @@ impl Worker {
             Err(error) => {
                 let mut outcome = Outcome::new(Status::Pass, "");
                 ctx::blame(&mut outcome, &error, Impact::Program);
+                add_trace(&mut outcome);
                 Reply::Done { spent: self.is_spent(&outcome), outcome }
             }
         }
@@ -225,6 +243,8 @@ impl Worker {
         let unit = self.built.as_ref().zip(self.unit(at));
         let unit = unit.and_then(|(built, unit)| Some((built, built.units.iter().position(|u| *u == unit)?)));
         let subject = test.impact(case);
+        trace::restart();
+        trace::note(Note::Case(name.clone()));
         // A program that asks a query is still a correct one.
         if subject == Impact::Misuse {
             self.line.send(&Aside::Subject(subject));
@@ -237,6 +257,15 @@ impl Worker {
         {
             ctx::blame(&mut outcome, &anyhow::Error::new(error).context("while cleaning up"), subject);
         }
+        add_trace(&mut outcome);
         outcome
+    }
+}
+
+/// Gives a failure the calls that have been made since its case or its build began.
+fn add_trace(outcome: &mut Outcome) {
+    if outcome.status == Status::Fail {
+        let trace = Trace::so_far();
+        trace.add_to(outcome.evidence_mut(), trace.first_finding().as_ref());
     }
 }

@@ -2,16 +2,20 @@
 
 use super::{Ctx, Labels};
 use crate::{
-    base::Impact,
-    cl::{ClResult, error::WITHHELD, error_name},
+    base::{
+        Impact,
+        trace::{self, Check},
+    },
+    cl::{ClResult, error::WITHHELD, error_name, trace::Trace},
     types::compare,
 };
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use bytemuck::Pod;
+use regex::Regex;
 use std::{
     fmt::{Debug, Display},
     panic::Location,
-    sync::atomic::Ordering,
+    sync::{LazyLock, atomic::Ordering},
 };
 
 impl Ctx<'_> {
@@ -28,7 +32,11 @@ impl Ctx<'_> {
     }
 
     pub fn expect_eq<T: PartialEq + Debug>(&self, what: &str, got: T, expected: T) -> Result<()> {
-        self.expect(got == expected, format_args!("{what}: expected {expected:?}, got {got:?}"))
+        self.check(if got == expected {
+            Ok(())
+        } else {
+            Err(unequal(what, [got, expected].map(|it| format!("{it:?}"))))
+        })
     }
 
     /// The two slices have the same bits.
@@ -59,13 +67,38 @@ impl Ctx<'_> {
     }
 }
 
-fn refused(what: &str, result: ClResult<()>, codes: &[i32], at: &Location) -> Result<()> {
-    let expected = || Vec::from_iter(codes.iter().map(|&code| error_name(code))).join(" or ");
-    let Err(error) = result else {
-        bail!("{what}: expected {}, but the call succeeded at {}:{}", expected(), at.file(), at.line());
+/// The numbers in the text of a value.
+fn numbers_in(text: &str) -> Vec<i128> {
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"-?(?-u:\b[0-9]\w*)").expect("a valid pattern"));
+    let parse = |word: &str| {
+        word.strip_prefix("0x").map_or_else(|| word.parse(), |hex| i128::from_str_radix(hex, 16))
     };
-    ensure!(codes.contains(&error.code), "{what}: expected {}, but {error}", expected());
-    Ok(())
+    NUMBER.find_iter(text).filter_map(|word| parse(word.as_str()).ok()).collect()
+}
+
+/// The error of two values that differ. If the first is the answer to the last query, both are given by name.
+fn unequal(what: &str, texts: [String; 2]) -> anyhow::Error {
+    let [got, right] = texts.each_ref().map(|text| numbers_in(text));
+    let [shown, expected] = Trace::so_far().name_answers(&got, &right).unwrap_or(texts);
+    let check = Check::Answer { got, right: right.into_iter().map(|number| number..=number).collect() };
+    trace::failed(check, format_args!("{what}: expected {expected}, got {shown}"))
+}
+
+fn refused(what: &str, result: ClResult<()>, codes: &[i32], at: &Location) -> Result<()> {
+    let instead = match result {
+        Err(error) if codes.contains(&error.code) => return Ok(()),
+        Err(error) => error.to_string(),
+        Ok(()) => {
+            let trace = Trace::so_far();
+            let call = trace.last_accepted(trace.steps.len()).map_or("the call", |(_, call)| call.name());
+            format!("{call} succeeded at {}:{}", at.file(), at.line())
+        }
+    };
+    let expected = Vec::from_iter(codes.iter().map(|&code| error_name(code))).join(" or ");
+    let check =
+        Check::Codes { allowed: codes.into(), refused: result.err().map(|it| (it.call.into(), it.code)) };
+    Err(trace::failed(check, format_args!("{what}: expected {expected}, but {instead}")))
 }
 
 #[cfg(test)]

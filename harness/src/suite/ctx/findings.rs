@@ -2,7 +2,12 @@
 
 use super::{Ctx, Stop};
 use crate::{
-    base::{Finding, Impact, Outcome, Status, outcome::bounded, threads::Panicked},
+    base::{
+        Finding, Impact, Outcome, Status,
+        outcome::bounded,
+        threads::Panicked,
+        trace::{self, Note},
+    },
     cl::{BuildError, ClError, ClResult},
     device::Version,
     types::compare::Wrong,
@@ -143,6 +148,9 @@ fn blame_one(outcome: &mut Outcome, error: &Error, subject: Impact) {
     if earlier.len() >= MOST_FINDINGS || earlier.iter().any(|earlier| earlier.key() == finding.key()) {
         return;
     }
+    let refused = find::<ClError>(error).or(find::<Box<BuildError>>(error).map(|build| &build.error));
+    let refused = refused.map(|error| (error.call.into(), error.code));
+    trace::note(Note::Finding { message: format!("{message:.1000}"), refused });
     outcome.message = if earlier.is_empty() { message } else { format!("{}\n{message}", outcome.message) };
     outcome.status = Status::Fail;
     let evidence = outcome.evidence_mut();

@@ -2,6 +2,7 @@
 
 use super::Ctx;
 use crate::{
+    base::trace::{self, Check},
     cl::{Arg, Buffer, ClResult, Kernel, Memory, consts::*},
     types::compare,
 };
@@ -29,7 +30,7 @@ enum Place<T> {
 /// Elements between two guards, which [`Ctx::read`] checks. It is a kernel argument as it stands.
 pub struct Guarded<T> {
     place: Place<T>,
-    guard: usize,
+    pub(super) guard: usize,
 }
 
 impl<T: Pod> Guarded<T> {
@@ -86,6 +87,7 @@ impl Ctx<'_> {
 
     /// The size of a guard, and the bytes of `values` between two.
     fn with_guards<T: Pod>(&self, values: &[T]) -> (usize, Vec<u8>) {
+        trace::describe(trace::element_of::<T>(), "");
         let fence = vec![GUARD; GUARD_BYTES.max(self.caps().base_align)];
         (fence.len(), [&fence, cast_slice(values), &fence].concat())
     }
@@ -132,8 +134,11 @@ fn ensure_delivered(bytes: &[u8]) -> Result<()> {
 
 fn between_guards(bytes: &[u8], guard: usize) -> Result<&[u8], compare::Wrong> {
     let (fence, end) = (vec![GUARD; guard], bytes.len() - guard);
-    compare::equal("the guard bytes before the data: written out of bounds", &bytes[..guard], &fence)?;
-    compare::equal("the guard bytes after the data: written out of bounds", &bytes[end..], &fence)?;
+    for (offset, what) in [(0, "the guard bytes before the data"), (end, "the guard bytes after the data")] {
+        compare::same_bits(what, &bytes[offset..][..guard], &fence).inspect_err(|wrong| {
+            trace::note_failure(Check::Part { offset, right: trace::named(what, &fence) }, wrong);
+        })?;
+    }
     Ok(&bytes[guard..end])
 }
 

@@ -1,7 +1,7 @@
 //! A worker's hold on the device: its claims, one context, one queue, and the compiler.
 
 use crate::{
-    base::{Settings, lock},
+    base::{Settings, lock, trace::cleaning_up},
     cl::{Buffer, ClResult, Context, Device, Program, Queue, Source, consts::*},
     device::Caps,
     source::{
@@ -78,6 +78,6 @@ impl Session {
         let round_trip = || -> ClResult<_> {
             Buffer::from_slice(self.queue.context(), CL_MEM_READ_WRITE, &[7_u32])?.read(&self.queue)
         };
-        round_trip().is_ok_and(|values| values == [7])
+        cleaning_up(round_trip).is_ok_and(|values| values == [7])
     }
 }

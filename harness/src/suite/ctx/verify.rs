@@ -1,11 +1,12 @@
-//! One launch with known results: the commonest kind of case, and the kind that `repro` can write out.
+//! One launch with known results: the commonest kind of case.
 
 use super::{Ctx, findings::Others, session};
 use crate::{
-    cl::{Arg, Info, Kernel, Local, consts::CL_KERNEL_FUNCTION_NAME},
+    base::trace::{self, Check, Data},
+    cl::{Arg, ClResult, Info, Kernel, Local, consts::CL_KERNEL_FUNCTION_NAME},
     source::{Recipe, Slot, unit},
     types::{
-        Range,
+        Range, ScalarTy,
         compare::{self, Wrong},
     },
 };
@@ -21,6 +22,16 @@ pub struct Unsettled<'a> {
 }
 
 const SETTLED: Unsettled = Unsettled { why: "", includes: &|_, _| false };
+
+/// The bytes of a value, whose type only the trace needs.
+struct Typed(ScalarTy, Vec<u8>);
+
+impl Arg for Typed {
+    fn set(&self, kernel: &Kernel, index: u32) -> ClResult<()> {
+        trace::describe(self.0.name(), "");
+        kernel.set_bytes(index, &self.1)
+    }
+}
 
 impl Ctx<'_> {
     /// Launches a kernel of the case's unit with `slots` as its arguments, and checks every buffer among them.
@@ -72,9 +83,10 @@ impl Ctx<'_> {
         let mut others = Vec::<Option<Box<dyn Arg>>>::new();
         for slot in slots {
             others.push(match slot {
-                Slot::Value { bytes, .. } => Some(Box::new(bytes.clone())),
+                Slot::Value { ty, bytes } => Some(Box::new(Typed(*ty, bytes.clone()))),
                 Slot::Local { bytes } => Some(Box::new(Local(*bytes))),
                 Slot::Buffer { what, ty, before, after } => {
+                    trace::describe(ty.name(), what);
                     buffers.push((self.buffer(before)?, what, *ty, after));
                     None
                 }
@@ -95,16 +107,31 @@ impl Ctx<'_> {
                 Err(error) => return Err(error),
             };
             let judge = |is_unsettled: bool| {
-                compare::each(what, got.len() / size, |index| {
+                compare::untraced(what, got.len() / size, |index| {
                     let [expected, got] = [*expected, &got].map(|bytes| &bytes[index * size..][..size]);
                     (got != expected && (unsettled.includes)(what, index) == is_unsettled)
                         .then(|| (ty.show(expected), ty.show(got)))
                 })
             };
-            if got != **expected {
+            let right = || Data { element: ty.name().into(), ..trace::named(what, expected) };
+            if got == **expected {
+                trace::note_right(right);
+            } else {
                 self.advise(unsettled.why, judge(true))?;
             }
-            wrong.extend(self.check(judge(false)).err());
+            let verdict = judge(false).inspect_err(|wrong| {
+                // An element that is not settled must not fail a reproducer.
+                let check = match (0..wrong.total).any(|index| (unsettled.includes)(what, index)) {
+                    true => Check::Elements {
+                        what: wrong.what.clone(),
+                        total: wrong.total,
+                        first: wrong.first.clone(),
+                    },
+                    false => Check::Part { offset: buffer.guard, right: right() },
+                };
+                trace::note_failure(check, wrong);
+            });
+            wrong.extend(self.check(verdict).err());
         }
         Others::join(wrong)?;
         // Only a failure needs to say which launch it was.

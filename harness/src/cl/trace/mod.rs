@@ -1,0 +1,25 @@
+//! The trace of calls: recorded on the way to the driver, and read as steps on named objects.
+
+mod capture;
+mod constants;
+mod fault;
+mod functions;
+mod graph;
+mod kind;
+mod locate;
+mod objects;
+mod resolve;
+mod slice;
+mod step;
+mod text;
+
+pub(super) use capture::{recorded, word};
+pub use fault::{Fault, Rule};
+pub use functions::Function;
+pub(super) use functions::{EXPORTED, Index, recording};
+pub use kind::{Class, Kind, Set, code_name};
+pub use locate::Place;
+pub use slice::Breadth;
+pub use step::{Act, Arg, Call, Contents, End, Id, Object, Step, Trace, numbers};
+pub use text::element_type;
+pub(crate) use text::print_live;
