@@ -1,25 +1,36 @@
-//! `repro`: a case as a stand-alone C program, to attach to a bug report.
+//! `repro`: a case as a stand-alone C program, with a bug report.
 
-mod case_h;
+mod call;
+mod check;
+mod data;
+mod program;
+mod report;
+mod text;
+mod trial;
 
 use crate::layout;
 use anyhow::{Context, Result, bail, ensure};
 use harness::{
-    base::{Outcome, Status},
-    cl::Source,
+    base::{Outcome, Status, shell, spec_url},
+    cl::trace::{Breadth, Fault, Trace},
     cli,
-    results::report::text::printable,
-    runner::{
-        self, Area, Launcher, Link, Sandbox,
-        protocol::{CaseRef, Reply, Request},
-        select,
-    },
-    source::Recipe,
+    device::DeviceId,
+    results::report::text::{counted, printable},
+    runner::{self, Area, Launcher, Options, devices, select},
 };
-use std::{ffi::OsString, fs, path::PathBuf, time::Duration};
+use program::{Files, Program};
+use report::Attachment;
+use std::{
+    ffi::OsString,
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+use trial::Trial;
 
-const MAIN: &str = include_str!("repro.c");
 const TIMEOUT: Duration = Duration::from_secs(60);
+const RACING: &str = "No program can repeat this case: its host threads race with each other or with the device, \
+                      and a list of calls does not describe that.";
 
 /// What `repro` takes beyond the options of a run.
 #[derive(clap::Args)]
@@ -29,128 +40,165 @@ struct Extra {
     binary: Option<PathBuf>,
 }
 
-/// What a C program can do again.
-enum Subject {
-    /// The case did not get past its build.
-    Build(Source),
-    /// The last launch with known results that the case began.
-    Launch(Recipe),
+/// A case that has run, with all that it did.
+struct Subject {
+    name: String,
+    claim: String,
+    /// The address of the clause.
+    clause: String,
+    replay: String,
+    device: DeviceId,
+    deadline: Duration,
+    outcome: Outcome,
+    trace: Trace,
+    fault: Fault,
 }
 
 pub fn run(args: Vec<OsString>) -> Result<()> {
     let command = clap::Command::new("repro").about(
-        "Write one case as a stand-alone C program into --out [default: repro]. Give it the options of the case's replay command",
+        "Write one case as a stand-alone C program and a bug report into --out [default: repro]. Give it the options of the case's replay command",
     );
     let (options, extra): (_, Extra) = cli::parse(command, [vec!["repro".into()], args].concat());
-    let areas =
-        extra.binary.map_or_else(layout::areas, |program| Ok(vec![Area { program, linked: None }]))?;
-    let tests = areas.iter().map(|area| runner::list(&options, area)).collect::<Result<Vec<_>>>()?;
-    let cases = select(&tests, &options.names, &options.exclude)?;
-    let case = &cases[0];
+    let (subject, launcher) = record(&options, extra)?;
+    let Subject { name, device, outcome, trace, fault, .. } = &subject;
+    let summary = Some(outcome.summary()).filter(|summary| !summary.is_empty());
+    let summary = summary.map(|summary| format!(" ({})", printable(summary))).unwrap_or_default();
+    println!("{name} on {}: {}{summary}", printable(&device.name), outcome.status);
+    ensure!(outcome.status != Status::Skip, "this device does not run the case; name another with --device");
     ensure!(
-        cases.len() == 1,
-        "that names {} cases; give one case's whole name, such as {}",
-        cases.len(),
-        case.name
+        !outcome.is_error_of_the_suite(),
+        "that is no fault of the driver; please report it to clverdict"
     );
-
-    let (launcher, device) = options.launcher(&areas[case.area].program)?;
-    let deadline = options.timeout.unwrap_or(TIMEOUT);
-    let (outcome, subject) = capture(&launcher, case.at, deadline)?;
-    println!("{} on {}: {}", case.name, printable(&device.name), verdict(&outcome));
-    let Some(subject) = subject else {
-        ensure!(
-            outcome.status != Status::Skip,
-            "this device does not run the case; name another with --device"
-        );
-        bail!(
-            "repro covers a failed build, or a kernel launch with known results, and this case made neither. \
-             Report it with its replay command and its folder under evidence/ in the --out of a run"
-        );
-    };
+    ensure!(trace.steps.iter().any(|step| step.call().is_some()), "the case made no OpenCL call");
 
     let folder = options.out.clone().unwrap_or("repro".into());
-    let about =
-        case_h::About { case: &case.name, test: &tests[case.area][case.at.0 as usize].info, device: &device };
-    let source = match &subject {
-        Subject::Build(source) | Subject::Launch(Recipe { source, .. }) => source,
+    let with_report = |mut files: Files, verdict, attachment| {
+        let report = report::text(&subject, verdict, attachment);
+        files.extend([("report.md".into(), report.into()), ("trace.txt".into(), trace.text().into())]);
+        trial::save(&folder, &files)
+            .with_context(|| format!("cannot write to {}; name a writable --out", folder.display()))
     };
-    let files =
-        [("repro.c", MAIN), ("kernel.cl", &source.text), ("case.h", &case_h::text(&about, source, &subject))];
-    // They are there to be edited, so an earlier set is not written over.
-    for (name, text) in files {
-        let is_other = fs::read(folder.join(name)).is_ok_and(|old| old != text.as_bytes());
-        ensure!(!is_other, "{} has another {name}; remove it, or name another --out", folder.display());
+    if trace.is_racing(fault) || trace.has_gap {
+        let why = if trace.is_racing(fault) {
+            RACING
+        } else {
+            "No program can repeat this case: it made too many calls."
+        };
+        with_report(Vec::new(), why, None)?;
+        bail!(
+            "{why} Its calls are in trace.txt, and a bug report is in report.md, both in {}",
+            folder.display()
+        );
     }
-    fs::create_dir_all(&folder)
-        .and_then(|()| files.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text)))
-        .with_context(|| format!("cannot write to {}; name a writable --out", folder.display()))?;
 
-    let quoted = |path: &PathBuf| shlex::try_quote(&path.to_string_lossy()).map(String::from);
-    let assign =
-        |(name, value): (String, OsString)| quoted(&value.into()).map(|value| format!("{name}={value} "));
-    let vendors = harness::runner::devices::environment(launcher.vendors.as_deref()).into_iter().map(assign);
-    let vendors = vendors.collect::<Result<String, _>>()?;
-    let pins = launcher.pinned_command();
-    if let Subject::Launch(recipe) = &subject {
-        let alone = Sandbox::new(launcher).run(recipe, deadline)?;
-        println!("Its launch alone, as the program makes it: {}", verdict(&alone));
-        if outcome.status.is_failure() && !alone.status.is_failure() {
-            println!(
-                "So the program may not show the fault: it is rare, or lies in what else the case does."
-            );
-        }
+    let vendors = devices::environment(launcher.vendors.as_deref());
+    let assignments =
+        String::from_iter(vendors.iter().map(|(name, value)| format!("{name}={} ", shell::join([value]))));
+    let pins = launcher.pins().into_iter().map(|(name, value)| (name, value.into()));
+    let (program, trial) = smallest(&subject, &Vec::from_iter(vendors.into_iter().chain(pins)))?;
+    keep_edits(&folder, &program.files)?;
+
+    let verdict = verdict(&subject, &program, trial.as_ref());
+    let names = Vec::from_iter(program.files.iter().rev().map(|file| &*file.0)).join(", ");
+    let command =
+        format!("cc repro.c -o repro -pthread -lOpenCL && {assignments}{}./repro", launcher.pinned_command());
+    with_report(
+        program.files.clone(),
+        &verdict,
+        Some(Attachment { names: &names, command: &command, trial: trial.as_ref() }),
+    )?;
+    if let Some(trial) = &trial {
+        let last = trial.output.last().filter(|_| trial.status.code().is_some());
+        println!(
+            "The program ended with {}{}",
+            trial.status,
+            last.map(|line| format!(" ({})", printable(line))).unwrap_or_default()
+        );
     }
-    println!("Wrote repro.c, case.h and kernel.cl. To run them:");
-    println!("  cd {} && cc repro.c -o repro -lOpenCL && {vendors}{pins}./repro", quoted(&folder)?);
+    println!("{verdict}\nWrote {names}, report.md and trace.txt. To run the program:");
+    println!("  cd {} && {command}", shell::join([&folder]));
     Ok(())
 }
 
-fn verdict(outcome: &Outcome) -> String {
-    match outcome.summary() {
-        "" => outcome.status.to_string(),
-        summary => format!("{} ({})", outcome.status, printable(summary)),
-    }
-}
-
-/// Runs the case alone in a worker.
-fn capture(launcher: &Launcher, case: CaseRef, deadline: Duration) -> Result<(Outcome, Option<Subject>)> {
-    let mut link = launcher.start()?;
-    if let Reply::Shapes(shapes) = link.ask(&Request::Describe(vec![case]))?
-        && let [Err(reason)] = &shapes[..]
-    {
-        return Ok((Outcome::new(Status::Skip, reason), None));
-    }
-    let Reply::Source(source) = link.ask(&Request::Source(case))? else {
-        bail!("a worker answered out of turn")
+/// Runs the one case that the options name.
+fn record(options: &Options, extra: Extra) -> Result<(Subject, Launcher)> {
+    let areas =
+        extra.binary.map_or_else(layout::areas, |program| Ok(vec![Area { program, linked: None }]))?;
+    let tests = areas.iter().map(|area| runner::list(options, area)).collect::<Result<Vec<_>>>()?;
+    let cases = select(&tests, &options.names, &options.exclude)?;
+    let (case, count) = (&cases[0], cases.len());
+    ensure!(count == 1, "that names {count} cases; give one case's whole name, such as {}", case.name);
+    let (test, binary) = (&tests[case.area][case.at.0 as usize], &areas[case.area].program);
+    let (launcher, device) = options.launcher(binary)?;
+    let deadlines = [None, test.timeout].map(|own| options.timeout.or(own).unwrap_or(TIMEOUT));
+    let (outcome, trace) = launcher.record(case.at, deadlines)?;
+    // What a crash has followed says more than the crash, and happens more reliably.
+    let fault = match outcome.status {
+        Status::Crash | Status::Timeout => trace.first_finding().unwrap_or_else(|| trace.loss()),
+        Status::Fail => trace.first_finding().context("the trace lacks the case's finding")?,
+        _ => trace.last_checks(),
     };
-    if let (Some(unbuilt), _) = follow(&mut link, &Request::Build(vec![case]), deadline)? {
-        return Ok((unbuilt, source.map(Subject::Build)));
-    }
-    let (outcome, recipe) = follow(&mut link, &Request::Capture(case), deadline)?;
-    let outcome = outcome.context("a worker answered out of turn")?;
-    // Evidence has a source here only if a program that the body builds for itself was refused.
-    let refused = outcome.evidence.as_ref().filter(|evidence| !evidence.source.is_empty());
-    let refused =
-        refused.map(|e| Subject::Build(Source { text: e.source.clone(), options: e.build_options.clone() }));
-    Ok((outcome, refused.or(recipe.map(Subject::Launch))))
+    let clause =
+        outcome.findings().first().map(|finding| &finding.clause).filter(|clause| !clause.is_empty());
+    let words = [binary.file_name().unwrap_or_default().into(), OsString::from(&case.name)].into_iter();
+    let subject = Subject {
+        name: case.name.clone(),
+        claim: test.info.description.clone(),
+        clause: spec_url(clause.unwrap_or(&test.info.spec)),
+        replay: launcher.pinned_command()
+            + &shell::join(words.chain(options.replay_flags().into_iter().map(OsString::from))),
+        device,
+        deadline: deadlines[usize::from(outcome.status == Status::Timeout)],
+        outcome,
+        trace,
+        fault,
+    };
+    Ok((subject, launcher))
 }
 
-/// The outcome of a request, unless it is just `Ready`, and the last launch announced before it.
-fn follow(
-    link: &mut Link,
-    request: &Request,
-    deadline: Duration,
-) -> Result<(Option<Outcome>, Option<Recipe>)> {
-    link.send(request);
-    let mut last = None;
-    loop {
-        match link.receive(deadline) {
-            Ok(Reply::Launching(recipe)) => last = Some(recipe),
-            Ok(Reply::Ready) => return Ok((None, last)),
-            Ok(Reply::Done { outcome, .. }) => return Ok((Some(outcome), last)),
-            Ok(_) => bail!("a worker answered out of turn"),
-            Err(fault) => return Ok((Some(fault.outcome().ok_or(fault)?), last)),
+/// The program with the fewest calls that shows the fault. If none does, the one with the fewest.
+fn smallest(subject: &Subject, environment: &[(String, OsString)]) -> Result<(Program, Option<Trial>)> {
+    let first = program::write(subject, Breadth::Needed)?;
+    let Some(compiler) = trial::compiler() else {
+        println!("There is no `cc`. Install a C compiler and the OpenCL headers, or set CC.");
+        return Ok((first, None));
+    };
+    let run = |program: &Program| trial::run(subject, &program.files, &compiler, environment);
+    let trial = run(&first).inspect_err(|error| println!("{error:#}")).ok();
+    if subject.outcome.status.is_failure() && trial.as_ref().is_some_and(|trial| !trial.shows_fault) {
+        let mut calls = first.calls;
+        for wider in
+            [Breadth::Made, Breadth::All].into_iter().flat_map(|breadth| program::write(subject, breadth))
+        {
+            if std::mem::replace(&mut calls, wider.calls) < calls
+                && let Some(trial) = run(&wider).ok().filter(|trial| trial.shows_fault)
+            {
+                return Ok((wider, Some(trial)));
+            }
         }
     }
+    Ok((first, trial))
+}
+
+fn verdict(subject: &Subject, program: &Program, trial: Option<&Trial>) -> String {
+    let made = subject.trace.steps.iter().filter_map(|step| step.call()).count();
+    let what = match (trial.map(|trial| trial.shows_fault), subject.outcome.status.is_failure()) {
+        (None, _) => "has not been compiled or run",
+        (Some(true), true) => "shows the fault",
+        (Some(true), false) => "fails, though the case did not",
+        (Some(false), true) => {
+            "does not show the fault, which is rare or lies in what a list of calls leaves out"
+        }
+        (Some(false), false) => "shows no fault, and neither did the case when it ran alone",
+    };
+    format!("The program, with {} of the case's {}, {what}.", program.calls, counted(made, "call"))
+}
+
+/// The files are there to be edited, so an earlier set is not written over.
+fn keep_edits(folder: &Path, files: &Files) -> Result<()> {
+    for (name, bytes) in files {
+        let is_other = fs::read(folder.join(name)).is_ok_and(|old| old != *bytes);
+        ensure!(!is_other, "{} has another {name}; remove it, or name another --out", folder.display());
+    }
+    Ok(())
 }

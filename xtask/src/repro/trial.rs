@@ -1,0 +1,72 @@
+//! Compiles and runs a program, to see whether it shows its fault.
+
+use super::{Subject, program::Files};
+use anyhow::Result;
+use harness::{base::tool, cl::trace::Rule};
+use std::{
+    env,
+    ffi::OsString,
+    fs::{self, File},
+    path::Path,
+    process::{Command, ExitStatus, Stdio},
+};
+
+/// How often a program is run before its fault counts as absent.
+const RUNS: usize = 3;
+/// What `support.h` prints when a call passes its deadline.
+const HANG: &str = "WRONG: a call did not return";
+/// The most lines that are kept of what a program prints.
+const LINES: usize = 40;
+
+pub struct Trial {
+    pub status: ExitStatus,
+    /// The end of what it printed.
+    pub output: Vec<String>,
+    pub shows_fault: bool,
+}
+
+/// The C compiler's command, if this machine has one.
+pub fn compiler() -> Option<Vec<String>> {
+    let named = env::var("CC").ok().and_then(|words| shlex::split(&words)).filter(|words| !words.is_empty());
+    named.or_else(|| tool::which("cc").map(|_| vec!["cc".into()]))
+}
+
+pub fn save(folder: &Path, files: &Files) -> std::io::Result<()> {
+    fs::create_dir_all(folder)?;
+    files.iter().try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))
+}
+
+/// An error means that the program could not be compiled or started.
+pub fn run(
+    subject: &Subject,
+    files: &Files,
+    compiler: &[String],
+    environment: &[(String, OsString)],
+) -> Result<Trial> {
+    let folder = tempfile::tempdir()?;
+    save(folder.path(), files)?;
+    let mut compile = Command::new(&compiler[0]);
+    compile.args(&compiler[1..]).args(["repro.c", "-o", "repro", "-pthread", "-lOpenCL"]);
+    tool::output(compile.current_dir(&folder))?;
+    let may_hang = subject.fault.rules.iter().any(|rule| rule.1 == Rule::Returns);
+    let (log, mut runs) = (folder.path().join("output"), 0);
+    loop {
+        // A file, since a child of the driver could keep a pipe open.
+        let (file, mut program) = (File::create(&log)?, Command::new(folder.path().join("repro")));
+        program.current_dir(&folder).envs(environment.iter().cloned()).stdin(Stdio::null());
+        let status = program.stdout(file.try_clone()?).stderr(file).status()?;
+        let printed = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
+        let lines = Vec::from_iter(printed.lines());
+        let has_hung = lines.last() == Some(&HANG);
+        let is_undecided = lines.last().is_some_and(|line| line.starts_with("UNDECIDED"));
+        let shows_fault = !status.success() && !is_undecided && (may_hang || !has_hung);
+        runs += 1;
+        if shows_fault || has_hung || runs == RUNS || !subject.outcome.status.is_failure() {
+            let output = lines[lines.len().saturating_sub(LINES)..]
+                .iter()
+                .map(|line| format!("{line:.400}"))
+                .collect();
+            return Ok(Trial { status, output, shows_fault });
+        }
+    }
+}
