@@ -47,7 +47,12 @@ fn prepare(options: &mut Options, extra: &Extra) -> Result<bool> {
                 options.known.baseline.insert(0, folder);
             }
             // With `--in-process` an area's own binary takes over, and the other two are there to judge.
-            None if extra.install && options.known.baseline.is_empty() && !options.in_process && !options.bisect && options.rerun_failed.is_none() => {
+            None if extra.install
+                && options.known.baseline.is_empty()
+                && !options.in_process
+                && !options.bisect
+                && options.rerun_failed.is_none() =>
+            {
                 return Ok(false);
             }
             None => eprintln!("No baseline is shipped for this driver, so every failure counts."),

@@ -93,8 +93,12 @@ impl Reporter for Survey {
             None => unjudged(summary, &self.out),
         };
         let mut next = overview::next_steps(summary);
-        next.extend(next.is_empty().then(|| format!("The details are in {}", shell::join([self.out.join("report.html")]))));
-        let account = text::printable_lines(&[overview::in_brief(summary), text::totals(summary), next].concat());
+        next.extend(
+            next.is_empty()
+                .then(|| format!("The details are in {}", shell::join([self.out.join("report.html")]))),
+        );
+        let account =
+            text::printable_lines(&[overview::in_brief(summary), text::totals(summary), next].concat());
         say(&format!("\n{account}\n{ending}"))
     }
 }

@@ -53,7 +53,8 @@ fn a_package_uses_the_baselines_beside_its_program() {
 fn without_a_baseline_findings_are_told_and_the_printed_command_records_them() {
     let place = packaged();
     let run = format!("{RUN} --install --known-faults mock.passes mock.fails mock.crashes");
-    let said = place.expect(&format!("{run} 2>&1"), 0, "correct programs (2 groups):\n  Crash: mock.crashes.n=1: ");
+    let said =
+        place.expect(&format!("{run} 2>&1"), 0, "correct programs (2 groups):\n  Crash: mock.crashes.n=1: ");
     assert!(
         said.starts_with("No baseline is shipped") && !said.contains("PASSED") && !said.contains("FAILED"),
         "{said}"
@@ -85,4 +86,14 @@ fn without_a_baseline_a_run_that_goes_wrong_still_fails() {
     }
     place.expect(&format!("{RUN} --install --known-faults mock.pases"), 1, "error: ");
     place.expect("! ls -d clverdict-run-*", 0, "");
+}
+
+#[test]
+fn run_all_reruns_failures_and_tells_bisect_what_it_cannot_judge() {
+    let place = packaged();
+    let first_try = format!("{RUN} --install --known-faults");
+    place.expect(&format!("{first_try} mock.passes mock.fails --out run"), 0, "run-all --rerun-failed run\n");
+    place.expect(&format!("{first_try} --rerun-failed run"), 1, "1 cases");
+    place.expect(&format!("{first_try} --bisect mock.fails"), 1, "fails FAILED");
+    place.expect(&format!("{RUN} --bisect --known-faults --device absent"), 125, "absent");
 }

@@ -28,9 +28,10 @@ pub(super) fn arguments(
         let (flag, value) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
         let flag = flag.trim_start_matches('-');
         let arg = command.get_arguments().find(|arg| arg.get_long() == Some(flag));
-        let arg = arg
-            .filter(|_| FLAGS.contains(&flag) || FILES.contains(&flag) || is_setting(flag))
-            .with_context(|| format!("{run} was run with {word:.100?}, which --rerun-failed cannot take over"))?;
+        let arg =
+            arg.filter(|_| FLAGS.contains(&flag) || FILES.contains(&flag) || is_setting(flag)).with_context(
+                || format!("{run} was run with {word:.100?}, which --rerun-failed cannot take over"),
+            )?;
         let value = value.or_else(|| arg.get_action().takes_values().then(|| words.next()).flatten());
         // The CTS's words and variables name a device too.
         if matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
@@ -62,7 +63,10 @@ fn of_replay(results: &mut Reader) -> Result<Vec<String>> {
         // `--batch` comes last, and is that of one case.
         let flags = words.iter().skip_while(|word| !word.starts_with("--"));
         if !words.is_empty() {
-            return Ok(flags.take_while(|&word| *word != record.name && word != "--batch").cloned().collect());
+            return Ok(flags
+                .take_while(|&word| *word != record.name && word != "--batch")
+                .cloned()
+                .collect());
         }
     }
     Ok(Vec::new())

@@ -43,7 +43,8 @@ pub fn parse_run<Extra: Args + FromArgMatches>(
                     rest => rest.strip_prefix('=').map(Path::new),
                 })
             };
-            let is_read = |out| path_after("--rerun-failed").is_some_and(|run| folder::would_displace(out, run));
+            let is_read =
+                |out| path_after("--rerun-failed").is_some_and(|run| folder::would_displace(out, run));
             // The results stay where they are, since the mistake may be a misspelt `--resume`.
             runner::withdraw(path_after("--out").filter(|out| !is_read(out)), true);
         }

@@ -8,7 +8,12 @@ use crate::{
     },
 };
 use clap::Args;
-use std::{ffi::OsString, num::NonZeroUsize, path::{self, PathBuf}, time::Duration};
+use std::{
+    ffi::OsString,
+    num::NonZeroUsize,
+    path::{self, PathBuf},
+    time::Duration,
+};
 
 /// The options of a run.
 #[derive(Clone, Debug, Args)]

@@ -1,80 +1,52 @@
-//! `report.html`, as Chromium draws it. `CHROMIUM` names the browser if it is not `chromium` on `PATH`.
+//! `report.html` of made-up results, as Chromium draws it. `ci/mock-area/tests/report/` has that of real runs.
 
-use crate::{failure_full_of_markup, record, reported, sample_report};
+use crate::{browser::Browser, failure_full_of_markup, record, reported, sample_report};
 use harness::{
     base::{Finding, Impact, Outcome, Status},
     results::Record,
 };
-use regex::Regex;
-use std::{env, fs, os::unix::fs::MetadataExt, path::Path, process::Command};
-
-/// Steps that a test adds to the page: `click` finds an element by its text, and `find` types a search.
-const STEPS: &str = r#"
-/** @param {string} selector @param {string} text */
-const click = (selector, text) => {
-  const target = [...document.querySelectorAll(selector)].find((element) => element.textContent.includes(text));
-  target.click();
-  target.parentElement.dispatchEvent(new Event("toggle"));
-};
-/** @param {string} query */
-const find = (query) => Object.assign(searchBox, { value: query }).dispatchEvent(new Event("input"));
-"#;
-
-/// The page's markup after `steps`, without its scripts.
-fn drawn(folder: &Path, steps: &str) -> String {
-    let page = folder.join("report.html");
-    let steps =
-        format!("<script>{STEPS}{steps}; for (const s of [...document.scripts]) s.remove();</script>");
-    fs::write(&page, fs::read_to_string(&page).unwrap() + &steps).unwrap();
-    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-                 --disable-component-update --disable-sync --dump-dom";
-    let output = Command::new(env::var_os("CHROMIUM").unwrap_or("chromium".into()))
-        .args(flags.split(' '))
-        // Chromium's sandbox refuses to start as root.
-        .args((fs::metadata(&page).unwrap().uid() == 0).then_some("--no-sandbox"))
-        .arg(format!("--user-data-dir={}", folder.join("profile").display()))
-        .arg(&page)
-        .output()
-        .expect("Chromium is installed");
-    let markup = String::from_utf8(output.stdout).unwrap();
-    let has_run = markup.contains("</h1>") && !markup.contains("<script");
-    assert!(has_run, "a script failed: {}", String::from_utf8_lossy(&output.stderr));
-    markup
-}
-
-#[track_caller]
-fn assert_shows(markup: &str, parts: &[&str]) {
-    let text = Regex::new("(<[^>]*>)+").unwrap().replace_all(markup, "|");
-    parts.iter().for_each(|part| assert!(text.contains(part), "no {part} in\n{text}"));
-}
+use std::fs;
 
 #[test]
-fn the_sample_has_groups_evidence_a_map_and_histograms() {
+fn results_of_the_first_release_have_groups_evidence_a_map_and_histograms() {
     let (folder, _) = sample_report("report.html");
-    let steps = r#"click("summary", "scope=all"); click("summary", "Source"); click("summary", "sums:");
-        click("summary", "never overlapped"); click("summary .name", "demo.litmus"); click(".cell.KnownFault", "1")"#;
-    assert_shows(
-        &drawn(folder.path(), steps),
-        &[
-            "2 new failures, 1 unexpected pass, 1 newly skipped case, 1 missing case",
-            "Known faults of this driver|KnownFault|Every case of demo.add with scope=all|Claims the scope",
-            "Replay|test_demo demo.add.ty=int.scope=all|Build log|error: undeclared",
-            "|kernel void test() {}|",
-            "index|expected|got|3|7|0|",
-            "r0=1 r1=0|0|forbidden",
-            "no longer claimed: double precision",
-            "|all|device|group|int|1|1|1|long|1|1|1|",
-            "KnownFault|demo.add.ty=int.scope=all|500 ms",
-        ],
-    );
+    let mut page = Browser::at(folder.path());
+    for text in ["scope=all", "Source", "sums:", "never overlapped"] {
+        page.open(text);
+    }
+    page.click(".cell.KnownFault", "1");
+    page.shows(&[
+        "2 new failures, 1 unexpected pass, 1 newly skipped case, 1 missing case",
+        "Known faults of this driver|KnownFault|Both cases of demo.add with scope=all|Claims the scope",
+        "Replay|Copy|test_demo demo.add.ty=int.scope=all|Build log|error: undeclared",
+        "|kernel void test() {}|",
+        "index|expected|got|3|7|0|",
+        "r0=1 r1=0|0|forbidden",
+        "no longer claimed: double precision",
+        "|all|device|group|int|1 of 1|1 KnownFault|",
+        "KnownFault|Fail|demo.add.ty=int.scope=all|500 ms",
+    ]);
 }
 
 #[test]
 fn markup_from_a_driver_stays_text() {
-    let markup = drawn(reported(1, [failure_full_of_markup()]).path(), r#"click("summary", "printed")"#);
-    assert!(markup.contains("<title>clverdict: ") && !markup.contains("<img"));
-    let shown = r#"&lt;img src=x onerror="document.title='ran'"&gt;]]&gt;&amp;amp;\u{0}\u{1b}[31m\u{202e}"#;
-    assert!(markup.matches(shown).count() >= 6, "{markup}");
+    let folder = reported(1, [failure_full_of_markup()]);
+    let mut page = Browser::at(folder.path());
+    page.open("printed");
+    assert_eq!(page.eval("document.title.startsWith('clverdict: ') && document.images.length"), 0);
+    let (text, shown) =
+        (page.text(), r#"<img src=x onerror="document.title='ran'">]]>&amp;\u{0}\u{1b}[31m\u{202e}"#);
+    assert!(text.matches(shown).count() >= 7, "{text}");
+}
+
+#[test]
+fn a_count_finds_its_own_area_though_another_names_it() {
+    let skips =
+        ["svm.map", "demo.svm_fence.n=0", "demo.add.n=0"].map(|name| record(name, Status::Skip, "needs svm"));
+    let folder = reported(3, skips);
+    let mut page = Browser::at(folder.path());
+    page.click("#totals tr:nth-child(3) a", "1");
+    page.shows(&["|1 case found|Skip|svm.map|"]);
 }
 
 #[test]
@@ -89,43 +61,49 @@ fn a_hundred_thousand_cases_make_a_small_page_that_can_be_searched() {
     };
     let folder = reported(100_000, (0..100_000).map(case));
     assert!(fs::metadata(folder.path().join("report.html")).unwrap().len() < 5 << 20);
-    let markup = drawn(folder.path(), r#"find("ty=t3 FAIL")"#);
-    assert_shows(
-        &markup,
-        &["Every case of 100 tests with scope=s7", "1,000 cases found", "Show more (950 left)"],
-    );
-    assert!(markup.matches('<').count() < 10_000);
+    let mut page = Browser::at(folder.path());
+    page.shows(&["All 100 cases of demo.t0 with scope=s7"]);
+    page.search("ty=t3 FAIL");
+    page.shows(&["1,000 cases found", "Show more (950 left)"]);
+    assert_eq!(page.eval("document.querySelectorAll('*').length < 5000"), true);
 }
 
 #[test]
-fn findings_are_listed_and_errors_of_the_suite_stand_apart() {
+fn findings_and_calls_are_listed_and_errors_of_the_suite_stand_apart() {
     let mut failure = record("demo.add.n=0", Status::Fail, "wrong");
     let mut finding = Finding::new(Impact::Query, "event type", "got <b>0</b>");
     finding.clause = "OpenCL_API#event-objects".into();
     failure.outcome.evidence_mut().findings =
         vec![finding, Finding::new(Impact::Program, "pixels", "3 wrong")];
+    failure.outcome.evidence_mut().calls = vec!["clFirst()".into(), "clLast(offset 7)".into()];
     let error = Record { name: "demo.add.n=1".into(), outcome: Outcome::error_of_the_suite("a panic") };
     let folder = reported(3, [failure, error, record("demo.add.n=2", Status::Missing, "interrupted")]);
-    let markup = drawn(folder.path(), "");
-    assert_shows(
-        &markup,
-        &[
-            "|1 failure, 1 missing case, 1 error of the suite|",
-            "|query|event_type|OpenCL_API#event-objects|got &lt;b&gt;0&lt;/b&gt;|program|pixels|3 wrong|",
-            "Errors of the suite, not of the driver|Missing|demo.add.n=1|",
-            "Never run|Missing|demo.add.n=2|",
-        ],
+    let mut page = Browser::at(folder.path());
+    page.open("demo.add.n=0");
+    page.shows(&[
+        "|1 failure, 1 missing case, 1 error of the suite|",
+        "|query|event_type|OpenCL_API#event-objects|got <b>0</b>|program|pixels|3 wrong|",
+        "|Calls that led to it|clFirst()\n|clLast(offset 7)|",
+        "Errors of the suite, not of the driver|Missing|demo.add.n=1|",
+        "Never run|Missing|demo.add.n=2|",
+    ]);
+    assert_eq!(
+        page.eval("[...document.links].some((a) => a.href.endsWith('/OpenCL_API.html#event-objects'))"),
+        true
     );
-    assert!(markup.contains("/OpenCL_API.html#event-objects\""));
+    page.search("clLast(offset 7)");
+    page.shows(&["|1 case found|Fail|demo.add.n=0|"]);
 }
 
 #[test]
 fn the_banner_of_a_run_that_checked_nothing_says_so() {
+    let mut page = Browser::new();
     for (planned, skips, banner) in
-        [(0, 0, "|Nothing ran|"), (1, 1, "|Nothing ran|"), (2, 0, "|Nothing ran: 2 missing")]
+        [(0, 0, "|Nothing ran|"), (1, 1, "|Nothing ran|"), (2, 0, "|Nothing ran: |2 missing")]
     {
         let folder =
             reported(planned, (0..skips).map(|_| record("demo.add.n=0", Status::Skip, "needs images")));
-        assert_shows(&drawn(folder.path(), ""), &[banner]);
+        page.load_report(folder.path());
+        page.shows(&[banner]);
     }
 }

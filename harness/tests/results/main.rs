@@ -1,8 +1,10 @@
 //! Baselines, results files and reports, through the library and with no driver.
 
 mod baseline_files;
+mod browser;
 mod features;
 mod findings;
+mod groups;
 mod html;
 mod idle_lines;
 mod judging;
@@ -81,6 +83,7 @@ fn failure_full_of_markup() -> Record {
     let mut record = record("demo.add.ty=int", Status::Fail, MARKUP);
     record.outcome.notes.insert(MARKUP.into(), MARKUP.into());
     let evidence = record.outcome.evidence_mut();
+    evidence.calls = vec![MARKUP.into()];
     [evidence.build_log, evidence.output, evidence.source, evidence.replay] = [MARKUP; 4].map(String::from);
     record
 }

@@ -23,7 +23,8 @@ impl FailOn {
 
     /// The option's value, if it was given.
     pub(crate) fn words(&self) -> Option<String> {
-        (!self.impacts.is_empty()).then(|| Vec::from_iter(self.impacts.iter().map(Impact::to_string)).join(","))
+        (!self.impacts.is_empty())
+            .then(|| Vec::from_iter(self.impacts.iter().map(Impact::to_string)).join(","))
     }
 }
 

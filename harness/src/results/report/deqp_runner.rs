@@ -93,7 +93,8 @@ impl Reporter for DeqpRunner {
             thread.join().expect("printing does not panic")
         });
         if summary.all.has_failure() {
-            let round = (0..).map(|power| SIGNS << (2 * power)).find(|&round| round >= signs.max(self.expected));
+            let round =
+                (0..).map(|power| SIGNS << (2 * power)).find(|&round| round >= signs.max(self.expected));
             (signs + 1..=round.unwrap_or(signs)).try_for_each(sign_of_life)?;
         }
         self.held.iter().try_for_each(|test| Plain.test_done(test, summary))?;

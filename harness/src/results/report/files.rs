@@ -57,8 +57,14 @@ impl Files {
         fs::create_dir_all(&folder)?;
         let details = text::printable_lines(&text::judged_details(outcome, &summary.judge(record)));
         let about = format!("{name}: {}\n{details}", outcome.status);
-        let texts =
-            [&about, &evidence.source, &evidence.build_options, &evidence.build_log, &evidence.output, &evidence.trace];
+        let texts = [
+            &about,
+            &evidence.source,
+            &evidence.build_options,
+            &evidence.build_log,
+            &evidence.output,
+            &evidence.trace,
+        ];
         let mut files = EVIDENCE_FILES.into_iter().zip(texts).filter(|(_, text)| !text.is_empty());
         Ok(files.try_for_each(|(name, text)| fs::write(folder.join(name), text))?)
     }

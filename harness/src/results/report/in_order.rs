@@ -26,7 +26,8 @@ impl Reporter for InOrder {
     fn start(&mut self, header: &Header, cost: u64) -> Result<()> {
         // Tests of one name in several areas are reported as one.
         let mut seen = BTreeSet::new();
-        self.coming = header.tests.iter().map(|test| &test.name).filter(|&name| seen.insert(name)).cloned().collect();
+        self.coming =
+            header.tests.iter().map(|test| &test.name).filter(|&name| seen.insert(name)).cloned().collect();
         self.reporter.start(header, cost)
     }
 

@@ -40,7 +40,8 @@ pub(super) fn lines(summary: &Summary, may_unfold: bool) -> Vec<Line<'_>> {
 /// A group in one line, after its verdict.
 pub(super) fn folded(entry: &Entry) -> String {
     let others = entry.findings.len().saturating_sub(1);
-    let others = if others == 0 { String::new() } else { format!(" (and {})", counted(others, "more finding")) };
+    let others =
+        if others == 0 { String::new() } else { format!(" (and {})", counted(others, "more finding")) };
     let dots = if entry.why.chars().count() > 160 { "..." } else { "" };
     format!("{}: {:.160}{dots}{others}", entry.title, entry.why)
 }
@@ -57,5 +58,10 @@ pub fn in_brief(summary: &Summary) -> Vec<String> {
 
 /// The commands that come next, each under what it is for.
 pub fn next_steps(summary: &Summary) -> Vec<String> {
-    summary.groups.next.iter().flat_map(|(purpose, command)| [format!("{purpose}:"), format!("  {command}")]).collect()
+    summary
+        .groups
+        .next
+        .iter()
+        .flat_map(|(purpose, command)| [format!("{purpose}:"), format!("  {command}")])
+        .collect()
 }

@@ -1,6 +1,10 @@
 //! Standard output on a terminal: progress with an estimate, then one entry per cause and a short summary.
 
-use super::{Reporter, Summary, overview::{self, Line}, text};
+use super::{
+    Reporter, Summary,
+    overview::{self, Line},
+    text,
+};
 use crate::results::{Header, Record, baseline::Verdict};
 use anyhow::Result;
 use console::{StyledObject, style};
@@ -51,7 +55,11 @@ impl Reporter for Terminal {
                 Line::Heading(ref heading) => writeln!(out, "\n{}", style(heading).bold().underlined())?,
                 Line::Whole(entry) => {
                     writeln!(out, "\n{} {}", badge(entry.group.verdict), style(&entry.title).bold())?;
-                    entry.group.details.iter().try_for_each(|line| writeln!(out, "  {}", text::printable(line)))?;
+                    entry
+                        .group
+                        .details
+                        .iter()
+                        .try_for_each(|line| writeln!(out, "  {}", text::printable(line)))?;
                 }
                 Line::Folded(entry) => {
                     let (gap, line) = (if was_whole { "\n" } else { "" }, overview::folded(entry));

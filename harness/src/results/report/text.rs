@@ -42,7 +42,7 @@ pub fn details(outcome: &Outcome) -> Vec<String> {
     lines.extend(
         evidence.mismatches.iter().map(|m| format!("[{}] expected {}, got {}", m.index, m.expected, m.got)),
     );
-    lines.extend(evidence.calls.first().map(|_| "calls, of which the last went wrong:".into()));
+    lines.extend(evidence.calls.first().map(|_| "calls that led to it:".into()));
     lines.extend(evidence.calls.iter().map(|call| format!("  {call}")));
     lines.extend(evidence.output.trim_end().lines().last().map(|last| format!("last output: {last}")));
     lines.extend(evidence.needs_batch.map(|needs| {

@@ -31,7 +31,14 @@ use crate::{
 use anyhow::{Result, bail, ensure};
 use gate::Gated;
 use rerun::Earlier;
-use std::{collections::BTreeSet, io::{self, Write}, path::PathBuf, process::Command, thread, time::Instant};
+use std::{
+    collections::BTreeSet,
+    io::{self, Write},
+    path::PathBuf,
+    process::Command,
+    thread,
+    time::Instant,
+};
 
 /// An area's binary.
 pub struct Area {
@@ -112,8 +119,7 @@ fn prepare_and_run(options: &Options, areas: &[Area], console: Box<dyn Reporter>
     let selection = Selection::new(options, areas, earlier.as_mut()).inspect_err(cannot_start)?;
     if options.in_process && areas.iter().any(|area| area.linked.is_none()) {
         drop(lock);
-        return hand_over(options, areas, &selection.cases)
-            .inspect_err(|_| withdraw(stale, options.resume));
+        return hand_over(options, areas, &selection.cases).inspect_err(|_| withdraw(stale, options.resume));
     }
     let (launcher, device) =
         finding.join().expect("asking a worker does not panic").inspect_err(cannot_start)?;

@@ -14,7 +14,8 @@ use std::{
 /// A program's path, as short as it can be typed here.
 pub(super) fn from_here(program: &Path) -> PathBuf {
     let here = env::current_dir().ok();
-    here.and_then(|here| Some(Path::new(".").join(program.strip_prefix(here).ok()?))).unwrap_or(program.into())
+    here.and_then(|here| Some(Path::new(".").join(program.strip_prefix(here).ok()?)))
+        .unwrap_or(program.into())
 }
 
 impl Run<'_> {
@@ -39,7 +40,9 @@ impl Run<'_> {
             step("To replay the first failure", first.replay.clone());
             let mut flags = Vec::from_iter(options.replay_flags().into_iter().map(OsString::from));
             if !self.launchers[0].pins().is_empty() {
-                flags.extend(options.known.baseline.iter().flat_map(|path| ["--baseline".into(), path.into()]));
+                flags.extend(
+                    options.known.baseline.iter().flat_map(|path| ["--baseline".into(), path.into()]),
+                );
             }
             let words = shell::join([first.group.example.clone().into()].into_iter().chain(flags));
             let binary = if is_area { format!(" --binary {own}") } else { String::new() };
@@ -58,7 +61,10 @@ impl Run<'_> {
         }
         let is_behind = has(Section::UnexpectedPass) || has(Section::LostFeature);
         if let Some(baseline) = options.known.baseline.last().filter(|_| is_behind) {
-            step("To update the baseline", format!("{tool} baseline {out} --baseline {}", shell::join([baseline])));
+            step(
+                "To update the baseline",
+                format!("{tool} baseline {out} --baseline {}", shell::join([baseline])),
+            );
         }
         step("To run only what failed, after a fix", format!("{again} --rerun-failed {out}"));
         steps

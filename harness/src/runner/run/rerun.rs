@@ -25,7 +25,10 @@ pub(super) struct Earlier {
 impl Options {
     /// Whether `--out` holds the results that `--rerun-failed` reads. They stay as they are until the rerun starts.
     pub fn reruns_in_place(&self) -> bool {
-        self.out.as_ref().zip(self.rerun_failed.as_ref()).is_some_and(|(out, run)| folder::would_displace(out, run))
+        self.out
+            .as_ref()
+            .zip(self.rerun_failed.as_ref())
+            .is_some_and(|(out, run)| folder::would_displace(out, run))
     }
 }
 
@@ -46,7 +49,11 @@ impl Earlier {
             }
         }
         let (lacking, path) = (results.lacking(), results.path.display());
-        ensure!(lacking == 0 || !failed.is_empty(), "nothing failed in {path}, but {}", text::unfinished(lacking));
+        ensure!(
+            lacking == 0 || !failed.is_empty(),
+            "nothing failed in {path}, but {}",
+            text::unfinished(lacking)
+        );
         Ok(Some(Self { results, failed, tally, left_out: 0 }))
     }
 
@@ -86,16 +93,27 @@ impl Earlier {
             lines.push(format!("This command leaves out {} of them", text::counted(self.left_out, "case")));
         }
         if let lacking @ 1.. = self.results.lacking() {
-            lines.push(format!("That run has no result for {}, which stay out", text::counted(lacking, "case")));
+            lines.push(format!(
+                "That run has no result for {}, which stay out",
+                text::counted(lacking, "case")
+            ));
         }
         if header.device != *device {
-            lines.push(format!("That run was on {:.200}, with {:.200}", header.device.name, header.device.driver()));
+            lines.push(format!(
+                "That run was on {:.200}, with {:.200}",
+                header.device.name,
+                header.device.driver()
+            ));
         }
         if conditions.options.is_none() {
-            lines.push("That run is of an older release, which did not record its --baseline or --batch".into());
+            lines.push(
+                "That run is of an older release, which did not record its --baseline or --batch".into(),
+            );
         }
         let in_place = options.out.as_ref().filter(|_| options.reruns_in_place() && !conditions.rerun);
-        lines.extend(in_place.map(|out| format!("That run is kept as {}", out.join(folder::ORIGINAL).display())));
+        lines.extend(
+            in_place.map(|out| format!("That run is kept as {}", out.join(folder::ORIGINAL).display())),
+        );
         lines
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! A finding's name alone says too little: many tests call their output `results`, and every crash is `crash`. So a
 //! finding joins cases of any tests only if it points to one place in the driver, as an assertion, a compiler's error,
-//! a refused call or a query does. Any other joins the tests of one family, which have one clause and the same axes.
+//! a refused call, a query, a mistake with its error codes or a long name does. Any other joins the tests of one
+//! family, which have one clause and the same axes.
 
 use crate::{
     base::{CaseName, Finding, Impact, Outcome, Status},
@@ -24,6 +25,16 @@ pub(super) struct Cause {
     /// Empty if the cause may span any tests.
     pub within: String,
 }
+
+impl Cause {
+    /// Whether it is of a correct program, as far as that is known, and not yet in the baseline.
+    pub fn is_of_program(&self) -> bool {
+        self.verdict == Verdict::Fail && self.impact.is_none_or(|impact| impact == Impact::Program)
+    }
+}
+
+/// Unrelated checks may share a name of fewer words, such as `the_mapped_bytes`.
+const TELLING_WORDS: usize = 4;
 
 /// What a case of this verdict has in common with its like, findings apart.
 pub fn cause(record: &Record, judgement: &Judgement) -> String {
@@ -85,10 +96,26 @@ fn describe(outcome: &Outcome, finding: Option<&Finding>) -> (String, bool) {
     let is_refusal = finding.is_none_or(|_| name.starts_with("cl") && name.ends_with("_failed"));
     let message = finding.map_or(outcome.summary(), |finding| &finding.message);
     let impact = finding.map(|finding| finding.impact);
-    match REFUSAL.captures(message).filter(|_| is_refusal) {
-        Some(refusal) => (format!("{} {}", &refusal[1], &refusal[2]), impact != Some(Impact::Misuse)),
-        None => (name.clone(), impact == Some(Impact::Query) && name.starts_with("CL_")),
+    if let Some(refusal) = REFUSAL.captures(message).filter(|_| is_refusal) {
+        return (format!("{} {}", &refusal[1], &refusal[2]), impact != Some(Impact::Misuse));
     }
+    static CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"CL_\w+ \(-\d+\)"));
+    let codes = Vec::from_iter(CODE.find_iter(message).take(8).map(|code| code.as_str()));
+    if impact == Some(Impact::Misuse) && !codes.is_empty() {
+        return (format!("{name} {}", codes.join(" ")), true);
+    }
+    let is_query = impact == Some(Impact::Query) && name.starts_with("CL_");
+    let is_telling = is_query || finding.is_some() && name.split('_').count() >= TELLING_WORDS;
+    (name, is_telling)
+}
+
+/// A cause without the longest value of a parameter that it names: `status_of_the_copy` in a case with
+/// `command=copy` has the stem of `status_of_the_fill` in one with `command=fill`. A mistake is more than that.
+pub(super) fn stem(cause: &Cause, case: &str) -> Option<String> {
+    let padded = format!("_{}_", cause.what.replace(' ', "_"));
+    let values = CaseName::parse(case).params().map(|(_, value)| format!("_{value}_"));
+    let value = values.filter(|value| padded.contains(value) && *value != padded).max_by_key(String::len)?;
+    cause.is_of_program().then(|| padded.replacen(&value, "_#_", 1))
 }
 
 fn family(record: &Record, finding: Option<&Finding>) -> String {
@@ -110,14 +137,19 @@ pub(super) fn last_words(outcome: &Outcome) -> Option<&str> {
 
 /// The first error of a build log, without its place.
 pub(super) fn compiler_error(outcome: &Outcome) -> Option<&str> {
-    static ERROR: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?mi)\berror\b(?:\(s\) while linking)?:\s*(?:\S+:\d+:\d+:?\s*)?(.+)"));
+    static ERROR: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?mi)\berror\b(?:\(s\) while linking| in [a-z ]+)?:\s*(?:\S+:\d+:\d+:?\s*)?(.+)")
+    });
     Some(ERROR.captures(&outcome.evidence.as_ref()?.build_log)?.get(1)?.as_str())
 }
 
 /// A panic has no values, and is told from others by its line.
 fn without_values(words: &str) -> String {
-    if words.starts_with("panicked") { format!("{words:.300}") } else { Outcome::new(Status::Fail, words).cause() }
+    if words.starts_with("panicked") {
+        format!("{words:.300}")
+    } else {
+        Outcome::new(Status::Fail, words).cause()
+    }
 }
 
 fn pattern(text: &str) -> Regex {

@@ -62,7 +62,8 @@ impl Entry {
         let mut details = remarks.clone();
         details.extend((count > 1).then(|| format!("for example: {name}")));
         // The example's other findings of this group, where its own lines lack them.
-        let further = parts[1..].iter().map(|(.., part)| &part.example).filter(|it| it.index == example.index);
+        let further =
+            parts[1..].iter().map(|(.., part)| &part.example).filter(|it| it.index == example.index);
         details.extend(further.map(|it| it.why.clone()).filter(|why| !example.details.contains(why)));
         details.extend(example.details.iter().cloned());
         let findings = BTreeSet::from_iter(parts.iter().filter_map(|(.., part)| part.finding.clone()));

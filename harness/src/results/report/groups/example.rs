@@ -2,7 +2,7 @@
 
 use super::{Section, cause};
 use crate::{
-    base::{Evidence, Outcome},
+    base::{Evidence, Outcome, Status},
     results::{
         Record,
         baseline::Judgement,
@@ -17,7 +17,7 @@ pub(super) struct Rank {
     finding: Option<usize>,
     is_rare: bool,
     /// Wrong values tell more than a crash does.
-    is_lost: bool,
+    pub is_lost: bool,
     length: usize,
     pub name: String,
 }
@@ -25,7 +25,7 @@ pub(super) struct Rank {
 impl Rank {
     pub fn of(Record { name, outcome }: &Record, finding: Option<usize>) -> Self {
         let is_rare = outcome.evidence.as_ref().is_some_and(|evidence| evidence.needs_batch == Some(true));
-        let is_lost = outcome.status > crate::base::Status::Fail;
+        let is_lost = outcome.status > Status::Fail;
         Self { finding, is_rare, is_lost, length: name.len(), name: name.clone() }
     }
 }
@@ -51,8 +51,8 @@ impl Example {
         let outcome = alone.as_ref().unwrap_or(whole);
         let why = match cause::last_words(outcome).or_else(|| cause::compiler_error(outcome)) {
             _ if cause::is_told_by_baseline(judgement) => judgement.remark.clone(),
-            Some(words) => format!("{}: {words}", outcome.summary()),
-            None => outcome.summary().into(),
+            Some(words) if !outcome.summary().contains(words) => format!("{}: {words}", outcome.summary()),
+            _ => outcome.summary().into(),
         };
         let outcome = abridge::outcome(outcome);
         let impact = finding.map(|finding| finding.impact);

@@ -11,7 +11,7 @@ pub use entry::{Entry, Group};
 pub use section::Section;
 
 use crate::{
-    base::{CaseName, Finding, Impact, test_of},
+    base::{CaseName, Finding, test_of},
     results::{
         Record,
         baseline::{Judgement, Verdict, shows_corruption},
@@ -39,6 +39,8 @@ struct Part {
     /// Their places among all results.
     members: Vec<usize>,
     finding: Option<String>,
+    /// The [`cause::stem`], if all of them have the same.
+    stem: Option<String>,
     example: Example,
 }
 
@@ -78,12 +80,12 @@ impl Groups {
         let outcome = &record.outcome;
         self.errors_of_the_suite += usize::from(outcome.is_error_of_the_suite());
         for (mut cause, at) in cause::causes(record, &judgement) {
-            test.corrupts |= may_move(&cause) && shows_corruption(outcome);
+            test.corrupts |= cause.is_of_program() && shows_corruption(outcome);
             let is_further = test.parts.len() >= CAUSES && !test.parts.contains_key(&cause);
             if is_further {
                 (cause.what, cause.within) = (String::new(), name.into());
             }
-            let rank = Rank::of(record, at);
+            let (rank, stem) = (Rank::of(record, at), cause::stem(&cause, &record.name));
             let example = |rank| {
                 let mut example = Example::new(rank, index, outcome, &judgement);
                 example.why.insert_str(0, if is_further { "further causes, such as: " } else { "" });
@@ -92,11 +94,12 @@ impl Groups {
             match test.parts.entry(cause) {
                 btree_map::Entry::Vacant(place) => {
                     let finding = at.map(|at| Finding::key(&outcome.findings()[at]));
-                    place.insert(Part { members: vec![index], finding, example: example(rank) });
+                    place.insert(Part { members: vec![index], finding, stem, example: example(rank) });
                 }
                 btree_map::Entry::Occupied(mut place) => {
                     let part = place.get_mut();
                     part.members.push(index);
+                    part.stem.take_if(|ours| Some(&*ours) != stem.as_ref());
                     if rank < part.example.rank {
                         part.example = example(rank);
                     }
@@ -126,20 +129,23 @@ impl Groups {
     }
 }
 
-fn may_move(cause: &Cause) -> bool {
-    cause.verdict == Verdict::Fail && cause.impact.is_none_or(|impact| impact == Impact::Program)
+impl Test {
+    /// Each part, with the cause that it shares with others.
+    fn joined(&self) -> impl Iterator<Item = (Cause, &Part)> {
+        let corrupted = self.parts.iter().filter(|(cause, _)| self.corrupts && cause.is_of_program());
+        let chief =
+            corrupted.min_by_key(|(_, part)| (part.example.rank.is_lost, Reverse(part.members.len())));
+        self.parts.iter().map(move |(cause, part)| {
+            let (cause, like) = chief.filter(|_| cause.is_of_program()).unwrap_or((cause, part));
+            (Cause { what: like.stem.as_ref().unwrap_or(&cause.what).clone(), ..cause.clone() }, part)
+        })
+    }
 }
 
 fn gather<'a>(tests: impl Iterator<Item = (&'a String, &'a Test)>) -> Vec<Entry> {
     let mut by_cause = BTreeMap::<Cause, Parts>::new();
     for (name, test) in tests {
-        for (cause, part) in &test.parts {
-            let mut cause = cause.clone();
-            if test.corrupts && may_move(&cause) {
-                (cause.what, cause.within) = (String::new(), name.clone());
-            }
-            by_cause.entry(cause).or_default().push((name, test, part));
-        }
+        test.joined().for_each(|(cause, part)| by_cause.entry(cause).or_default().push((name, test, part)));
     }
     // Findings that always come together are one entry.
     let mut by_cases = BTreeMap::<_, Parts>::new();
@@ -147,7 +153,8 @@ fn gather<'a>(tests: impl Iterator<Item = (&'a String, &'a Test)>) -> Vec<Entry>
         let members = BTreeSet::from_iter(parts.iter().flat_map(|(.., part)| &part.members).copied());
         by_cases.entry((cause.impact, members)).or_default().extend(parts);
     }
-    let mut groups = Vec::from_iter(by_cases.into_iter().map(|((_, members), parts)| Entry::new(members, parts)));
+    let mut groups =
+        Vec::from_iter(by_cases.into_iter().map(|((_, members), parts)| Entry::new(members, parts)));
     groups.sort_by_cached_key(|Entry { group, section, .. }| {
         (*section, Reverse(group.verdict.min(Verdict::Crash)), Reverse(group.count), group.example.clone())
     });

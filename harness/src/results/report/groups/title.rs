@@ -9,7 +9,11 @@ const TESTS: usize = 3;
 
 /// Such as `12 of 40 cases of svm.svm_migrate with kind=coarse`, and the parameters in it. `members` and `peers` are
 /// the ends of names, such as `.kind=coarse`: those of the group's cases, and of all that ran in its tests.
-pub(super) fn title(tests: &[&str], members: &[&str], mut peers: Vec<&str>) -> (String, Vec<(String, String)>) {
+pub(super) fn title(
+    tests: &[&str],
+    members: &[&str],
+    mut peers: Vec<&str>,
+) -> (String, Vec<(String, String)>) {
     let mut axes = BTreeMap::<&str, (usize, BTreeSet<&str>)>::new();
     for (key, value) in members.iter().flat_map(|member| params(member)) {
         let (count, values) = axes.entry(key).or_default();
@@ -32,6 +36,7 @@ pub(super) fn title(tests: &[&str], members: &[&str], mut peers: Vec<&str>) -> (
         }
     }
     let share = match members.len() {
+        2 if peers.len() == 2 => "Both".into(),
         all if all == peers.len() => format!("All {all}"),
         some => format!("{some} of {}", peers.len()),
     };

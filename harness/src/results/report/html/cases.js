@@ -17,7 +17,7 @@ function findingTable(findings, links) {
 
 /** @param {string[]} calls @returns {HTMLElement} */
 const callList = (calls) => el("div",
-  el("h3", "Calls, of which the last went wrong"),
+  el("h3", "Calls that led to it"),
   el("pre", calls.slice(0, -1).map((call) => `${call}\n`), el("b", calls.at(-1))));
 
 /** What the baseline says of a case. @param {Case} item @returns {Child} */

@@ -5,6 +5,8 @@
 /** The most rows or columns of a map, and the most cells of a strip. */
 const MAP_SIDE = 64;
 const STRIP_CELLS = 2000;
+/** On an axis with more values than this, those with failures come first, where they need no scrolling. */
+const IN_SIGHT = 12;
 
 /**
  * The parameters, first those that best tell the verdicts apart: the fewer cases differ from the commonest verdict
@@ -42,7 +44,11 @@ function grid(items, [across, down], pick) {
   /** @param {string | undefined} param */
   const value = (param) => param?.split("=")[1] ?? "";
   /** @param {Axis} axis */
-  const params = (axis) => [...new Set(items.map((item) => item.params[axis.at]))].sort(collator.compare);
+  const params = (axis) => {
+    const wrong = new Set(items.filter((item) => axis.size > IN_SIGHT && item.verdict > V.Warn).map((item) => item.params[axis.at]));
+    const all = [...new Set(items.map((item) => item.params[axis.at]))];
+    return all.sort((a, b) => +wrong.has(b) - +wrong.has(a) || collator.compare(a, b));
+  };
   const cells = groupBy(items, (item) => cellOf(item, [across, down]));
   /** @param {string} name @param {Child} [label] */
   const cell = (name, label) => {

@@ -75,7 +75,8 @@ impl Rows {
     pub fn row(&mut self, index: usize, record: &Record, judgement: &Judgement) -> Result<Vec<u8>> {
         let (outcome, verdict) = (&record.outcome, judgement.verdict);
         let words = Vec::from_iter(record.name.split('.').map(|word| self.words.number(word)));
-        let is_brief = outcome.notes.is_empty() && outcome.evidence.is_none() && outcome.message == outcome.summary();
+        let is_brief =
+            outcome.notes.is_empty() && outcome.evidence.is_none() && outcome.message == outcome.summary();
         let purpose = match outcome.status {
             _ if self.examples.contains(&index) && verdict.is_failure() => Some(Purpose::Example),
             _ if self.examples.contains(&index) => Some(Purpose::KnownExample),
@@ -86,7 +87,8 @@ impl Rows {
         };
         let (summary, remark) = (self.text(outcome.summary()), self.text(&judgement.remark));
         let milliseconds = (outcome.seconds * 1000.0).round() as u64;
-        let brief = (words, verdict as usize, Verdict::from(outcome.status) as usize, summary, remark, milliseconds);
+        let brief =
+            (words, verdict as usize, Verdict::from(outcome.status) as usize, summary, remark, milliseconds);
         if let Some(purpose) = purpose.map(|purpose| purpose as usize) {
             let outcome = abridge::outcome(outcome);
             let clauses = Vec::from_iter(outcome.findings().iter().map(|finding| spec_url(&finding.clause)));
