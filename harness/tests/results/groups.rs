@@ -126,6 +126,19 @@ fn a_finding_named_after_a_parameter_is_one_entry_and_so_is_a_mistake_with_one_a
 }
 
 #[test]
+fn crashes_in_one_function_are_one_entry_unless_it_only_waits() {
+    let dying = |call: &str| {
+        ["a.fill", "a.large"].map(|name| {
+            let mut record = crash(name, Impact::Program, "");
+            record.outcome.evidence_mut().calls = vec![format!("{call}(queue1, size=2) did not return")];
+            record
+        })
+    };
+    assert_eq!(titles(&dying("clEnqueueSVMMemFill")), ["Both cases of a.fill and large"]);
+    assert_eq!(titles(&dying("clFinish")), ["a.fill", "a.large"]);
+}
+
+#[test]
 fn a_known_fault_is_listed_for_what_it_gained_alone() {
     let baseline = baseline_of(&[("a.csv", "#known-findings: program/pixels\na.write,Fail")]);
     let mut summary = Summary { baseline, ..Summary::default() };

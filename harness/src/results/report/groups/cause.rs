@@ -2,8 +2,8 @@
 //!
 //! A finding's name alone says too little: many tests call their output `results`, and every crash is `crash`. So a
 //! finding joins cases of any tests only if it points to one place in the driver, as an assertion, a compiler's error,
-//! a refused call, a query, a mistake with its error codes or a long name does. Any other joins the tests of one
-//! family, which have one clause and the same axes.
+//! a refused or fatal call, a query, a mistake with its error codes or a long name does. Any other joins the tests
+//! of one family, which have one clause and the same axes.
 
 use crate::{
     base::{CaseName, Finding, Impact, Outcome, Status},
@@ -83,7 +83,8 @@ fn describe(outcome: &Outcome, finding: Option<&Finding>) -> (String, bool) {
     let is_named = |wanted: &[&str]| finding.is_none() || wanted.contains(&&*name);
     if outcome.status > Status::Fail && is_named(&[Finding::CRASH, Finding::HANG]) {
         let is_building = outcome.message.starts_with("while building");
-        return match last_words(outcome) {
+        let is_of_program = finding.is_some_and(|finding| finding.impact == Impact::Program);
+        return match last_words(outcome).or(fatal_call(outcome).filter(|_| is_of_program)) {
             Some(words) => (without_values(words), true),
             None => (format!("{} {is_building}", outcome.status), false),
         };
@@ -133,6 +134,15 @@ pub(super) fn last_words(outcome: &Outcome) -> Option<&str> {
     });
     let output = &outcome.evidence.as_ref().filter(|_| outcome.status == Status::Crash)?.output;
     Some(WORDS.find(output)?.as_str())
+}
+
+/// The function in which a worker died, unless it is one during which any kernel may be compiled or run.
+pub(super) fn fatal_call(outcome: &Outcome) -> Option<&str> {
+    static CALL: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(cl[A-Z]\w+)\(.* did not return"));
+    static GENERAL: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"Program|Kernel\(|Task|Finish|Flush|Wait|Event|Release|blocking=CL_TRUE"));
+    let last = outcome.evidence.as_ref().filter(|_| outcome.status == Status::Crash)?.calls.last()?;
+    Some(CALL.captures(last).filter(|_| !GENERAL.is_match(last))?.get(1)?.as_str())
 }
 
 /// The first error of a build log, without its place.

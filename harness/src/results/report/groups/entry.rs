@@ -2,7 +2,10 @@
 
 use super::{Case, Parts, Section, title};
 use crate::results::{baseline::Verdict, report::Tally};
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 /// The cases that have one cause. A case with several findings may be in several groups.
 pub struct Group {
@@ -37,7 +40,11 @@ pub struct Entry {
 
 impl Entry {
     pub(super) fn new(members: BTreeSet<usize>, mut parts: Parts) -> Self {
-        parts.sort_by_key(|(.., part)| &part.example.rank);
+        // The test with the most such cases is likely the one whose subject this is.
+        parts.sort_by_key(|&(.., part)| {
+            let rank = &part.example.rank;
+            (rank.finding, rank.is_lost, Reverse(part.members.len()), rank)
+        });
         let own = BTreeMap::from_iter(parts.iter().map(|&(name, test, _)| (name, test)));
         let (example, tests) = (&parts[0].2.example, Vec::from_iter(own.keys().map(|name| name.as_str())));
         let (mut tally, mut inside, mut others) = (Tally::default(), Vec::new(), Vec::new());

@@ -14,7 +14,7 @@ use crate::{
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
     /// A case whose first finding is another has that one's mismatches and calls.
-    finding: Option<usize>,
+    pub finding: Option<usize>,
     is_rare: bool,
     /// Wrong values tell more than a crash does.
     pub is_lost: bool,
@@ -52,7 +52,10 @@ impl Example {
         let why = match cause::last_words(outcome).or_else(|| cause::compiler_error(outcome)) {
             _ if cause::is_told_by_baseline(judgement) => judgement.remark.clone(),
             Some(words) if !outcome.summary().contains(words) => format!("{}: {words}", outcome.summary()),
-            _ => outcome.summary().into(),
+            _ => match cause::fatal_call(outcome) {
+                Some(function) => format!("{} in {function}", outcome.summary()),
+                None => outcome.summary().into(),
+            },
         };
         let outcome = abridge::outcome(outcome);
         let impact = finding.map(|finding| finding.impact);
