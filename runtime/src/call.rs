@@ -22,6 +22,17 @@ impl Call {
     /// For commands that cannot block.
     pub const QUEUED: [Self; 3] = [Self::Finish, Self::Event, Self::Gated];
 
+    /// How a message says that a command was made in this way.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Finish => "ended by clFinish",
+            Self::Event => "ended by a wait for its event",
+            Self::Gated => "behind a user event",
+            Self::Blocking => "blocking",
+            Self::BlockingEvent => "blocking, with an event",
+        }
+    }
+
     /// Makes a command and waits for it, in no other way than this call's own.
     pub fn make(
         self,

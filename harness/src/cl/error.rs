@@ -33,7 +33,7 @@ pub fn error_name(code: i32) -> String {
         NOT_EXPORTED => "nothing: the OpenCL loader does not export it".into(),
         WITHHELD => "nothing: a driver of this version need not refuse the call, so it was not made".into(),
         UNWRITTEN => "no error code: it left errcode_ret unwritten".into(),
-        NULL_HANDLE => "NULL with no error".into(),
+        NULL_HANDLE => "no error, but NULL for the new object or event".into(),
         HANDLE_AND_ERROR => "an error together with an object that is not NULL".into(),
         ZERO => "0 as a limit".into(),
         WRONG_SIZE => "an answer of the wrong size".into(),

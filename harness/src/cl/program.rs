@@ -28,8 +28,9 @@ impl fmt::Display for BuildError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Without the temporary file and the line, which differ between cases with one cause.
         let place = regex::Regex::new(r"\S+:\d+:\d+>?:? ").expect("a valid pattern");
-        let first =
-            self.log.lines().find(|line| line.contains("error")).map(|line| place.replace_all(line, ""));
+        let with = |word| self.log.lines().find(|line| line.to_lowercase().contains(word));
+        let first = ["error:", "cannot", "error"].into_iter().find_map(with);
+        let first = first.map(|line| place.replace_all(line, ""));
         let cause = first.unwrap_or_else(|| super::error_name(self.error.code).into());
         write!(f, "the program does not build: {cause}")
     }

@@ -72,7 +72,10 @@ pub fn register(suite: &mut Suite) {
             .run(move |t, p| {
                 calls.iter().try_for_each(|&call| {
                     let backing = t.rng().pick(&WHOLE);
-                    t.go_on(transfer(t, verb, call, backing, p).with_context(|| format!("{call}, {backing}")))
+                    t.go_on(
+                        transfer(t, verb, call, backing, p)
+                            .with_context(|| format!("{}, backing {backing}", call.describe())),
+                    )
                 })
             });
     }

@@ -172,7 +172,12 @@ pub fn register(suite: &mut Suite) {
             let names =
                 ["__OPENCL_C_VERSION__", "__OPENCL_VERSION__", "the bits of size_t", "__IMAGE_SUPPORT__"];
             for (index, name) in names.into_iter().enumerate() {
-                let verdict = t.expect_eq(name, got[index], expected[index]);
+                let what = if expected[index] == 201 {
+                    format!("{name}: counting any higher value as 201")
+                } else {
+                    name.into()
+                };
+                let verdict = t.expect_eq(&what, got[index], expected[index]);
                 // OpenCL 2.1 and 2.2 came with the language's text of 2.0, which gives 200.
                 let is_of_2_0 = index == 1 && got[index] == 200 && t.caps().version > Version(2, 0);
                 t.go_on(if is_of_2_0 { t.since(3, 0, verdict) } else { verdict })?;

@@ -16,6 +16,36 @@ axis! {
     }
 }
 
+impl Verb {
+    fn clause(self) -> &'static str {
+        match self {
+            Self::Read => "OpenCL_API#clEnqueueReadImage",
+            Self::Write => "OpenCL_API#clEnqueueWriteImage",
+            Self::Copy => "OpenCL_API#clEnqueueCopyImage",
+            Self::Fill => "OpenCL_API#clEnqueueFillImage",
+            Self::ToBuffer => "OpenCL_API#clEnqueueCopyImageToBuffer",
+            Self::FromBuffer => "OpenCL_API#clEnqueueCopyBufferToImage",
+            Self::Map => "OpenCL_API#clEnqueueMapImage",
+        }
+    }
+
+    /// The function, and the arguments that say where it works.
+    fn describe(self, Window { origin, region }: Window, desc: ImageDesc) -> String {
+        let offset = match self {
+            Self::ToBuffer => format!(", dst_offset {}", buffer_offset(desc)),
+            Self::FromBuffer => format!(", src_offset {}", buffer_offset(desc)),
+            _ => String::new(),
+        };
+        let function = self.clause().trim_start_matches("OpenCL_API#");
+        format!("{function} with origin {origin:?}, region {region:?}{offset}")
+    }
+}
+
+/// Where the pixels lie in a buffer, in bytes.
+fn buffer_offset(desc: ImageDesc) -> usize {
+    3 * desc.pixel_bytes()
+}
+
 axis! { enum Part { Whole = "whole", Inner = "inner", LastPixel = "last_pixel" } }
 
 impl Part {
@@ -41,7 +71,7 @@ pub fn register(suite: &mut Suite) {
                 format!("image_{verb}"),
                 format!("An image's {verb} command touches exactly its pixels."),
             )
-            .spec("OpenCL_API#_image_objects")
+            .spec(verb.clause())
             .keep(move |p| !p.padded || matches!(verb, Verb::Read | Verb::Write))
             .needs(|p| p.format.needs_for_commands(p.kind))
             .needs(move |p| p.format.listed(p.kind, CL_MEM_READ_ONLY).when(verb == Verb::Copy))
@@ -91,7 +121,8 @@ fn each(
         let mut picture = kept.map_or_else(|| p.format.track_for_commands(t, p.kind, desc), Ok)?;
         let step = transfer(t, verb, call, p, &mut picture, window);
         kept = step.is_ok().then_some(picture);
-        t.go_on(step.with_context(|| format!("{verb}, {call}, {:?} at {:?}", window.region, window.origin)))?;
+        let step = step.with_context(|| format!("{}, {}", verb.describe(window, desc), call.describe()));
+        t.go_on(step.citing(verb.clause()))?;
     }
     Ok(())
 }
@@ -104,7 +135,7 @@ fn transfer(t: &Ctx, verb: Verb, call: Call, p: P, picture: &mut Tracked, window
     let mut new = p.format.random(t, old.len());
     let mut around = t.poison::<u8>(layout.end(bytes) + pitches[0].max(pitches[1]) * 3 + 64);
     let host = Memory::host(t.context(), &around);
-    let offset = 3 * desc.pixel_bytes();
+    let offset = buffer_offset(desc);
     match verb {
         Verb::Read => {
             call.make(t, |c| c.read_image(at, (&host.ptr(), pitches), region))?;

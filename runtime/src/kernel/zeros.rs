@@ -31,5 +31,10 @@ fn fused<T: Scalar + From<f32>>(t: &Ctx) -> Result<()> {
     // Every product is exact, so the host needs no fused operation.
     let results = Vec::from_iter(triples.iter().map(|[a, b, c]| T::from(a * b + c)));
     let output = Slot::output("fma: of each three of 0, -0, 1 and -1", &results);
-    t.verify(&t.kernel()?, &Range::new(&[triples.len()]), &[Slot::input(&input), output])
+    t.verify(&t.kernel()?, &Range::new(&[triples.len()]), &[Slot::input(&input), output]).with_operands(
+        |index| {
+            let [a, b, c] = triples[index];
+            format!("fma({a:?}, {b:?}, {c:?})")
+        },
+    )
 }

@@ -18,7 +18,7 @@ pub fn register(suite: &mut Suite) {
         "svm_free",
         "Freeing one allocation, or NULL, leaves the others as they are.",
     )
-    .also_checks(&["OpenCL_API#clSVMFree"])
+    .spec("OpenCL_API#clSVMFree")
     .needs(|p| p.memory.needs())
     .cost(|_| 40)
     .run(churn);

@@ -42,7 +42,7 @@ pub fn register(suite: &mut Suite) {
         "svm_alloc_large",
         "Both ends and the middle of a large allocation are shared.",
     )
-    .also_checks(&["OpenCL_API#clSVMAlloc"])
+    .spec("OpenCL_API#clSVMAlloc")
     .needs(|p| p.memory.needs())
     .cost(|_| 50)
     .run(large);

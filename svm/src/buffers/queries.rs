@@ -86,7 +86,7 @@ fn query(t: &Ctx, p: Query) -> Result<()> {
     let host_ptr = if has_own_storage { 0 } else { under.at(offset).address() };
     match p.query {
         Name::UsesSvmPointer => uses_svm_pointer(t, p.origin, buffer.info(CL_MEM_USES_SVM_POINTER)?),
-        Name::HostPtr => t.expect_slice("CL_MEM_HOST_PTR", &[buffer.info(CL_MEM_HOST_PTR)?], &[host_ptr]),
+        Name::HostPtr => t.expect_eq("CL_MEM_HOST_PTR", buffer.info(CL_MEM_HOST_PTR)?, host_ptr),
         Name::Offset => t.expect_eq("CL_MEM_OFFSET", buffer.info(CL_MEM_OFFSET)?, offset),
         Name::Size => t.expect_eq("CL_MEM_SIZE", buffer.info(CL_MEM_SIZE)?, buffer.bytes()),
     }

@@ -56,7 +56,7 @@ params! { struct Static { to: Place, size: usize = [1, 100, 4096, 19_999], block
 
 pub fn register(suite: &mut Suite) {
     probe::test::<Copy>(suite, "svm_memcpy", "A copy changes its target's bytes and no others.")
-        .also_checks(&["OpenCL_API#clEnqueueSVMMemcpy"])
+        .spec("OpenCL_API#clEnqueueSVMMemcpy")
         .needs(|p| p.from.needs() & p.to.needs())
         .cost(|p| 2 + p.size as u32 / 50_000)
         .wimpy_pairs()
@@ -69,7 +69,7 @@ pub fn register(suite: &mut Suite) {
         "svm_memcpy_sweep",
         "Copies of every small size, and around each power of two, are exact.",
     )
-    .also_checks(&["OpenCL_API#clEnqueueSVMMemcpy"])
+    .spec("OpenCL_API#clEnqueueSVMMemcpy")
     .needs(|p| p.from.needs() & p.to.needs())
     .cost(|_| 20)
     .wimpy_pairs()
@@ -79,7 +79,7 @@ pub fn register(suite: &mut Suite) {
         "svm_memcpy_within",
         "Ranges of one allocation may touch without overlapping.",
     )
-    .also_checks(&["OpenCL_API#clEnqueueSVMMemcpy"])
+    .spec("OpenCL_API#clEnqueueSVMMemcpy")
     .needs(|p| p.memory.needs())
     .wimpy_pairs()
     .run(|t, p| {
@@ -91,7 +91,7 @@ pub fn register(suite: &mut Suite) {
         probe.expect("the allocation", &both)
     });
     probe::test::<Static>(suite, "svm_memcpy_static", "The source of a copy may be read-only static memory.")
-        .also_checks(&["OpenCL_API#clEnqueueSVMMemcpy"])
+        .spec("OpenCL_API#clEnqueueSVMMemcpy")
         .needs(|p| p.to.needs())
         .wimpy_pairs()
         .run(|t, p| {

@@ -34,7 +34,7 @@ pub fn register(suite: &mut Suite) {
         "svm_fill",
         "A fill repeats its pattern over its range and changes nothing else.",
     )
-    .also_checks(&["OpenCL_API#clEnqueueSVMMemFill"])
+    .spec("OpenCL_API#clEnqueueSVMMemFill")
     .keep(|p| p.pattern > 1 || p.bytes != Bytes::AllButLastEqual)
     .needs(|p| p.memory.needs() & type_of_size(p.pattern))
     .cost(|p| 2 + (p.pattern * p.repeats / 100_000) as u32)
@@ -46,7 +46,7 @@ pub fn register(suite: &mut Suite) {
         "svm_fill_pattern_reuse",
         "The pattern's memory may be reused once the call returns.",
     )
-    .also_checks(&["OpenCL_API#clEnqueueSVMMemFill"])
+    .spec("OpenCL_API#clEnqueueSVMMemFill")
     .needs(|p| p.memory.needs() & type_of_size(p.pattern))
     .timeout(20)
     .wimpy_pairs()

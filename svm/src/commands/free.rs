@@ -27,7 +27,7 @@ pub fn register(suite: &mut Suite) {
         "svm_enqueue_free",
         "A free waits for earlier commands, and hands its callback every pointer once.",
     )
-    .also_checks(&["OpenCL_API#clEnqueueSVMFree"])
+    .spec("OpenCL_API#clEnqueueSVMFree")
     .keep(|p| p.memory != Storage::System || p.callback == Callback::Keeps)
     .needs(|p| p.memory.needs())
     .cost(|_| 10)

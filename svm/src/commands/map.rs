@@ -94,7 +94,8 @@ pub fn register(suite: &mut Suite) {
         "svm_map_several",
         "Regions of one allocation are mapped and unmapped independently.",
     )
-    .also_checks(&["OpenCL_API#clEnqueueSVMMap", "OpenCL_API#clEnqueueSVMUnmap"])
+    .spec("OpenCL_API#clEnqueueSVMMap")
+    .also_checks(&["OpenCL_API#clEnqueueSVMUnmap"])
     .keep(|p| p.flags == MapFlags::Read || p.regions <= Regions::Touching)
     .needs(|p| p.memory.needs())
     .wimpy_pairs()

@@ -57,7 +57,7 @@ pub fn register(suite: &mut Suite) {
         "svm_migrate",
         "A migration changes no byte, except those that it was told to discard.",
     )
-    .also_checks(&["OpenCL_API#clEnqueueSVMMigrateMem"])
+    .spec("OpenCL_API#clEnqueueSVMMigrateMem")
     .keep(|p| p.count > 1 || p.ranges != Ranges::Mixed)
     .needs(|p| p.memory.needs() & Need::opencl(2, 1))
     .cost(|_| 4)

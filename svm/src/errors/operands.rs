@@ -88,7 +88,7 @@ pub fn register(suite: &mut Suite) {
         "svm_negative_memcpy_overlap",
         "A copy between overlapping ranges is refused.",
     )
-    .also_checks(&["OpenCL_API#clEnqueueSVMMemcpy"])
+    .spec("OpenCL_API#clEnqueueSVMMemcpy")
     .keep(|p| p.upward || p.overlap != Overlap::Same)
     .needs(|p| p.memory.needs())
     .wimpy_pairs()

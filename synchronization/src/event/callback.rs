@@ -55,7 +55,8 @@ pub fn register(suite: &mut Suite) {
         "callbacks",
         "A callback is called once, with its status, and not before that is reached.",
     )
-    .also_checks(&["OpenCL_API#clSetEventCallback", "OpenCL_API#_host_side_and_device_side_commands"])
+    .spec("OpenCL_API#clSetEventCallback")
+    .also_checks(&["OpenCL_API#_host_side_and_device_side_commands"])
     .keep(|p| p.queue == Mode::InOrder || Command::COMMON.contains(&p.command))
     .needs(|p| p.command.needs() & p.queue.needs())
     .also_wimpy(|p| {
@@ -64,22 +65,23 @@ pub fn register(suite: &mut Suite) {
     .run(single);
     let description = "A callback that is registered on a complete command is still called.";
     rig::test::<Late>(suite, "event_callback_after_completion", description)
-        .also_checks(&["OpenCL_API#clSetEventCallback"])
+        .spec("OpenCL_API#clSetEventCallback")
         .run(late);
     rig::test::<Many>(
         suite,
         "callbacks_simultaneous",
         "Many callbacks on many commands are each called once.",
     )
-    .also_checks(&["OpenCL_API#clSetEventCallback"])
+    .spec("OpenCL_API#clSetEventCallback")
     .needs(|p| p.queue.needs())
     .cost(|p| 4 + p.commands as u32 / 4)
     .run(simultaneous);
     rig::test::<OfUser>(suite, "event_callback_of_user_event", "Setting a user event calls its callbacks.")
-        .also_checks(&["OpenCL_API#clSetEventCallback"])
+        .spec("OpenCL_API#clSetEventCallback")
         .run(of_user_event);
     rig::test::<Calling>(suite, "event_callback_calls", "A callback may make calls that do not block.")
-        .also_checks(&["OpenCL_API#clSetEventCallback", "OpenCL_API#callback-functions"])
+        .spec("OpenCL_API#clSetEventCallback")
+        .also_checks(&["OpenCL_API#callback-functions"])
         .timeout(20)
         .also_wimpy(|p| p.command == Command::Kernel)
         .run(calling);

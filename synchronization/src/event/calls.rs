@@ -122,7 +122,7 @@ impl Entry {
         match self.statuses.len() {
             0 => self.breaks(
                 CallbackRule::CalledOnce,
-                format!("{name} callback not called: it was given {EVENTUALLY:?}"),
+                format!("{name} callback not called: there was no call within {EVENTUALLY:?}"),
             ),
             1 => Ok(()),
             count => self.breaks(
@@ -136,10 +136,12 @@ impl Entry {
         match self.statuses.iter().find(|&&status| !is_right(status)) {
             Some(&status) => {
                 let [name, given] = [self.registered_for, status].map(status_name);
-                let right = (-1..=CL_QUEUED).filter(|&status| is_right(status)).collect();
+                let right = Vec::from_iter((-1..=CL_QUEUED).filter(|&status| is_right(status)));
+                let named = Vec::from_iter(right.iter().filter(|&&it| it >= 0).map(|&it| status_name(it)));
+                let expected = if named.is_empty() { "the event's error".into() } else { named.join(" or ") };
                 self.breaks(
                     CallbackRule::Given(right),
-                    format!("{name} callback status: it was given {given}"),
+                    format!("{name} callback status: expected {expected}, got {given}"),
                 )
             }
             None => Ok(()),

@@ -28,7 +28,8 @@ pub fn register(suite: &mut Suite) {
     for (name, covers) in groups {
         let description = "A command's status only moves towards CL_COMPLETE, and is that after a wait.";
         rig::test::<Single>(suite, &format!("event_get_{name}_status"), description)
-            .also_checks(&["OpenCL_API#clGetEventInfo", "OpenCL_API#_execution_model"])
+            .spec("OpenCL_API#clGetEventInfo")
+            .also_checks(&["OpenCL_API#_execution_model"])
             .keep(move |p| covers(p.command))
             .needs(Single::needs)
             .of_queries()
@@ -98,12 +99,8 @@ pub fn expect_identity(
     t.expect_answer(&format!("CL_EVENT_COMMAND_QUEUE of {of}"), event.info(CL_EVENT_COMMAND_QUEUE), queue)?;
     let is_held = event.info::<u32>(CL_EVENT_REFERENCE_COUNT).map(|count| count > 0);
     t.expect_answer(&format!("CL_EVENT_REFERENCE_COUNT of {of}: above 0"), is_held, true)?;
-    let (Some(kind), hex) = (kind, |kind: u32| format!("{kind:#x}")) else { return Ok(()) };
-    t.expect_answer(
-        &format!("CL_EVENT_COMMAND_TYPE of {of}"),
-        event.info(CL_EVENT_COMMAND_TYPE).map(hex),
-        hex(kind),
-    )
+    let Some(kind) = kind else { return Ok(()) };
+    t.expect_answer(&format!("CL_EVENT_COMMAND_TYPE of {of}"), event.info(CL_EVENT_COMMAND_TYPE), kind)
 }
 
 /// The command's type, if this version has one for it. The 2.x texts list none for a task or a migration of SVM.

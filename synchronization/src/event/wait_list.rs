@@ -40,7 +40,7 @@ pub fn register(suite: &mut Suite) {
         "event_user_events_in_any_order",
         "A command waits for the last of its user events.",
     )
-    .also_checks(&["OpenCL_API#clSetUserEventStatus"])
+    .spec("OpenCL_API#clSetUserEventStatus")
     .needs(|p| p.queue.needs())
     .run(last_of_several);
 }

@@ -55,6 +55,7 @@ impl Ctx<'_> {
     }
 
     /// The call that was given `what` failed with one of `codes`. One that was [`WITHHELD`] is inconclusive.
+    /// It must be the last call, apart from releases and those within [`trace::cleaning_up`].
     #[track_caller]
     pub fn expect_error<T>(&self, what: &str, result: ClResult<T>, codes: &[i32]) -> Result<()> {
         if let Some(error) = result.as_ref().err().filter(|error| error.code == WITHHELD) {
@@ -86,19 +87,20 @@ fn unequal(what: &str, texts: [String; 2]) -> anyhow::Error {
 }
 
 fn refused(what: &str, result: ClResult<()>, codes: &[i32], at: &Location) -> Result<()> {
-    let instead = match result {
+    let (call, instead) = match result {
         Err(error) if codes.contains(&error.code) => return Ok(()),
-        Err(error) => error.to_string(),
+        Err(error) => (Some(error.call), error.to_string()),
         Ok(()) => {
             let trace = Trace::so_far();
-            let call = trace.last_accepted(trace.steps.len()).map_or("the call", |(_, call)| call.name());
-            format!("{call} succeeded at {}:{}", at.file(), at.line())
+            let call = trace.accepted_instead_of(codes, trace.steps.len()).map(|(_, call)| call.name());
+            (call, format!("{} succeeded at {}:{}", call.unwrap_or("the call"), at.file(), at.line()))
         }
     };
     let expected = Vec::from_iter(codes.iter().map(|&code| error_name(code))).join(" or ");
     let check =
         Check::Codes { allowed: codes.into(), refused: result.err().map(|it| (it.call.into(), it.code)) };
-    Err(trace::failed(check, format_args!("{what}: expected {expected}, but {instead}")))
+    let verdict = Err(trace::failed(check, format_args!("{what}: expected {expected}, but {instead}")));
+    call.into_iter().fold(verdict, Labels::citing_call)
 }
 
 #[cfg(test)]

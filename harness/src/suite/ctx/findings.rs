@@ -23,6 +23,8 @@ enum Label {
     Name(String),
     Impact(Impact),
     Clause(&'static str),
+    /// The function whose description is the clause.
+    Call(&'static str),
 }
 
 /// An error that says something of the finding that it will become.
@@ -66,6 +68,10 @@ pub trait Labels<T>: Sized {
     fn impact(self, impact: Impact) -> Result<T>;
     /// For a check of another clause than its test's.
     fn citing(self, clause: &'static str) -> Result<T>;
+    /// For a check of what the specification says about one function of the API.
+    fn citing_call(self, call: &'static str) -> Result<T>;
+    /// Shows beside each wrong element what it was to be computed from. It goes before any other label.
+    fn with_operands(self, operands: impl Fn(usize) -> String) -> Result<T>;
 }
 
 impl<T, E: Into<Error>> Labels<T> for Result<T, E> {
@@ -79,6 +85,20 @@ impl<T, E: Into<Error>> Labels<T> for Result<T, E> {
 
     fn citing(self, clause: &'static str) -> Result<T> {
         self.map_err(|error| Labelled(Label::Clause(clause), error.into()).into())
+    }
+
+    fn citing_call(self, call: &'static str) -> Result<T> {
+        self.map_err(|error| Labelled(Label::Call(call), error.into()).into())
+    }
+
+    fn with_operands(self, operands: impl Fn(usize) -> String) -> Result<T> {
+        self.map_err(|error| {
+            let mut error = error.into();
+            for mismatch in error.downcast_mut::<Wrong>().into_iter().flat_map(|wrong| &mut wrong.first) {
+                mismatch.expected += &format!(" from {}", operands(mismatch.index as usize));
+            }
+            error
+        })
     }
 }
 
@@ -106,17 +126,22 @@ fn finding(error: &Error, subject: Impact) -> Finding {
         ),
         None => (layers(error).last().unwrap_or(error).root_cause().to_string(), subject),
     };
-    let mut clause = "";
+    // A wait passes on the error of another command, and a build that of the kernel.
+    let is_own = |call: &&str| !["clFinish", "clWaitForEvents", "clBuildProgram"].contains(call);
+    let of_call = |call: &str| format!("OpenCL_API#{call}");
+    let refused = find::<ClError>(error).map(|error| error.call).filter(is_own);
+    let mut clause = refused.map(of_call).unwrap_or_default();
     for Labelled(label, _) in layers(error).filter_map(Error::downcast_ref) {
         match label {
             Label::Name(given) => name.clone_from(given),
             Label::Impact(given) => impact = *given,
-            Label::Clause(given) => clause = given,
+            Label::Clause(given) => clause = given.to_string(),
+            Label::Call(call) => clause = of_call(call),
         }
     }
     let message = format!("{error:#}");
     let summary = message.lines().next().unwrap_or_default();
-    Finding { clause: clause.into(), ..Finding::new(impact, &name, format!("{summary:.1000}")) }
+    Finding { clause, ..Finding::new(impact, &name, format!("{summary:.1000}")) }
 }
 
 /// Puts an error into the outcome of its case. Earlier findings stay.
@@ -230,6 +255,23 @@ mod tests {
             keys(Impact::Query, [pixels(1), pixels(2), refused("clFinish"), refused("clGetEventInfo"), skip]),
             ["query/pixels", "program/clFinish_failed", "query/clGetEventInfo_failed"]
         );
+    }
+
+    #[test]
+    fn a_refusal_cites_its_function_unless_it_only_passes_an_error_on() {
+        let clause = |error: Result<()>| finding(&error.unwrap_err(), Impact::Program).clause;
+        let refused = |call| Err(ClError::new(call, -5).into());
+        assert_eq!(clause(refused("clEnqueueCopyImage")), "OpenCL_API#clEnqueueCopyImage");
+        assert_eq!(clause(refused("clFinish")), "");
+        assert_eq!(clause(refused("clFinish").citing_call("clEnqueueTask")), "OpenCL_API#clEnqueueTask");
+    }
+
+    #[test]
+    fn a_wrong_element_shows_its_operands() {
+        let verdict = compare::equal("sums", &[2, 5], &[2, 4]).with_operands(|index| format!("3 + {index}"));
+        let mut outcome = Outcome::new(Status::Pass, "");
+        blame(&mut outcome, &verdict.unwrap_err(), Impact::Program);
+        assert_eq!(outcome.evidence_mut().mismatches[0].expected, "4 from 3 + 1");
     }
 
     #[test]

@@ -31,9 +31,10 @@ pub fn register(suite: &mut Suite) {
         .also_wimpy(|p| (p.ty, p.width) == (Float, 1))
         .run(|t, p| {
             step::each_size(t, |kernel, size| {
-                let input = operands(&mut t.rng(), GROUPS * size, p.width);
-                let [input, output] = numbers::slots(p.ty, 1.0, &input, &butterflies(&input, p.width));
+                let abc = operands(&mut t.rng(), GROUPS * size, p.width);
+                let [input, output] = numbers::slots(p.ty, 1.0, &abc, &butterflies(&abc, p.width));
                 t.verify(kernel, &Range::groups(GROUPS, size), &[input, output, Slot::value(2_u32)])
+                    .with_operands(|index| operands_of(&abc, p.width, index))
             })
         });
     suite
@@ -62,6 +63,13 @@ fn operands(rng: &mut Rng, items: usize, width: usize) -> Vec<i128> {
     (0..items).flat_map(|_| item()).collect()
 }
 
+/// What the result at `index` is made of.
+fn operands_of(input: &[i128], width: usize, index: usize) -> String {
+    let lane = index / (2 * width) * 3 * width + index % width;
+    let [a, b, c] = [0, 1, 2].map(|operand| input.get(lane + operand * width).copied().unwrap_or_default());
+    format!("a = {a}, b = {b}, c = {c}")
+}
+
 /// From each item's vectors a, b and c, its a and b after two butterflies.
 fn butterflies(input: &[i128], width: usize) -> Vec<i128> {
     let item = |abc: &[i128]| {
@@ -88,5 +96,6 @@ mod tests {
     #[test]
     fn butterflies_work_lane_by_lane_and_fit_a_char() {
         assert_eq!(butterflies(&[1, 3, 2, -3, 3, 3], 2), [-8, 30, 22, -42]);
+        assert_eq!(operands_of(&[1, 3, 2, -3, 3, 3], 2, 3), "a = 3, b = -3, c = 3");
     }
 }
