@@ -2,7 +2,7 @@
 
 use crate::{browser::Browser, failure_full_of_markup, record, reported, sample_report};
 use harness::{
-    base::{Finding, Impact, Outcome, Status},
+    base::{Bar, Finding, Impact, Outcome, Status},
     results::Record,
 };
 use std::fs;
@@ -26,6 +26,20 @@ fn results_of_the_first_release_have_groups_evidence_a_map_and_histograms() {
         "|all|device|group|int|1 of 1|1 KnownFault|",
         "KnownFault|Fail|demo.add.ty=int.scope=all|500 ms",
     ]);
+}
+
+#[test]
+fn an_old_histogram_gains_the_forbidden_outcome_that_only_its_control_lists() {
+    let bars = |labels: &[&str]| {
+        labels.iter().map(|&it| Bar { label: it.into(), count: 5, forbidden: false }).collect()
+    };
+    let mut litmus = record("demo.litmus", Status::Pass, "");
+    litmus.outcome.histograms =
+        [("outcomes".into(), bars(&["r=1"])), ("control".into(), bars(&["r=0", "r=1"]))].into();
+    let folder = reported(1, [litmus]);
+    let mut page = Browser::at(folder.path());
+    page.open("demo.litmus");
+    page.shows(&["|r=0|0|forbidden|r=1|5|"]);
 }
 
 #[test]
@@ -63,7 +77,9 @@ fn a_hundred_thousand_cases_make_a_small_page_that_can_be_searched() {
     assert!(fs::metadata(folder.path().join("report.html")).unwrap().len() < 5 << 20);
     let mut page = Browser::at(folder.path());
     page.shows(&["All 100 cases of demo.t0 with scope=s7"]);
+    page.click("#links a", "Tests");
     page.search("ty=t3 FAIL");
+    assert_eq!(page.eval("scrollY"), 0);
     page.shows(&["1,000 cases found", "Show more (950 left)"]);
     assert_eq!(page.eval("document.querySelectorAll('*').length < 5000"), true);
 }
@@ -83,7 +99,7 @@ fn findings_and_calls_are_listed_and_errors_of_the_suite_stand_apart() {
     page.shows(&[
         "|1 failure, 1 missing case, 1 error of the suite|",
         "|query|event_type|OpenCL_API#event-objects|got <b>0</b>|program|pixels|3 wrong|",
-        "|Calls that led to it|clFirst()\n|clLast(offset 7)|",
+        "|Calls that led to it|clFirst()|clLast(offset 7)|",
         "Errors of the suite, not of the driver|Missing|demo.add.n=1|",
         "Never run|Missing|demo.add.n=2|",
     ]);

@@ -16,9 +16,7 @@ function findingTable(findings, links) {
 }
 
 /** @param {string[]} calls @returns {HTMLElement} */
-const callList = (calls) => el("div",
-  el("h3", "Calls that led to it"),
-  el("pre", calls.slice(0, -1).map((call) => `${call}\n`), el("b", calls.at(-1))));
+const callList = (calls) => el("div", el("h3", "Calls that led to it"), el("pre.calls", calls.map((call) => el("div", call))));
 
 /** What the baseline says of a case. @param {Case} item @returns {Child} */
 function judgement({ verdict, status, remark }) {
@@ -45,7 +43,7 @@ function caseDetails(id, item) {
   const hasRepro = evidence.replay && status >= V.Fail && status !== V.Missing && run.options !== null;
   return [
     judgement(item),
-    outcome.message && el("pre", outcome.message),
+    outcome.message !== evidence.findings?.[0].message && outcome.message && el("pre", outcome.message),
     evidence.findings && findingTable(evidence.findings, item.clauses ?? []),
     el("table.facts", notes.map(([key, value]) => el("tr", el("td.faint", key), el("td", value)))),
     evidence.mismatches && el("table.facts",

@@ -28,6 +28,9 @@ function histogram(title, bars, weak) {
 
 /** The case's own outcomes come before its control's. @param {Record<string, Bar[]>} all @returns {HTMLElement[]} */
 function histograms(all) {
+  // The first release left out the forbidden outcomes that a case never saw, but listed all that its control allows.
+  const unlisted = all.control?.filter(({ label }) => all.outcomes?.every((bar) => bar.label !== label)) ?? [];
+  all.outcomes?.push(...unlisted.map(({ label }) => ({ label, count: 0, forbidden: true })));
   const weak = new Set(all.outcomes?.filter((bar) => bar.forbidden).map((bar) => bar.label));
   const titles = Object.keys(all).sort((a, b) => +(a === "control") - +(b === "control"));
   return titles.map((title) => histogram(title, all[title], title === "control" ? weak : new Set()));

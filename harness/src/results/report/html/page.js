@@ -99,6 +99,7 @@ byId("links").append(...sectionLinks());
 searchBox.oninput = () => {
   chooseSearch(searchBox.value);
   drawView();
+  if (byId("totals").getBoundingClientRect().bottom < 0) scrollTo(0, 0);
 };
 searchBox.onchange = endStep;
 onpopstate = followAddress;
