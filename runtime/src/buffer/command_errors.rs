@@ -1,6 +1,7 @@
 //! The errors that the buffer commands have in common.
 
 use harness::{
+    base::trace::cleaning_up,
     cl::{ClResult, Enqueue, Image, ImageDesc, Pitched},
     kits::{
         misuse::{Misuse, expect_refusal},
@@ -56,7 +57,7 @@ impl Command {
             (Pitched { origin: [offset, 0, 0], pitches: [0; 2] }, Pitched::default(), [SPAN, 1, 1]);
         let map = |command: Enqueue, flags| {
             let (mapping, _) = command.map(buffer, flags, offset, SPAN)?;
-            t.queue().enqueue().unmap(mapping).map(drop)
+            cleaning_up(|| t.queue().enqueue().unmap(mapping).map(drop))
         };
         match self {
             Self::MapRead => return map(command, CL_MAP_READ),

@@ -4,6 +4,7 @@ mod rect;
 
 use crate::table::{Refusal, Row, refusal};
 use harness::{
+    base::trace::cleaning_up,
     cl::{ClResult, Enqueue, Pitched},
     kits::{misuse::expect_refusal, tracked::Backing},
     prelude::*,
@@ -38,7 +39,7 @@ impl Objects {
 
     fn map(&self, flags: u64, len: usize) -> ClResult<()> {
         let (mapping, _) = self.command().map(&self.buffer, flags, 0, len)?;
-        self.command().unmap(mapping).map(drop)
+        cleaning_up(|| self.command().unmap(mapping).map(drop))
     }
 
     fn copy(&self, from: usize, to: usize) -> ClResult<()> {

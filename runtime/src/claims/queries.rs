@@ -3,7 +3,10 @@
 use super::TABLE;
 use crate::table::Row;
 use anyhow::ensure;
-use harness::prelude::*;
+use harness::{
+    base::trace::{Check, failed},
+    prelude::*,
+};
 
 #[derive(Clone, Copy, Debug)]
 enum Answer {
@@ -116,7 +119,10 @@ fn well_formed(answer: Answer, bytes: &[u8]) -> Result<()> {
     };
     // Spare NULs do no harm to a string.
     let padded = matches!(answer, Answer::Text) && bytes[expected..].iter().all(|&byte| byte == 0);
-    ensure!(len == expected || padded, "the size of the answer: {len} bytes instead of {expected}");
+    if len != expected && !padded {
+        let check = Check::Size { got: len, right: expected };
+        return Err(failed(check, format!("the size of the answer: {len} bytes instead of {expected}")));
+    }
     if let Answer::Bool = answer {
         ensure!(
             bytemuck::pod_read_unaligned::<u32>(bytes) <= 1,

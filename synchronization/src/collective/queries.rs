@@ -3,7 +3,7 @@
 use super::teams::{Level, Teams};
 use crate::barrier::geometry::{DIMS, Limits, Size};
 use anyhow::ensure;
-use harness::prelude::*;
+use harness::{base::trace::note_premise, prelude::*};
 
 axis! {
     enum Query {
@@ -53,7 +53,7 @@ pub fn register(suite: &mut Suite) {
 fn ask(t: &Ctx, kernel: &Kernel, range: &Range) -> Result<(Vec<u32>, Vec<Answers>)> {
     let (places, answers) = (t.poisoned_buffer(range.len())?, t.poisoned_buffer(range.len())?);
     t.launch(kernel, range, &[&places, &answers])?;
-    Ok((t.read(&places)?, t.read(&answers)?))
+    Ok((t.read(&places).inspect(|_| note_premise("the division into sub-groups"))?, t.read(&answers)?))
 }
 
 struct Verdicts {

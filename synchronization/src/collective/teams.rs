@@ -2,7 +2,7 @@
 
 use crate::barrier::geometry::ITEMS;
 use anyhow::ensure;
-use harness::prelude::*;
+use harness::{base::trace::note_premise, prelude::*};
 
 axis! { pub enum Level { WorkGroup = "work_group", SubGroup = "sub_group" } }
 
@@ -57,7 +57,7 @@ impl Teams {
             let places = t.poisoned_buffer::<u32>(range.len())?;
             let lens = t.buffer(&vec![1_u32; range.len()])?;
             t.launch(kernel, range, &[&[&places as &dyn Arg, &0_u32, &lens], rest].concat())?;
-            t.read(&places)?
+            t.read(&places).inspect(|_| note_premise("the division into sub-groups"))?
         };
         Self::from_places(range, places).with_context(|| range.to_string())
     }

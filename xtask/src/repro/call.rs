@@ -46,6 +46,12 @@ impl Writer<'_> {
             (Kind::Number, Arg::Number(1..)) if call.is_command() && name != "num_events" => {
                 format!("/* {name} */ {}", self.arg(arg))
             }
+            (_, Arg::Number(size)) if name == "param_value_size" && *size > 0 => {
+                self.room.max(*size).to_string()
+            }
+            (_, Arg::Text(options)) if options.contains("-cl-std=CL3.1") => {
+                format!("or_3_0(device1, {})", self.arg(arg))
+            }
             (Kind::Callback, _) => match call.name() {
                 "clSetMemObjectDestructorCallback" => "on_memory_destroyed".into(),
                 "clSetContextDestructorCallback" => "on_context_destroyed".into(),
@@ -92,7 +98,7 @@ impl Writer<'_> {
             (Kind::Code, _) => "&error".into(),
             (Kind::NewEvent, _) => format!("&{}", call.event().map_or("event".into(), |id| self.name(id))),
             (Kind::NewDevices(_), _) => format!("room({} * sizeof(cl_device_id))", word("num_devices")),
-            (Kind::Answer(_), _) => format!("room({})", word("param_value_size")),
+            (Kind::Answer(_), _) => format!("room({})", self.room.max(word("param_value_size"))),
             (Kind::Out(..), _) => match name {
                 "size_ret" => "&answer_size".into(),
                 "row_pitch" | "slice_pitch" => format!("&{name}"),

@@ -82,11 +82,17 @@ impl Writer<'_> {
         }
     }
 
-    /// Before the call that a rule is about.
-    pub fn prepare(&mut self, call: &Call) {
+    /// Before the call that `rule` is about.
+    pub fn prepare(&mut self, call: &Call, rule: &Rule) {
         if call.code() == Some(UNWRITTEN) {
             self.line("error = UNWRITTEN;");
         }
+        self.room = match rule {
+            Rule::AnswerSize(size) => *size,
+            Rule::Answer(right) => right.len() * call.answer_width(),
+            Rule::Differs => 4096,
+            _ => 0,
+        } as u64;
     }
 
     fn answer(&mut self, index: usize, call: &Call, right: &[RangeInclusive<i128>]) {
@@ -97,7 +103,6 @@ impl Writer<'_> {
         self.codes(call, &[0]);
         self.line(format!("print_answer({}, {count});", description(ty)));
         if count != right.len() {
-            // The program has room for the wrong answer only, so it asks for the size again.
             return self.line(format!("EXPECT(answer_size == {});", right.len() * ty.size()));
         }
         for (position, range) in right.iter().enumerate() {

@@ -24,7 +24,7 @@ use std::{
     ffi::OsString,
     fs,
     path::{Path, PathBuf},
-    time::Duration,
+    time::{Duration, Instant},
 };
 use trial::Trial;
 
@@ -120,6 +120,18 @@ pub fn run(args: Vec<OsString>) -> Result<()> {
     Ok(())
 }
 
+/// Gives a rare fault its chance: makes an attempt until it is conclusive, ten times or for five seconds at most.
+fn retry<T>(mut attempt: impl FnMut() -> Result<T>, is_conclusive: impl Fn(&T) -> bool) -> Result<T> {
+    let (start, mut result) = (Instant::now(), attempt()?);
+    for _ in 1..10 {
+        if is_conclusive(&result) || start.elapsed() > Duration::from_secs(5) {
+            break;
+        }
+        result = attempt()?;
+    }
+    Ok(result)
+}
+
 /// Runs the one case that the options name.
 fn record(options: &Options, extra: Extra) -> Result<(Subject, Launcher)> {
     let areas =
@@ -131,7 +143,9 @@ fn record(options: &Options, extra: Extra) -> Result<(Subject, Launcher)> {
     let (test, binary) = (&tests[case.area][case.at.0 as usize], &areas[case.area].program);
     let (launcher, device) = options.launcher(binary)?;
     let deadlines = [None, test.timeout].map(|own| options.timeout.or(own).unwrap_or(TIMEOUT));
-    let (outcome, trace) = launcher.record(case.at, deadlines)?;
+    let is_conclusive =
+        |(outcome, _): &(Outcome, Trace)| !matches!(outcome.status, Status::Pass | Status::Warn);
+    let (outcome, trace) = retry(|| launcher.record(case.at, deadlines), is_conclusive)?;
     // What a crash has followed says more than the crash, and happens more reliably.
     let fault = match outcome.status {
         Status::Crash | Status::Timeout => trace.first_finding().unwrap_or_else(|| trace.loss()),

@@ -36,6 +36,8 @@ pub struct Writer<'a> {
     pub variables: BTreeSet<(&'static str, String)>,
     pub arrays: Vec<(String, (ScalarTy, Vec<String>))>,
     pub files: Files,
+    /// The bytes that a right answer to the present query may take.
+    pub room: u64,
     /// The statements of `main` and of each callback, and whose are being written.
     bodies: BTreeMap<Option<Id>, Vec<String>>,
     within: Option<Id>,
@@ -59,6 +61,7 @@ pub fn write(subject: &Subject, breadth: Breadth) -> Result<Program> {
         variables: BTreeSet::new(),
         arrays: Vec::new(),
         files: Vec::new(),
+        room: 0,
         bodies: BTreeMap::new(),
         within: None,
         called: BTreeSet::new(),
@@ -132,8 +135,9 @@ impl Writer<'_> {
             Act::Call(_) if self.delegated.contains(&index) => self.line("await_setter();"),
             Act::Call(call) => {
                 self.delegate(index, call.end.as_ref().map_or(usize::MAX, |end| end.steps), DELAY);
-                let is_judged = rules.iter().any(|rule| **rule != Rule::Differs);
-                self.statement(call, is_judged, is_misuse && call.is_command())?;
+                let may_fail = is_misuse && (call.is_command() || !rules.is_empty())
+                    || !fault.is_loss && rules == [&Rule::Returns];
+                self.statement(call, rules.first().copied(), may_fail)?;
             }
             Act::Host(id, contents) => {
                 let ([data, size], name) = (self.data("data", &contents.data)?, self.name(*id));
@@ -162,14 +166,17 @@ impl Writer<'_> {
         rules.into_iter().try_for_each(|rule| self.check(index, rule))
     }
 
-    fn statement(&mut self, call: &Call, is_judged: bool, may_fail: bool) -> Result<()> {
-        match call.code() {
-            None => self.line("/* When the case ran, this did not return. */"),
-            _ if is_judged => self.prepare(call),
-            Some(0) => {}
-            Some(code) => self.line(format!("/* When the case ran, this gave {}. */", code_name(code))),
+    /// A call that no rule judges must succeed again, unless it `may_fail`.
+    fn statement(&mut self, call: &Call, rule: Option<&Rule>, may_fail: bool) -> Result<()> {
+        self.room = 0;
+        match (call.code(), rule) {
+            (None, _) => self.line("/* When the case ran, this did not return. */"),
+            (_, Some(rule)) => self.prepare(call, rule),
+            (Some(0), _) => {}
+            (Some(code), _) => self.line(format!("/* When the case ran, this gave {}. */", code_name(code))),
         }
-        self.call(call, call.code() == Some(0) && !is_judged && !may_fail)
+        let is_judged = rule.is_some_and(|rule| !matches!(rule, Rule::Differs | Rule::Returns));
+        self.call(call, call.code().unwrap_or(0) == 0 && !is_judged && !may_fail)
     }
 
     fn sleep(&mut self, time: Duration) {

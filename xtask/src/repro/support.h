@@ -17,11 +17,14 @@
 enum { RIGHT, WRONG, UNDECIDED };
 
 static _Thread_local cl_int error;
+static int is_another_device;
 
 /* Ends the program without the driver's exit handlers, which are not its subject. */
 static inline int verdict(int status, const char *format, ...)
 {
     va_list arguments;
+    if (status == WRONG && is_another_device)
+        puts("The case was run on another device or driver. What is right may depend on that one's claims and limits.");
     va_start(arguments, format);
     printf("%s", status == RIGHT ? "RIGHT" : status == WRONG ? "WRONG: " : "UNDECIDED: ");
     vprintf(format, arguments);
@@ -74,7 +77,7 @@ static inline cl_device_id start(int argc, char **argv)
 {
     cl_platform_id platforms[16];
     cl_device_id devices[16 * 16];
-    cl_uint platform_count = 0, count = 0, chosen = 0;
+    cl_uint platform_count = 0, count = 0, seen = CL_UINT_MAX;
     setbuf(stdout, NULL);
     printf("%s\n%s\n%s\n", CASE, CLAIM, CLAUSE);
     clGetPlatformIDs(16, platforms, &platform_count);
@@ -89,11 +92,13 @@ static inline cl_device_id start(int argc, char **argv)
         clGetDeviceInfo(devices[i], CL_DRIVER_VERSION, sizeof driver, driver, NULL);
         printf("Device %u: %s, driver %s\n", i, name, driver);
         if (strstr(name, SEEN_ON_DEVICE) && strstr(driver, SEEN_ON_DRIVER))
-            chosen = i;
+            seen = i;
     }
+    cl_uint chosen = seen < count ? seen : 0;
     if ((argc > 1 && sscanf(argv[1], "%u", &chosen) != 1) || chosen >= count)
         verdict(UNDECIDED, "there is no such OpenCL device");
     printf("Using device %u. The case was run on %s, driver %s\n", chosen, SEEN_ON_DEVICE, SEEN_ON_DRIVER);
+    is_another_device = chosen != seen;
     signal(SIGALRM, on_deadline);
     alarm(DEADLINE);
     return devices[chosen];
@@ -117,6 +122,16 @@ static inline cl_device_id beside(cl_device_id device, cl_uint nth)
             return devices[i];
     verdict(UNDECIDED, "the platform has too few devices");
     return NULL;
+}
+
+/* Build options for OpenCL C 3.1, which become those for 3.0 on an older device. */
+static inline const char *or_3_0(cl_device_id device, const char *options)
+{
+    char version[1024] = "", *copy = strdup(options), *dialect = strstr(copy, "-cl-std=CL3.1");
+    clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version, version, NULL);
+    if (dialect && strcmp(version, "OpenCL 3.1") < 0)
+        memcpy(dialect, "-cl-std=CL3.0", strlen("-cl-std=CL3.0"));
+    return copy;
 }
 
 /* ---- Memory ---- */

@@ -1,6 +1,6 @@
 //! Compiles and runs a program, to see whether it shows its fault.
 
-use super::{Subject, program::Files};
+use super::{Subject, program::Files, retry};
 use anyhow::Result;
 use harness::{base::tool, cl::trace::Rule};
 use std::{
@@ -11,8 +11,6 @@ use std::{
     process::{Command, ExitStatus, Stdio},
 };
 
-/// How often a program is run before its fault counts as absent.
-const RUNS: usize = 3;
 /// What `support.h` prints when a call passes its deadline.
 const HANG: &str = "WRONG: a call did not return";
 /// The most lines that are kept of what a program prints.
@@ -49,8 +47,8 @@ pub fn run(
     compile.args(&compiler[1..]).args(["repro.c", "-o", "repro", "-pthread", "-lOpenCL"]);
     tool::output(compile.current_dir(&folder))?;
     let may_hang = subject.fault.rules.iter().any(|rule| rule.1 == Rule::Returns);
-    let (log, mut runs) = (folder.path().join("output"), 0);
-    loop {
+    let log = folder.path().join("output");
+    let attempt = || {
         // A file, since a child of the driver could keep a pipe open.
         let (file, mut program) = (File::create(&log)?, Command::new(folder.path().join("repro")));
         program.current_dir(&folder).envs(environment.iter().cloned()).stdin(Stdio::null());
@@ -60,13 +58,9 @@ pub fn run(
         let has_hung = lines.last() == Some(&HANG);
         let is_undecided = lines.last().is_some_and(|line| line.starts_with("UNDECIDED"));
         let shows_fault = !status.success() && !is_undecided && (may_hang || !has_hung);
-        runs += 1;
-        if shows_fault || has_hung || runs == RUNS || !subject.outcome.status.is_failure() {
-            let output = lines[lines.len().saturating_sub(LINES)..]
-                .iter()
-                .map(|line| format!("{line:.400}"))
-                .collect();
-            return Ok(Trial { status, output, shows_fault });
-        }
-    }
+        let output =
+            lines[lines.len().saturating_sub(LINES)..].iter().map(|line| format!("{line:.400}")).collect();
+        Ok(Trial { status, output, shows_fault })
+    };
+    retry(attempt, |trial| trial.shows_fault || !subject.outcome.status.is_failure())
 }

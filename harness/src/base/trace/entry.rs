@@ -116,6 +116,8 @@ pub enum Check {
     Elements { what: String, total: usize, first: Vec<Mismatch> },
     /// The numbers of a query's answer, and the range of each.
     Answer { got: Vec<i128>, right: Vec<RangeInclusive<i128>> },
+    /// The size of a query's answer.
+    Size { got: usize, right: usize },
     /// A callback that was registered for this status.
     Callback { registered_for: i32, rule: CallbackRule },
 }

@@ -82,6 +82,11 @@ pub fn note(note: Note) {
     record(Entry::Note(note));
 }
 
+/// Notes that the data which was read last is the driver's choice, and that right results follow from it.
+pub fn note_premise(what: &str) {
+    note(Note::Premise(what.into()));
+}
+
 /// Marks the calls of `work` as tidying up. They are not what a check is about, and a reproducer can do without.
 pub fn cleaning_up<R>(work: impl FnOnce() -> R) -> R {
     struct Restore(bool);

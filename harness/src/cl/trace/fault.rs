@@ -6,7 +6,10 @@ use super::{
 };
 use crate::{
     base::trace::{CallbackRule, Check, Note},
-    cl::error::{NULL_HANDLE, WRONG_SIZE, ZERO},
+    cl::{
+        consts::CL_PROFILING_INFO_NOT_AVAILABLE,
+        error::{NULL_HANDLE, WRONG_SIZE, ZERO},
+    },
 };
 use std::ops::RangeInclusive;
 
@@ -60,7 +63,7 @@ impl Trace {
     }
 
     /// The last call before `end` that a test can have made for its own sake, and that was not refused.
-    pub(crate) fn last_accepted(&self, end: usize) -> Option<(usize, &Call)> {
+    fn last_accepted(&self, end: usize) -> Option<(usize, &Call)> {
         self.calls_before(end).find(|&(index, call)| {
             let Step { is_clean_up, within, .. } = self.steps[index];
             !is_clean_up
@@ -68,6 +71,15 @@ impl Trace {
                 && call.code() == Some(0)
                 && !matches!(call.name(), "clFinish" | "clFlush")
         })
+    }
+
+    /// The call that should have failed with one of `codes`. Times may be asked for long before they are judged.
+    pub(crate) fn accepted_instead_of(&self, codes: &[i32], end: usize) -> Option<(usize, &Call)> {
+        if codes != [CL_PROFILING_INFO_NOT_AVAILABLE] {
+            return self.last_accepted(end);
+        }
+        self.calls_before(end)
+            .find(|(_, call)| call.name() == "clGetEventProfilingInfo" && call.code() == Some(0))
     }
 
     /// The first finding, if there is one.
@@ -169,7 +181,7 @@ impl Trace {
     fn rule_of(&self, check: &Check, end: usize) -> Option<(usize, Rule)> {
         Some(match check {
             Check::Codes { allowed, refused: None } => {
-                (self.last_accepted(end)?.0, Rule::Codes(allowed.clone()))
+                (self.accepted_instead_of(allowed, end)?.0, Rule::Codes(allowed.clone()))
             }
             Check::Codes { allowed, refused: Some((name, code)) } => {
                 (self.refused(name, *code, end)?.0, Rule::Codes(allowed.clone()))
@@ -180,6 +192,10 @@ impl Trace {
             }
             Check::Elements { what, total, first } => self.locate_elements(what, *total, first, end)?,
             Check::Answer { got, right } => (self.query_that_gave(got, end)?.0, Rule::Answer(right.clone())),
+            Check::Size { got, right } => {
+                let gave = |call: &Call| call.written("size_ret") == Some(*got as u64);
+                (self.calls_before(end).find(|(_, call)| gave(call))?.0, Rule::AnswerSize(*right))
+            }
             Check::Callback { registered_for, rule } => {
                 (end, Rule::Callback(self.callback_against(rule, *registered_for, end)?, rule.clone()))
             }

@@ -103,9 +103,7 @@ impl Trace {
             }
             seeds.extend(objects.into_iter().filter_map(|id| self.objects[id].made_by));
         }
-        if fault.rules.iter().any(|rule| matches!(rule.1, Rule::Bytes(_) | Rule::Elements(_))) {
-            seeds.extend(self.premise(fault).map(|premise| premise.0));
-        }
+        seeds.extend(self.premise(fault).map(|premise| premise.0));
         let is_made = |index: &usize| match &self.steps[*index].act {
             Act::Call(call) if call.is_query() => false,
             Act::Call(_) | Act::Store(..) => breadth == Breadth::All || !self.steps[*index].is_clean_up,
@@ -119,6 +117,7 @@ impl Trace {
 
     /// The last load that the right results follow from, with its name.
     pub fn premise(&self, fault: &Fault) -> Option<(usize, &str)> {
+        fault.rules.iter().find(|rule| matches!(rule.1, Rule::Bytes(_) | Rule::Elements(_)))?;
         self.steps[..fault.end].iter().enumerate().rev().find_map(|(index, step)| {
             let Note::Premise(what) = step.note()? else { return None };
             Some((

@@ -14,6 +14,8 @@ const GUARD: u8 = 0x5c;
 const POISON: u8 = 0xa5;
 /// The least size of a guard: the alignment of the largest type.
 const GUARD_BYTES: usize = 128;
+/// That in a reproducer, whose sub-buffers must be aligned for other devices too.
+const PORTABLE_GUARD_BYTES: usize = 512;
 
 enum Place<T> {
     /// A kernel is given the sub-buffer, so it needs no offset to stay clear of the guard.
@@ -88,7 +90,8 @@ impl Ctx<'_> {
     /// The size of a guard, and the bytes of `values` between two.
     fn with_guards<T: Pod>(&self, values: &[T]) -> (usize, Vec<u8>) {
         trace::describe(trace::element_of::<T>(), "");
-        let fence = vec![GUARD; GUARD_BYTES.max(self.caps().base_align)];
+        let least = if trace::keeps_data() { PORTABLE_GUARD_BYTES } else { GUARD_BYTES };
+        let fence = vec![GUARD; least.max(self.caps().base_align)];
         (fence.len(), [&fence, cast_slice(values), &fence].concat())
     }
 
