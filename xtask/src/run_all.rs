@@ -42,6 +42,8 @@ fn prepare(options: &mut Options, extra: &Extra) -> Result<bool> {
     }
     if extra.known_faults && !options.only_lists() {
         match shipped_baseline(&runner::devices::find(options.device.as_deref())?.device.id)? {
+            // `--rerun-failed` took it over.
+            Some(folder) if options.known.baseline.contains(&folder) => {}
             Some(folder) => {
                 options.given.extend(["--baseline".into(), folder.clone().into()]);
                 options.known.baseline.insert(0, folder);

@@ -95,5 +95,12 @@ fn run_all_reruns_failures_and_tells_bisect_what_it_cannot_judge() {
     place.expect(&format!("{first_try} mock.passes mock.fails --out run"), 0, "run-all --rerun-failed run\n");
     place.expect(&format!("{first_try} --rerun-failed run"), 1, "1 cases");
     place.expect(&format!("{first_try} --bisect mock.fails"), 1, "fails FAILED");
+    place.expect(
+        &format!("touch gone.csv; {RUN} mock.fails --baseline gone.csv --out ci; rm gone.csv"),
+        0,
+        "",
+    );
+    place.expect(&format!("{RUN} --rerun-failed ci"), 1, "which is not here");
+    place.expect(&format!("{RUN} --rerun-failed ci --known-faults"), 1, "fails FAILED");
     place.expect(&format!("{RUN} --bisect --known-faults --device absent"), 125, "absent");
 }

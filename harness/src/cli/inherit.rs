@@ -40,6 +40,13 @@ pub(super) fn arguments(
             continue;
         }
         let text = value.unwrap_or_default();
+        // A shipped baseline lies elsewhere on each machine, and `run-all` finds this one's.
+        if flag == "baseline"
+            && !Path::new(text).exists()
+            && matches!(matches.try_get_one("known_faults"), Ok(Some(true)))
+        {
+            continue;
+        }
         ensure!(
             !PROGRAMS.contains(&flag),
             "{run} was run with --{flag} {text:?}; give that option again, since results may not start a program"
