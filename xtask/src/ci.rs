@@ -121,7 +121,7 @@ fn install_tools(left_out: &mut LeftOut) -> Result<Vec<&'static str>> {
     let c_compiler = || vec!["gcc ocl-icd-opencl-dev".into()];
     let mut skipped_tests = Vec::new();
     for (tool, choices, tests) in [
-        ("a C compiler with the OpenCL headers", c_compiler(), "a_repro_compiles"),
+        ("a C compiler with the OpenCL headers", c_compiler(), "a_repro_"),
         ("a C compiler with the OpenCL headers", c_compiler(), "stub_drivers::"),
         ("Chromium", vec!["chromium".into()], "html::"),
         ("clang and llvm-spirv", pairs, "the_supplied_offline_compiler"),

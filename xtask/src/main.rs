@@ -51,7 +51,7 @@ enum Command {
     Diff(diff::Args),
     /// Judge stored results again, and write their JUnit and HTML
     Report(merge::ReportArgs),
-    /// Write one case as a stand-alone C program, for a bug report
+    /// Write one case as a stand-alone C program, with a bug report
     #[command(disable_help_flag = true)]
     Repro {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]

@@ -159,28 +159,3 @@ fn a_written_baseline_passes_its_run_and_notices_a_fix() {
     place.expect("./clverdict baseline run fixed --baseline known", 0, flake);
     place.expect("./clverdict baseline fixed --baseline known", 0, "- mock.crashes.n=1,Crash");
 }
-
-#[test]
-fn a_repro_compiles_and_shows_the_fault_on_a_real_driver() {
-    let place = Place::new();
-    for (deed, code, part) in [
-        ("right", 0, "RIGHT"),
-        ("wrong", 1, "the number[0]: expected 0 (0x0), got 99"),
-        ("underrun", 1, "a byte before the buffer was written"),
-        ("unbuildable", 1, "from clBuildProgram"),
-        ("fault", 139, "Using device"),
-    ] {
-        let line = format!(
-            "./clverdict repro --binary ./test_mock --device cpu0 kernels.deed={deed}.n=0 --out {deed}"
-        );
-        let said = place.expect(&line, 0, "Wrote repro.c");
-        let command = said.lines().last().unwrap().replace(" cc ", " cc -Wall -Wextra -Werror ");
-        place.expect(&format!("{command}; exit $?"), code, part);
-    }
-    let repro =
-        |args: &str, cause| place.expect(&format!("./clverdict repro --binary ./test_mock {args}"), 1, cause);
-    repro("--device cpu0 kernels.deed=right.n=1 --out wrong", "wrong has another kernel.cl");
-    repro("--host fails.n=1", "this case made neither");
-    repro("--host kernels.deed=right.n=0", "does not run the case");
-    repro("kernels", "names 7 cases");
-}

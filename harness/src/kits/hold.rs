@@ -4,9 +4,9 @@
 //! set. So a held queue must be flushed, and never by the thread that sets the gate. No length of a pause can make
 //! a correct driver fail.
 
-use super::rendezvous::blocks_until;
+use super::rendezvous::{self, blocks_until};
 use crate::{
-    base::trace::{self, Check, Note},
+    base::trace::{self, Check},
     cl::{ClResult, Event, Queue, UserEvent, consts::*, error_name},
     suite::Ctx,
 };
@@ -152,8 +152,7 @@ impl<'a> Hold<'a> {
         let probe = start(scope, move || {
             // By the time that a later command has run, a busy driver has had its chance too.
             spare.enqueue().marker()?.wait()?;
-            trace::note(Note::Pause(pause));
-            thread::sleep(pause);
+            rendezvous::pause(pause);
             // Once the gate may be set, a look would race with the command.
             for command in held.iter().take_while(|_| still_awaited.strong_count() > 0) {
                 let name = command.name();

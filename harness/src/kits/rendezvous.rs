@@ -42,6 +42,12 @@ pub fn eventually(patience: Duration, mut condition: impl FnMut() -> bool) -> bo
     holds
 }
 
+/// Gives the driver time to do what it must not. Unlike a plain sleep, a reproducer repeats it.
+pub fn pause(time: Duration) {
+    trace::note(Note::Pause(time));
+    thread::sleep(time);
+}
+
 /// Makes a call on another thread, and abandons it there if it takes longer than `patience`.
 pub fn bounded<R: Send + 'static>(
     patience: Duration,

@@ -10,12 +10,12 @@ use harness::{
     kits::{
         command::Command,
         hold::{Held, status_name},
-        rendezvous::bounded,
+        rendezvous::{bounded, pause},
     },
     prelude::*,
     suite::Test,
 };
-use std::{thread, time::Duration};
+use std::time::Duration;
 
 /// The time that the driver gets to start on a flush, or to run what it should have terminated.
 const PAUSE: Duration = Duration::from_millis(50);
@@ -199,7 +199,7 @@ fn terminates(t: &Ctx, p: Chained) -> Result<()> {
     let doomed = Doomed::new(t, p.queue, &[Command::Read, Command::Marker, Command::ReadRect])?;
     doomed.send()?;
     doomed.fail()?;
-    thread::sleep(PAUSE);
+    pause(PAUSE);
     // The targets are host memory, so looking at them makes no call.
     let ran = |index: usize| doomed.jobs[index].shows_effect(doomed.queue);
     t.expect(!ran(0)?, "a terminated read ran: the user event in its wait list had failed")?;

@@ -12,7 +12,7 @@ use crate::layout;
 use anyhow::{Context, Result, bail, ensure};
 use harness::{
     base::{Outcome, Status, shell, spec_url},
-    cl::trace::{Breadth, Fault, Trace},
+    cl::trace::{Breadth, Fault, Rule, Trace},
     cli,
     device::DeviceId,
     results::report::text::{counted, printable},
@@ -31,6 +31,8 @@ use trial::Trial;
 const TIMEOUT: Duration = Duration::from_secs(60);
 const RACING: &str = "No program can repeat this case: its host threads race with each other or with the device, \
                       and a list of calls does not describe that.";
+const LOOSE: &str = " It knows only the results that the case rejected, and not the right ones, \
+                     so try it on a correct driver too.";
 
 /// What `repro` takes beyond the options of a run.
 #[derive(clap::Args)]
@@ -149,7 +151,7 @@ fn record(options: &Options, extra: Extra) -> Result<(Subject, Launcher)> {
     // What a crash has followed says more than the crash, and happens more reliably.
     let fault = match outcome.status {
         Status::Crash | Status::Timeout => trace.first_finding().unwrap_or_else(|| trace.loss()),
-        Status::Fail => trace.first_finding().context("the trace lacks the case's finding")?,
+        Status::Fail => trace.first_finding().unwrap_or_default(),
         _ => trace.last_checks(),
     };
     let clause =
@@ -205,7 +207,9 @@ fn verdict(subject: &Subject, program: &Program, trial: Option<&Trial>) -> Strin
         }
         (Some(false), false) => "shows no fault, and neither did the case when it ran alone",
     };
-    format!("The program, with {} of the case's {}, {what}.", program.calls, counted(made, "call"))
+    let is_loose = subject.fault.rules.iter().any(|rule| rule.1 == Rule::Differs);
+    let caveat = if is_loose { LOOSE } else { "" };
+    format!("The program, with {} of the case's {}, {what}.{caveat}", program.calls, counted(made, "call"))
 }
 
 /// The files are there to be edited, so an earlier set is not written over.

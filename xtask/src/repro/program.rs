@@ -133,6 +133,8 @@ impl Writer<'_> {
         let rules = Vec::from_iter(fault.rules.iter().filter(|rule| rule.0 == index).map(|rule| &rule.1));
         match &step.act {
             Act::Call(_) if self.delegated.contains(&index) => self.line("await_setter();"),
+            // The case has abandoned this call on a thread of its own.
+            Act::Call(Call { end: None, .. }) if rules.is_empty() => {}
             Act::Call(call) => {
                 self.delegate(index, call.end.as_ref().map_or(usize::MAX, |end| end.steps), DELAY);
                 let may_fail = is_misuse && (call.is_command() || !rules.is_empty())
@@ -159,6 +161,9 @@ impl Writer<'_> {
             }
             Act::Callback(id, _) => _ = self.called.insert(*id),
             Act::Note(Note::Awaited(_)) if !self.called.is_empty() => self.await_callbacks(|_| true),
+            // The check of a callback waits for it.
+            Act::Note(Note::Awaited(_))
+                if fault.rules.iter().any(|rule| matches!(rule.1, Rule::Callback(..))) => {}
             Act::Note(Note::Pause(time) | Note::Awaited(time)) => self.sleep(*time),
             Act::Note(Note::MustBlock(delay)) => self.delegate(index, usize::MAX, *delay),
             Act::Note(_) => {}

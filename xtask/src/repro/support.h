@@ -342,6 +342,7 @@ static inline void CL_CALLBACK on_free(cl_command_queue queue, cl_uint count, vo
 
 static inline void sleep_ms(unsigned milliseconds)
 {
+    alarm(0);
     while (milliseconds--)
         usleep(1000);
     alarm(DEADLINE);

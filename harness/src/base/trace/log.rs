@@ -8,7 +8,7 @@ use std::{
     sync::atomic::{Ordering, compiler_fence},
 };
 
-/// A ring has two halves, and forgets the older when the newer is full. One holds about 4,000 calls.
+/// A ring has two halves, and forgets the older when the newer is full. One holds a few thousand calls.
 const HALF: usize = 256 << 10;
 /// Its header has three words: the bytes used in each half, and which half is the newer.
 const HEADER: usize = 12;
