@@ -44,6 +44,7 @@ fn the_commands_at_the_end_of_a_run_work() {
     let said = expect(&place, &after(&said, "To get a report"), 1, "6 cases");
     assert!(place.path().join(after(&said, "To see every failure").trim()).is_file());
     expect(&place, &after(&said, "To run only what failed"), 1, "1 cases, full mode, seed 3");
+    expect(&place, "./mock --rerun-failed results", 1, "--rerun-failed results --out results-2\n");
     assert!(!expect(&place, "./mock --host passes", 0, "").contains("\nTo "));
 }
 
@@ -102,6 +103,38 @@ fn a_rerun_into_its_own_folder_loses_nothing() {
 }
 
 #[test]
+fn a_part_of_the_failures_may_not_replace_them_all() {
+    let place = place();
+    expect(&place, "MOCK_FAULTS=pixel ./mock --host --out a paints fails", 1, "");
+    for part in ["paints", "--exclude fails", "--shard 1/2"] {
+        expect(&place, &format!("./mock --rerun-failed a --out a {part}"), 1, "name another --out");
+    }
+    expect(&place, "./mock --rerun-failed a --out b paints", 0, "leaves out 1 case");
+    expect(&place, "./mock --rerun-failed a --out a", 1, "2 cases");
+}
+
+#[test]
+fn a_rerun_does_not_pass_on_another_driver_unless_that_is_asked_for() {
+    let place = place();
+    let edit = r#"sed '1s/"platform":"none"/"platform":"Mine"/; 1s/"options"/"pins":{"A":"1"},&/'"#;
+    expect(
+        &place,
+        &format!("MOCK_FAULTS=pixel ./mock --host --out a paints; {edit} a/results.jsonl > b"),
+        0,
+        "",
+    );
+    expect(&place, "./mock --rerun-failed b", 1, "is of the platform \"Mine\"");
+    expect(&place, "./mock --rerun-failed b --bisect", 125, "choose one with --device");
+    expect(&place, "./mock --rerun-failed b --device cpu0", 0, "That run had the pins A=1");
+}
+
+#[test]
+fn a_rerun_prints_no_calls_unasked_and_heeds_the_workers_of_the_cts() {
+    let line = "./mock --host --trace --print-source --jobs 2 --out a fails; ./mock --rerun-failed a -m";
+    expect(&place(), line, 1, "Options: --host --jobs 1\n");
+}
+
+#[test]
 fn results_that_cannot_be_run_again_are_refused_with_the_cause() {
     let place = place();
     expect(&place, "./mock --host --out a passes fails", 1, "");
@@ -127,6 +160,7 @@ fn bisect_gives_125_only_where_the_driver_was_not_judged() {
         ("--host skips.n=1", 125, "no case ran"),
         ("--host pases", 125, "passes"),
         ("--host --sead 1", 125, "--sead"),
+        ("--host passes --out a --resume", 125, "--resume"),
         ("passes --device absent", 125, "absent"),
     ] {
         expect(&place, &format!("./mock --bisect {args}"), code, part);

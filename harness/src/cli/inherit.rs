@@ -33,9 +33,11 @@ pub(super) fn arguments(
                 || format!("{run} was run with {word:.100?}, which --rerun-failed cannot take over"),
             )?;
         let value = value.or_else(|| arg.get_action().takes_values().then(|| words.next()).flatten());
-        // The CTS's words and variables name a device too.
+        // The CTS's words and variables set the device and the workers too. No option could turn printing off again.
         if matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
             || flag == "device" && options.device.is_some()
+            || flag == "jobs" && options.jobs.is_some()
+            || matches!(flag, "trace" | "print-source")
         {
             continue;
         }

@@ -94,6 +94,16 @@ impl Conditions {
         (self.pins != *pins).then_some(words)
     }
 
+    /// The options that make `repro` run a case as this run did, if they are known and it had a device.
+    pub(crate) fn repro_flags(&self) -> Option<Vec<&String>> {
+        let options = self.options.as_ref().filter(|options| !options.iter().any(|word| word == "--host"))?;
+        let of_the_run = ["--batch", "--jobs", "--baseline", "--skips", "--flakes", "--fail-on"];
+        let of_a_case = options.iter().take_while(|word| !of_the_run.contains(&word.as_str()));
+        // A baseline matters only for its pins.
+        let pinning = options.windows(2).filter(|pair| pair[0] == "--baseline" && !self.pins.is_empty());
+        Some(of_a_case.chain(pinning.flatten()).collect())
+    }
+
     /// Adds those of another run on the same driver. A feature is claimed if both claimed it.
     pub fn join(&mut self, other: &Self) {
         self.pins.extend(other.pins.clone());

@@ -65,7 +65,7 @@ pub struct Options {
     #[arg(long, value_name = "RUN")]
     pub rerun_failed: Option<PathBuf>,
     /// For `git bisect run`: exit with 125 if the driver could not be judged
-    #[arg(long)]
+    #[arg(long, conflicts_with = "resume")]
     pub bisect: bool,
     /// Stop at the first failure that counts; the rest are Missing
     #[arg(long)]

@@ -123,6 +123,10 @@ fn prepare_and_run(options: &Options, areas: &[Area], console: Box<dyn Reporter>
     }
     let (launcher, device) =
         finding.join().expect("asking a worker does not panic").inspect_err(cannot_start)?;
+    earlier
+        .iter()
+        .try_for_each(|earlier| earlier.ensure_faithful(options, &device))
+        .inspect_err(cannot_start)?;
     let launchers = Vec::from_iter(areas.iter().map(|area| Launcher {
         program: area.program.clone(),
         in_process: area.linked.filter(|_| options.in_process),
@@ -165,9 +169,12 @@ impl Run<'_> {
         let cost = planned.iter().map(|planned| u64::from(planned.case.cost)).sum();
         let (pins, flags) = (self.launchers[0].pins(), options.recorded_flags());
         let conditions = Conditions { features, pins, options: Some(flags), rerun: self.earlier.is_some() };
-        let notices = self.earlier.as_ref().map(|earlier| earlier.notices(options, &self.header.device));
+        let notices = self
+            .earlier
+            .as_ref()
+            .map(|earlier| earlier.notices(options, &self.header.device, &conditions.pins));
         let mut stream = self.open_stream(&names, done, baseline, console)?;
-        stream.start(&self.header, stored.unwrap_or(conditions), cost)?;
+        stream.start(&self.header, stored.unwrap_or_else(|| conditions.clone()), cost)?;
         stream.each(|reporter, _| notices.iter().flatten().try_for_each(|line| reporter.notice(line)))?;
         self.report_kept(&mut stream)?;
         let kept = stream.summary.all.ran();
@@ -181,7 +188,7 @@ impl Run<'_> {
             stream.each(|reporter, _| reporter.notice(&line))?;
         }
         stream.summary.elapsed = self.start.elapsed();
-        stream.summary.groups.next = self.next_steps(&stream.summary);
+        stream.summary.groups.next = self.next_steps(&stream.summary, &conditions);
         stream.each(|reporter, summary| reporter.finish(summary))?;
         if options.bisect {
             bisect::ensure_judged(&stream.summary)?;

@@ -3,11 +3,15 @@
 use super::Run;
 use crate::{
     base::shell,
-    results::report::{Summary, groups::Section},
+    results::{
+        Conditions,
+        report::{Summary, groups::Section},
+    },
 };
 use std::{
     env,
     ffi::OsString,
+    iter,
     path::{Path, PathBuf},
 };
 
@@ -18,9 +22,19 @@ pub(super) fn from_here(program: &Path) -> PathBuf {
         .unwrap_or(program.into())
 }
 
+/// A name for `--out` under which a run replaces no other.
+fn unused_folder() -> String {
+    let mut names = iter::once("results".into()).chain((2..).map(|number| format!("results-{number}")));
+    names.find(|name| !Path::new(name).exists()).expect("the names do not end")
+}
+
 impl Run<'_> {
     /// Each command, after what it is for.
-    pub(super) fn next_steps(&self, summary: &Summary) -> Vec<(&'static str, String)> {
+    pub(super) fn next_steps(
+        &self,
+        summary: &Summary,
+        conditions: &Conditions,
+    ) -> Vec<(&'static str, String)> {
         let (options, mut steps) = (self.options, Vec::new());
         let Some(own) = env::current_exe().ok().filter(|_| summary.all.has_failure()) else { return steps };
         let is_area = self.launchers.iter().any(|launcher| launcher.program == own);
@@ -38,20 +52,14 @@ impl Run<'_> {
 
         if let Some(first) = summary.groups.first_failure() {
             step("To replay the first failure", first.replay.clone());
-            let mut flags = Vec::from_iter(options.replay_flags().into_iter().map(OsString::from));
-            if !self.launchers[0].pins().is_empty() {
-                flags.extend(
-                    options.known.baseline.iter().flat_map(|path| ["--baseline".into(), path.into()]),
-                );
-            }
-            let words = shell::join([first.group.example.clone().into()].into_iter().chain(flags));
-            let binary = if is_area { format!(" --binary {own}") } else { String::new() };
-            if !options.settings.atomics.host {
+            if let Some(flags) = conditions.repro_flags() {
+                let words = shell::join([&first.group.example].into_iter().chain(flags));
+                let binary = if is_area { format!(" --binary {own}") } else { String::new() };
                 step("To write it as a C program with a bug report", format!("{tool} repro {words}{binary}"));
             }
         }
         let Some(out) = &options.out else {
-            step("To get a report, and results for --rerun-failed", repeated(&["--out", "results"]));
+            step("To get a report, and results for --rerun-failed", repeated(&["--out", &unused_folder()]));
             return steps;
         };
         step("To see every failure, open", shell::join([out.join("report.html")]));

@@ -4,7 +4,7 @@ use crate::{
     base::shell,
     device::DeviceId,
     results::{
-        Reader,
+        Pins, Reader,
         baseline::Baseline,
         report::{Tally, folder, text},
     },
@@ -75,6 +75,26 @@ impl Earlier {
         Ok(())
     }
 
+    /// Refuses a rerun whose success would pass for that of failures which it never tried.
+    pub fn ensure_faithful(&self, options: &Options, device: &DeviceId) -> Result<()> {
+        let (path, platform) = (self.results.path.display(), &self.results.header.device.platform);
+        // The same `gpu0` is another driver's where the environment differs, or the driver no longer loads.
+        let is_chosen = options.given.iter().any(|word| word.as_encoded_bytes().starts_with(b"--device"));
+        ensure!(
+            is_chosen || *platform == device.platform,
+            "{path} is of the platform {:?}, but the rerun would be on {:?}; set that driver up again, or choose \
+             one with --device",
+            format!("{platform:.200}"),
+            device.platform
+        );
+        let is_whole = self.left_out + self.results.lacking() == 0 && options.shard.is_none();
+        ensure!(
+            is_whole || !options.reruns_in_place(),
+            "the rerun leaves out cases that have not passed in {path}, so it may not replace it; name another --out"
+        );
+        Ok(())
+    }
+
     /// Makes room in `out`, which holds these results. Those of a whole run outlast any number of reruns.
     pub fn put_aside(&self, out: &Path) -> Result<()> {
         if !self.results.conditions.rerun {
@@ -84,7 +104,7 @@ impl Earlier {
     }
 
     /// The lines under the heading of the rerun.
-    pub fn notices(&self, options: &Options, device: &DeviceId) -> Vec<String> {
+    pub fn notices(&self, options: &Options, device: &DeviceId, pins: &Pins) -> Vec<String> {
         let Reader { path, header, conditions, .. } = &self.results;
         let mut lines = vec![format!("Running again what failed in {}: {}", path.display(), self.tally)];
         let flags = options.recorded_flags();
@@ -105,6 +125,11 @@ impl Earlier {
                 header.device.driver()
             ));
         }
+        lines.extend(
+            conditions
+                .other_pins(pins)
+                .map(|pins| format!("That run had {pins:.1000}, on which a fault may depend")),
+        );
         if conditions.options.is_none() {
             lines.push(
                 "That run is of an older release, which did not record its --baseline or --batch".into(),

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     base::{shell, spec_url},
     results::{
-        Conditions, Header, Reader, TestInfo,
+        Header, Reader, TestInfo,
         baseline::{Baseline, Verdict},
     },
 };
@@ -67,16 +67,6 @@ fn abridged(mut header: Header) -> Header {
     header
 }
 
-/// The options that `repro` needs. Those that name files would not hold where the page is read.
-fn repro_options(conditions: &Conditions) -> Option<String> {
-    let options = conditions.options.as_ref()?;
-    let of_the_run = ["--batch", "--jobs", "--baseline", "--skips", "--flakes", "--fail-on"];
-    let mut words = Vec::from_iter(options.iter().take_while(|word| !of_the_run.contains(&word.as_str())));
-    let pinning = options.windows(2).filter(|pair| pair[0] == "--baseline" && !conditions.pins.is_empty());
-    words.extend(pinning.flatten());
-    (!options.iter().any(|word| word == "--host")).then(|| shell::in_ascii(&shell::join(words)))
-}
-
 /// A `Group` of `data.js`.
 fn group(entry: &Entry) -> serde_json::Value {
     json!({
@@ -106,7 +96,7 @@ pub fn write(mut results: Reader, baseline: &Baseline, mut out: impl Write) -> R
         out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
         out.write_all(&rows.row(index, &record?, judgement)?)?;
     }
-    let (header, options) = (abridged(results.header), repro_options(&results.conditions));
+    let (header, options) = (abridged(results.header), results.conditions.repro_flags().map(shell::join));
     let run = json!({
         "header": header,
         "options": options.filter(|options| options.len() <= abridge::TEXT),
