@@ -5,7 +5,7 @@ use harness::{
     base::{Finding, Impact, Status},
     results::{
         Record,
-        report::{Summary, groups::Section, text},
+        report::{Summary, groups::Section, overview, text},
     },
 };
 
@@ -103,6 +103,28 @@ fn a_fault_that_corrupts_memory_is_one_entry() {
     assert_eq!(titles(&records), ["All 5 cases of a.copy and longest"]);
     records[4].outcome.evidence_mut().output.clear();
     assert_eq!(titles(&records).len(), 3);
+}
+
+#[test]
+fn invalid_calls_are_not_said_to_corrupt_memory_because_a_correct_one_does() {
+    let mut dying = failure("a.copy.n=2", &[(Impact::Misuse, "overlap: accepted")]);
+    dying.outcome.status = Status::Crash;
+    let mut summary = Summary::default();
+    summary.add(&crash("a.copy.n=0", Impact::Program, "malloc(): invalid size"));
+    summary.add(&failure("a.copy.n=1", &[(Impact::Misuse, "overlap: accepted")]));
+    summary.add(&dying);
+    assert_eq!(summary.groups.entries().last().unwrap().remarks, ["1 Fail, 1 Crash"]);
+}
+
+#[test]
+fn the_end_of_a_run_has_no_line_like_the_start_of_a_test_and_a_command_that_survives_printing() {
+    let mut record = wrong("a.copy", &format!("pixels: {}", "wrong ".repeat(100)));
+    record.outcome.evidence_mut().replay = "test_a --device \u{e9} a.copy".into();
+    let mut summary = Summary::default();
+    summary.add(&record);
+    assert!(overview::in_brief(&summary)[1].ends_with(" more bytes]"));
+    let replay = &summary.groups.first_failure().unwrap().replay;
+    assert_eq!(replay, r#"test_a --device "$(printf '\303\251')" a.copy"#);
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn launch(
 
 fn report(t: &Ctx, [tested, control]: &[Tally; 2]) -> Result<()> {
     t.histogram("outcomes", tested.bars(control));
-    t.histogram("control", control.bars(control));
+    t.histogram("control", control.bars(tested));
     t.note("overlap", format!("the threads met in {} of {} instances", tested.met, tested.total()));
     t.note("interleaved", tested.interleaved());
     match control.forbidden_to(tested) {

@@ -53,15 +53,15 @@ impl Tally {
         self.outside(&model::serial(&self.program))
     }
 
-    /// Every outcome that was seen or is allowed, and the weak ones that only `control` allows.
-    pub fn bars(&self, control: &Self) -> Vec<Bar> {
+    /// Every outcome that was seen or is allowed, and those that only `other` allows. Both give an outcome one label.
+    pub fn bars(&self, other: &Self) -> Vec<Bar> {
+        let possible = &self.allowed | &other.allowed;
         let bar = |outcome: &Outcome| Bar {
-            label: self.label(outcome),
+            label: label(outcome, &possible),
             count: self.counts.get(outcome).copied().unwrap_or(0),
             forbidden: !self.allowed.contains(outcome),
         };
-        let outcomes = self.allowed.iter().chain(&control.allowed).chain(self.counts.keys());
-        BTreeSet::from_iter(outcomes).into_iter().map(bar).collect()
+        BTreeSet::from_iter(possible.iter().chain(self.counts.keys())).into_iter().map(bar).collect()
     }
 
     pub fn verdict(&self, what: &str) -> Result<()> {
@@ -75,22 +75,23 @@ impl Tally {
         );
         Ok(())
     }
+}
 
-    /// The registers that were read, and the locations whose last value is not always the same.
-    fn label(&self, outcome: &Outcome) -> String {
-        let registers = outcome.registers.iter().enumerate().filter(|&(_, &value)| value != UNREAD);
-        let memory =
-            outcome.memory.iter().enumerate().filter(|&(location, &value)| {
-                self.allowed.iter().any(|other| other.memory[location] != value)
-            });
-        let named = registers
-            .map(|(register, value)| (format!("r{register}"), value))
-            .chain(memory.map(|(location, value)| (LOCATIONS[location].into(), value)));
-        let show =
-            |(name, &value)| if value == TORN { format!("{name}=torn") } else { format!("{name}={value}") };
-        let label = Vec::from_iter(named.map(show)).join(" ");
-        if label.is_empty() { "nothing read".into() } else { label }
-    }
+/// The registers that were read, and the locations whose last value is not the same in all that is `possible`.
+fn label(outcome: &Outcome, possible: &BTreeSet<Outcome>) -> String {
+    let registers = outcome.registers.iter().enumerate().filter(|&(_, &value)| value != UNREAD);
+    let memory = outcome
+        .memory
+        .iter()
+        .enumerate()
+        .filter(|&(location, &value)| possible.iter().any(|other| other.memory[location] != value));
+    let named = registers
+        .map(|(register, value)| (format!("r{register}"), value))
+        .chain(memory.map(|(location, value)| (LOCATIONS[location].into(), value)));
+    let show =
+        |(name, &value)| if value == TORN { format!("{name}=torn") } else { format!("{name}={value}") };
+    let label = Vec::from_iter(named.map(show)).join(" ");
+    if label.is_empty() { "nothing read".into() } else { label }
 }
 
 #[cfg(test)]
@@ -124,6 +125,15 @@ mod tests {
         let mut bars = tested.bars(&Tally::new(tested.program.iter().map(relaxed).collect()));
         bars.retain(|bar| bar.forbidden);
         assert_eq!(bars, [Bar { label: "r0=0 r1=0".into(), count: 0, forbidden: true }]);
+    }
+
+    #[test]
+    fn a_control_that_ends_otherwise_has_the_labels_of_the_program() {
+        let [tested, control] =
+            [[1, 2], [2, 1]].map(|values| Tally::new(vec![values.map(|it| Op::store(0, it)).into()]));
+        let marked = |bars: Vec<Bar>| Vec::from_iter(bars.into_iter().map(|bar| (bar.label, bar.forbidden)));
+        assert_eq!(marked(tested.bars(&control)), [("x=1".into(), true), ("x=2".into(), false)]);
+        assert_eq!(marked(control.bars(&tested)), [("x=1".into(), false), ("x=2".into(), true)]);
     }
 
     #[test]

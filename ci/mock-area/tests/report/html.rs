@@ -67,6 +67,7 @@ fn a_search_finds_known_crashes_shown_text_whole_values_and_maps() {
         ("Ends early", "|1 case found|KnownFault|"),
         ("kind=1d", "|8 cases found|"),
         ("impact:program copies", "|4 cases found|"),
+        ("impact:program exits", "|1 case found|KnownFault|"),
         ("copies", "|1d|1d_array|2d|in|4 Pass|4 Pass|4 Skip|out|4 of 4|3 Fail, 1 Crash|4 Pass|"),
     ] {
         page.search(query);

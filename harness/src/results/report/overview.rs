@@ -1,7 +1,7 @@
 //! The end of a run in words: its groups under their headings, and what to do next.
 
 use super::{
-    Summary,
+    Summary, abridge,
     groups::{Entry, Section},
     text::counted,
 };
@@ -9,6 +9,8 @@ use super::{
 /// The most groups that are shown whole, and the most lines of other groups under one heading.
 const WHOLE: usize = 20;
 const FOLDED: usize = 40;
+/// The most bytes of what went wrong in such a line.
+const WHY: usize = 200;
 
 pub(super) enum Line<'a> {
     Heading(String),
@@ -42,8 +44,8 @@ pub(super) fn folded(entry: &Entry) -> String {
     let others = entry.findings.len().saturating_sub(1);
     let others =
         if others == 0 { String::new() } else { format!(" (and {})", counted(others, "more finding")) };
-    let dots = if entry.why.chars().count() > 160 { "..." } else { "" };
-    format!("{}: {:.160}{dots}{others}", entry.title, entry.why)
+    // In the CTS's lines, three dots at the end announce a test.
+    format!("{}: {}{others}", entry.title, abridge::cut(&entry.why, WHY))
 }
 
 /// The groups as a line each, under their headings.

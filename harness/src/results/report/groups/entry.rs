@@ -64,7 +64,8 @@ impl Entry {
         let mut remarks = Vec::from_iter(title::unnamed(&tests));
         if count_of(verdict) < count {
             let why = "; the driver seems to corrupt memory here, and so fails in varying ways";
-            remarks.push(format!("{tally}{}", if parts[0].1.corrupts { why } else { "" }));
+            let corrupts = parts[0].1.corrupts && example.section == Section::Program;
+            remarks.push(format!("{tally}{}", if corrupts { why } else { "" }));
         }
         let mut details = remarks.clone();
         details.extend((count > 1).then(|| format!("for example: {name}")));

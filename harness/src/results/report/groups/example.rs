@@ -2,7 +2,7 @@
 
 use super::{Section, cause};
 use crate::{
-    base::{Evidence, Outcome, Status},
+    base::{Evidence, Outcome, Status, shell},
     results::{
         Record,
         baseline::Judgement,
@@ -65,7 +65,7 @@ impl Example {
             section: Section::of(judgement.verdict, impact, whole.is_error_of_the_suite()),
             why: abridge::cut(&why, abridge::LINE),
             details: text::brief_details(&outcome, judgement),
-            replay: outcome.evidence.map(|evidence| evidence.replay).unwrap_or_default(),
+            replay: outcome.evidence.map(|evidence| shell::in_ascii(&evidence.replay)).unwrap_or_default(),
         }
     }
 }

@@ -38,7 +38,7 @@ function caseDetails(id, item) {
   const evidence = outcome.evidence ?? {};
   const notes = Object.entries(outcome.notes ?? {});
   if (evidence.needs_batch !== undefined) notes.push(["built and run alone", evidence.needs_batch ? "did not recur" : "recurs"]);
-  /** @param {string} key @param {string} title @param {string | undefined} text */
+  /** @param {string} key @param {string} title @param {string | undefined} text @param {boolean} [open] */
   const long = (key, title, text, open = false) => text && fold(`${id}/${key}`, [title], () => [el("pre", text)], open);
   const hasRepro = evidence.replay && status >= V.Fail && status !== V.Missing && run.options !== null;
   return [

@@ -40,6 +40,7 @@ const section = (id, heading, ...body) => Object.assign(el("section", el("h2", h
 /**
  * A fold whose body is made when it is opened.
  * @param {string} id its key in the view @param {Child[]} head @param {() => Child[]} body
+ * @param {boolean} [isOpenAtFirst]
  * @returns {HTMLElement}
  */
 function fold(id, head, body, isOpenAtFirst = false) {
@@ -67,7 +68,7 @@ function fold(id, head, body, isOpenAtFirst = false) {
  * @template T
  * @param {string} id @param {T[]} items
  * @param {(item: T) => string} name what an item's key has after `id`
- * @param {(id: string, item: T, index: number) => Node} draw
+ * @param {(id: string, item: T, index: number) => Node} draw @param {number} [size] of the first page
  * @returns {HTMLElement}
  */
 function paged(id, items, name, draw, size = 50) {

@@ -39,7 +39,10 @@ function cellText(members) {
   return [el("b", `${numeral(share)} of ${numeral(ran)}`), el("span", inWords(wrong))];
 }
 
-/** @param {Case[]} items @param {Axis[]} axes of the columns and of the rows @param {(cell: string) => void} pick */
+/**
+ * @param {Case[]} items @param {Axis[]} axes of the columns and of the rows @param {(cell: string) => void} pick
+ * @returns {HTMLElement}
+ */
 function grid(items, [across, down], pick) {
   /** @param {string | undefined} param */
   const value = (param) => param?.split("=")[1] ?? "";

@@ -4,8 +4,9 @@
 const LITMUS = new Map([
   ["outcomes", ["Outcomes", "The case fails if a forbidden outcome has a count above 0."]],
   ["control", ["Outcomes of the control", "The control is the same program without its ordering, and runs beside it. "
-    + "It may show the weak outcomes that the case forbids. If it does, this device reorders such accesses, and the "
-    + "case could have caught a missing ordering. If it does not, a pass says less."]],
+    + "In a test of coherence, which holds without any ordering, it also has one thread's accesses reversed. "
+    + "It may show the weak outcomes that the case forbids. If it does, the case could have caught such a fault. "
+    + "If it does not, a pass says less."]],
 ]);
 
 /**

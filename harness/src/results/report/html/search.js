@@ -44,7 +44,8 @@ function showsNear(text) {
 const FIELDS = new Map([
   ["verdict", (name) => (item) => verdictNames[item.verdict] === name],
   ["area", (name) => (item) => foldedOnce(item.test.area) === name],
-  ["impact", (name) => (item) => item.groups.some((group) => group.findings.some((key) => key.startsWith(`${name}/`)))],
+  ["impact", (name) => (item) => item.outcome?.evidence?.findings?.some((finding) => finding.impact === name)
+    || item.groups.some((group) => group.findings.some((key) => key.startsWith(`${name}/`)))],
   ["skip", (feature) => {
     const lacks = remembered((/** @type {string} */ summary) => lacking(summary).map(folded).includes(feature));
     return (item) => item.verdict === V.Skip && lacks(item.summary);
@@ -89,7 +90,10 @@ function search(query) {
   return [];
 }
 
-/** The tests of `found` that `query` names, first those that it names in full. @param {string} query @param {Case[]} found */
+/**
+ * The tests of `found` that `query` names, first those that it names in full.
+ * @param {string} query @param {Case[]} found @returns {Test[]}
+ */
 function namedTests(query, found) {
   const words = wordsOf(query).filter((word) => !verdictNames.includes(word));
   /** @param {Test} test */
