@@ -24,9 +24,9 @@ fn whole(context: &harness::cl::Context) -> Result<Program> {
 }
 
 fn build(t: &Ctx, program: &Program, options: &str) -> Result<()> {
-    let built = program.build(options).with_context(|| program.log());
+    let built = program.build(options).inspect_err(|_| t.note("build log", program.log().trim_end()));
     t.still_alive();
-    built
+    Ok(built?)
 }
 
 fn expect_type(t: &Ctx, program: &Program, kind: u32) -> Result<()> {

@@ -17,6 +17,11 @@ const GUARD_BYTES: usize = 128;
 /// That in a reproducer, whose sub-buffers must be aligned for other devices too.
 const PORTABLE_GUARD_BYTES: usize = 512;
 
+const UNDERRUN: &str = "the guard bytes before the data: something wrote out of bounds";
+const OVERRUN: &str = "the guard bytes after the data: something wrote out of bounds";
+const UNREAD: &str =
+    "the read delivered nothing: it succeeded and wrote no byte, as when a kernel before it never ran";
+
 enum Place<T> {
     /// A kernel is given the sub-buffer, so it needs no offset to stay clear of the guard.
     Buffer {
@@ -137,7 +142,9 @@ fn ensure_delivered(bytes: &[u8]) -> Result<()> {
 
 fn between_guards(bytes: &[u8], guard: usize) -> Result<&[u8], compare::Wrong> {
     let (fence, end) = (vec![GUARD; guard], bytes.len() - guard);
-    for (offset, what) in [(0, "the guard bytes before the data"), (end, "the guard bytes after the data")] {
+    // A read starts with poison in its destination, and no guard is poison.
+    let is_unread = bytes.iter().all(|&byte| byte == POISON);
+    for (offset, what) in [(0, if is_unread { UNREAD } else { UNDERRUN }), (end, OVERRUN)] {
         compare::same_bits(what, &bytes[offset..][..guard], &fence).inspect_err(|wrong| {
             trace::note_failure(Check::Part { offset, right: trace::named(what, &fence) }, wrong);
         })?;
@@ -151,8 +158,8 @@ mod tests {
 
     #[test]
     fn a_read_that_wrote_nothing_is_not_taken_for_a_stray_write() {
-        assert!(ensure_delivered(&[GUARD, POISON, GUARD]).is_ok());
-        assert!(ensure_delivered(&[POISON; 3]).unwrap_err().to_string().contains("delivered nothing"));
+        assert_eq!(between_guards(&[GUARD, POISON, GUARD], 1).unwrap(), [POISON]);
+        assert_eq!(between_guards(&[POISON; 3], 1).unwrap_err().what, UNREAD);
     }
 
     #[test]
