@@ -9,6 +9,9 @@ const MOST_DATA: usize = 64 << 20;
 /// The longest pattern that is looked for in data.
 const PATTERN: usize = 16;
 
+/// Bytes by the index of an argument. Most calls have none, and then allocate nothing for them.
+pub(crate) type Behind = Vec<(usize, Vec<u8>)>;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub thread: u32,
@@ -19,16 +22,16 @@ pub(crate) struct Record {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Entry {
-    /// A call begins. `behind` has, per argument, the bytes that it points to.
+    /// A call begins. `behind` has the bytes that its arguments point to.
     Call {
         function: u16,
         words: Vec<u64>,
-        behind: Vec<Vec<u8>>,
+        behind: Behind,
     },
     /// The thread's innermost call ends, and has written these bytes.
     Return {
         value: u64,
-        behind: Vec<Vec<u8>>,
+        behind: Behind,
     },
     /// Host memory that calls may be given from now on.
     Host(u64, Data),

@@ -6,8 +6,8 @@
 mod entry;
 mod log;
 
+pub(crate) use entry::{Behind, Entry, Record};
 pub use entry::{CallbackRule, Check, Data, Note};
-pub(crate) use entry::{Entry, Record};
 pub(crate) use log::{Depth, Records, read};
 
 use super::lock;

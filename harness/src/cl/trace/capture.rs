@@ -107,14 +107,13 @@ pub(in crate::cl) fn word<T: Copy>(value: T) -> u64 {
 pub(in crate::cl) unsafe fn recorded<R: Copy>(function: Index, words: &[u64], call: impl FnOnce() -> R) -> R {
     let params = FUNCTIONS[function as usize].params;
     let behind = |is_wanted: &dyn Fn(Kind) -> bool| {
-        let copy = |(index, &(_, kind))| match is_wanted(kind) && words[index] != 0 {
-            // SAFETY: the caller vouches for the pointer.
-            true => unsafe { behind(kind, words, index) },
-            false => Vec::new(),
-        };
-        Vec::from_iter(params.iter().enumerate().map(copy))
+        let wanted =
+            params.iter().enumerate().filter(|&(index, param)| words[index] != 0 && is_wanted(param.1));
+        // SAFETY: the pointer is not NULL, and the caller vouches for it.
+        let copies = wanted.map(|(index, param)| (index, unsafe { behind(param.1, words, index) }));
+        Vec::from_iter(copies.filter(|copy| !copy.1.is_empty()))
     };
-    let given = behind(&|kind| !kind.is_written());
+    let given = behind(&|kind| !kind.is_written() && !matches!(kind, Kind::Handle(_) | Kind::Number));
     trace::record(Entry::Call { function: function as u16, words: words.into(), behind: given });
     let result = call();
     // The room for an answer may be claimed wrongly in a call that must be refused.

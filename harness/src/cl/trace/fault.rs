@@ -46,8 +46,6 @@ pub struct Fault {
     pub end: usize,
     /// Whether the worker died or hung, rather than a check failed.
     pub is_loss: bool,
-    /// The message of its finding.
-    pub message: String,
 }
 
 impl Fault {
@@ -84,15 +82,12 @@ impl Trace {
 
     /// The first finding, if there is one.
     pub fn first_finding(&self) -> Option<Fault> {
-        let (end, message, refused) = self
-            .steps
-            .iter()
-            .enumerate()
-            .find_map(|(index, step)| match step.note()? {
-                Note::Finding { message, refused } => Some((index, message, refused)),
-                _ => None,
-            })
-            .or_else(|| self.unreported_failure())?;
+        let found = self.steps.iter().enumerate().find_map(|(index, step)| match step.note()? {
+            Note::Finding { message, refused } => Some((index, message, refused.as_ref())),
+            _ => None,
+        });
+        let (end, message, refused) =
+            found.or_else(|| self.unreported_failure().map(|it| (it.0, it.1, None)))?;
         let failed =
             self.steps[..end].iter().enumerate().rev().find_map(|(index, step)| match step.note()? {
                 Note::Failed(text, check) if message.contains(text) => Some((index, check)),
@@ -106,14 +101,14 @@ impl Trace {
         let rules =
             rule.map_or_else(|| self.outputs(failed.map_or(end, |failed| failed.0)), |rule| vec![rule]);
         let end = rules.last().map_or(end, |rule| rule.0 + 1);
-        Some(Fault { rules, end, is_loss: false, message: message.clone() })
+        Some(Fault { rules, end, is_loss: false })
     }
 
     /// A check that failed last of all, if the worker was lost while it released the case's objects.
-    fn unreported_failure(&self) -> Option<(usize, &String, &Option<(String, i32)>)> {
+    fn unreported_failure(&self) -> Option<(usize, &String)> {
         let index = self.steps.iter().rposition(|step| !step.is_clean_up)?;
         let Note::Failed(message, _) = self.steps[index].note()? else { return None };
-        Some((index + 1, message, &None))
+        Some((index + 1, message))
     }
 
     /// The fault of a worker that died or hung at the end of this trace.
@@ -122,7 +117,7 @@ impl Trace {
         if rules.is_empty() {
             rules.extend(self.last_accepted(end).map(|(index, _)| (index, Rule::Returns)));
         }
-        Fault { rules, end, is_loss: true, message: String::new() }
+        Fault { rules, end, is_loss: true }
     }
 
     /// For a case that did not fail: the outputs that it found right after its last launch.
@@ -132,7 +127,7 @@ impl Trace {
         let rules = self.right_loads().into_iter().filter(|(index, _)| *index > start);
         let rules = Vec::from_iter(rules.map(|(index, place)| (index, Rule::Bytes(place))));
         let end = rules.iter().map(|rule| rule.0 + 1).max().unwrap_or(self.steps.len());
-        Fault { rules, end, ..Fault::default() }
+        Fault { rules, end, is_loss: false }
     }
 
     /// Whether host threads raced before the fault, which no list of calls repeats.

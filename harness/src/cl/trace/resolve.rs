@@ -7,7 +7,7 @@ use super::{
     step::{Act, Arg, Call, Contents, End, Id, Step, Trace, numbers},
 };
 use crate::{
-    base::trace::{Data, Entry, Record, Records},
+    base::trace::{Behind, Data, Entry, Record, Records},
     cl::{consts::*, error::NULL_HANDLE, info::c_text},
 };
 use std::{collections::HashMap, mem::offset_of};
@@ -53,7 +53,7 @@ impl Resolver {
         let act = match entry {
             Entry::Call { function, words, behind } => {
                 let function = FUNCTIONS.get(usize::from(function))?;
-                if words.len() != function.params.len() || behind.len() != words.len() {
+                if words.len() != function.params.len() {
                     return None;
                 }
                 thread.calls.push(index);
@@ -99,7 +99,7 @@ impl Resolver {
         self.objects.contents(data)
     }
 
-    fn call(&mut self, function: &'static Function, words: Vec<u64>, behind: &[Vec<u8>]) -> Call {
+    fn call(&mut self, function: &'static Function, words: Vec<u64>, behind: &Behind) -> Call {
         let mut args = Vec::new();
         for (index, &(_, kind)) in function.params.iter().enumerate() {
             args.push(match kind {
@@ -111,7 +111,7 @@ impl Resolver {
                 }
                 Kind::UserData => Arg::Null,
                 _ if kind.is_written() => Arg::Out(None),
-                _ => self.pointer(function.name, kind, words[index], &behind[index]),
+                _ => self.pointer(function.name, kind, words[index], bytes_of(behind, index)),
             });
         }
         Call { function, args, words, end: None }
@@ -199,7 +199,7 @@ impl Resolver {
         Arg::List(c_type, items)
     }
 
-    fn end(&mut self, index: usize, value: u64, behind: Vec<Vec<u8>>) -> Option<()> {
+    fn end(&mut self, index: usize, value: u64, behind: Behind) -> Option<()> {
         let steps = self.steps.len();
         let (objects, Act::Call(call)) = (&mut self.objects, &mut self.steps[index].act) else { return None };
         let code = match call.function.makes {
@@ -208,28 +208,26 @@ impl Resolver {
             _ => 0,
         };
         let mut end = End { code, made: None, answer: Vec::new(), steps };
-        for ((arg, &(_, kind)), bytes) in call.args.iter_mut().zip(call.function.params).zip(behind) {
+        for (position, (arg, &(_, kind))) in call.args.iter_mut().zip(call.function.params).enumerate() {
+            let bytes = bytes_of(&behind, position);
             let mut new = |class, word| match word {
                 0 => Arg::Null,
                 _ => Arg::Object(objects.add(class, word, 0, Some(index))),
             };
             let written = match (kind, bytes.len()) {
                 (Kind::Code, 4) => {
-                    end.code = numbers(&bytes, 4)[0] as i32;
+                    end.code = numbers(bytes, 4)[0] as i32;
                     continue;
                 }
                 (Kind::Answer(_), _) => {
-                    end.answer = bytes;
+                    end.answer = bytes.into();
                     continue;
                 }
-                (Kind::NewEvent, WORD) => new(Class::Event, numbers(&bytes, WORD)[0]),
-                (Kind::NewDevices(_), 1..) => Arg::List(
-                    "",
-                    numbers(&bytes, WORD).into_iter().map(|id| new(Class::Device, id)).collect(),
-                ),
-                (Kind::Out(_, size), len) if len == size && size <= 8 => {
-                    Arg::Number(numbers(&bytes, size)[0])
+                (Kind::NewEvent, WORD) => new(Class::Event, numbers(bytes, WORD)[0]),
+                (Kind::NewDevices(_), 1..) => {
+                    Arg::List("", numbers(bytes, WORD).into_iter().map(|id| new(Class::Device, id)).collect())
                 }
+                (Kind::Out(_, size), len) if len == size && size <= 8 => Arg::Number(numbers(bytes, size)[0]),
                 _ => continue,
             };
             *arg = Arg::Out(Some(Box::new(written)));
@@ -245,6 +243,10 @@ impl Resolver {
         read_answer(call, objects);
         Some(())
     }
+}
+
+fn bytes_of(behind: &Behind, index: usize) -> &[u8] {
+    behind.iter().find(|bytes| bytes.0 == index).map_or(&[], |bytes| &bytes.1)
 }
 
 /// The bytes of what a call has made; for a mapped image, a little more.

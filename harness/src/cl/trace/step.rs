@@ -186,7 +186,10 @@ impl Call {
     pub fn answer_width(&self) -> usize {
         let is_narrow = self.word("param_name") == Some(crate::cl::consts::CL_IMAGE_FORMAT.into());
         let len = self.end.as_ref().map_or(0, |end| end.answer.len());
-        [8, 4, 1].into_iter().find(|&width| len % width == 0 && !(is_narrow && width == 8)).unwrap_or(1)
+        [8, 4, 1]
+            .into_iter()
+            .find(|&width| len.is_multiple_of(width) && !(is_narrow && width == 8))
+            .unwrap_or(1)
     }
 }
 
