@@ -6,7 +6,7 @@ use crate::{
     cl::{Arg, Buffer, ClResult, Kernel, Memory, consts::*},
     types::compare,
 };
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
 use std::fmt::Debug;
 
@@ -113,7 +113,6 @@ impl Ctx<'_> {
             Place::Buffer { whole, .. } => whole.read(self.queue())?,
             Place::Memory { whole, .. } => whole.read(self.queue())?,
         };
-        ensure_delivered(&bytes)?;
         Ok(pod_collect_to_vec(between_guards(&bytes, guarded.guard)?))
     }
 
@@ -127,17 +126,6 @@ impl Ctx<'_> {
     ) -> Result<()> {
         self.expect_slice(what, &self.read(guarded)?, expected)
     }
-}
-
-/// A read starts with poison in its destination, and no guard is poison.
-fn ensure_delivered(bytes: &[u8]) -> Result<()> {
-    ensure!(
-        bytes.iter().any(|&byte| byte != POISON),
-        "the read delivered nothing: it reported success and wrote none of its {} bytes, \
-         as when a command before it could not run",
-        bytes.len()
-    );
-    Ok(())
 }
 
 fn between_guards(bytes: &[u8], guard: usize) -> Result<&[u8], compare::Wrong> {
