@@ -83,7 +83,7 @@ fn judge(values: &[u32], teams: &[u32], sums: &[u32]) -> Result<()> {
     }
     compare::each("the sums of what the team had written", sums.len(), |id| {
         let total = totals[&teams[id]].0;
-        (sums[id] != 0 && sums[id] != total).then(|| (total.to_string(), sums[id].to_string()))
+        (sums[id] != 0 && sums[id] != total).then(|| (format!("0 or {total}"), sums[id].to_string()))
     })?;
     for (team, (_, summed)) in totals {
         ensure!(summed, "no work-item of team {team} saw its counter complete");
@@ -100,5 +100,8 @@ mod tests {
         let passes = |sums: [u32; 3]| judge(&[1, 2, 4], &[0, 0, 9], &sums).is_ok();
         assert!(passes([0, 3, 4]) && passes([3, 3, 4]));
         assert!(!passes([1, 3, 4]) && !passes([0, 3, 0]));
+        // `repro` would demand a bare number of every driver.
+        let wrong = judge(&[1], &[0], &[7]).unwrap_err();
+        assert_eq!(wrong.downcast_ref::<compare::Wrong>().unwrap().first[0].expected, "0 or 1");
     }
 }

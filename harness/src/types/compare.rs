@@ -28,6 +28,7 @@ impl fmt::Display for Wrong {
 impl std::error::Error for Wrong {}
 
 /// Judges `total` elements: `mismatch(index)` gives what was expected and what was there, if they differ.
+/// `repro` takes an expected value that is a bare number for the only right one.
 pub fn each(
     what: &str,
     total: usize,
