@@ -5,7 +5,10 @@ use crate::{
     probe::ITEMS,
     rig::{Devices, Rig},
 };
-use harness::prelude::*;
+use harness::{
+    base::trace::{Check, failed},
+    prelude::*,
+};
 
 /// A node: the address of the next, and a value.
 type Node = [usize; 2];
@@ -97,11 +100,13 @@ impl Pool {
         };
         let flags = if nodes.is_some() { CL_MAP_READ | CL_MAP_WRITE } else { CL_MAP_READ };
         let (mapping, _) = queue.enqueue().blocking(true).map(buffer, flags, 0, buffer.len())?;
-        let is_in_place = mapping.address() == self.memory.ptr().address();
+        let (got, right) = (mapping.address(), self.memory.ptr().address());
         mapping.store(0, nodes.unwrap_or_default());
         let seen = mapping.load();
         queue.enqueue().unmap(mapping)?.wait()?;
-        t.expect(is_in_place, "a buffer over SVM was mapped at another address")?;
+        let moved =
+            || failed(Check::Mapped { got, right }, "a buffer over SVM was mapped at another address");
+        t.check(if got == right { Ok(()) } else { Err(moved()) })?;
         Ok(seen)
     }
 }

@@ -121,6 +121,8 @@ pub enum Check {
     Answer { got: Vec<i128>, right: Vec<RangeInclusive<i128>> },
     /// The size of a query's answer.
     Size { got: usize, right: usize },
+    /// The address that a map gave.
+    Mapped { got: usize, right: usize },
     /// A callback that was registered for this status.
     Callback { registered_for: i32, rule: CallbackRule },
 }

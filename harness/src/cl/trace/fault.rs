@@ -2,7 +2,7 @@
 
 use super::{
     locate::Place,
-    step::{Act, Call, Id, Step, Trace},
+    step::{Act, Arg, Call, Id, Step, Trace},
 };
 use crate::{
     base::trace::{CallbackRule, Check, Note},
@@ -27,6 +27,8 @@ pub enum Rule {
     /// Each number of the query's answer is in its range.
     Answer(Vec<RangeInclusive<i128>>),
     AnswerSize(usize),
+    /// The map gives this address.
+    MapsTo(Arg),
     /// What the host reads holds these elements.
     Bytes(Place),
     /// What the host reads holds these elements, among others of which nothing is known.
@@ -190,6 +192,12 @@ impl Trace {
             Check::Size { got, right } => {
                 let gave = |call: &Call| call.written("size_ret") == Some(*got as u64);
                 (self.calls_before(end).find(|(_, call)| gave(call))?.0, Rule::AnswerSize(*right))
+            }
+            Check::Mapped { got, right } => {
+                let gave =
+                    |call: &Call| call.made().is_some_and(|id| self.objects[id].address == *got as u64);
+                let (index, _) = self.calls_before(end).find(|(_, call)| gave(call))?;
+                (index, Rule::MapsTo(self.address(index, *right as u64)?))
             }
             Check::Callback { registered_for, rule } => {
                 (end, Rule::Callback(self.callback_against(rule, *registered_for, end)?, rule.clone()))

@@ -3,7 +3,7 @@
 use super::{
     fault::Rule,
     kind::Kind,
-    step::{Act, Arg, Call, Step, Trace, numbers},
+    step::{Act, Arg, Call, Id, Object, Step, Trace, numbers},
     text::{element_type, show},
 };
 use crate::{
@@ -158,31 +158,43 @@ impl Trace {
         self.steps.iter().enumerate().filter_map(of_note).flatten().collect()
     }
 
-    /// The query that answered with these numbers, if nothing but queries has been done since.
+    /// The last call, if it is a query that answered with these numbers. Data that was read since may have them too.
     pub(super) fn query_that_gave(&self, got: &[i128], end: usize) -> Option<(usize, &Call)> {
         let steps = self.steps[..end].iter().enumerate().rev().filter(|(_, step)| !step.is_clean_up);
-        let calls = steps.filter_map(|(index, step)| Some((index, step.call()?)));
-        calls.take_while(|(_, call)| call.is_query()).take(1).find(|(_, call)| {
+        let steps = steps.take_while(|(_, step)| !matches!(step.act, Act::Load(..)));
+        let mut calls = steps.filter_map(|(index, step)| Some((index, step.call()?)));
+        calls.next().filter(|(_, call)| {
             let (width, Some(end)) = (call.answer_width(), &call.end) else { return false };
             let bits = got.iter().map(|&number| number as u64 & u64::MAX >> (64 - 8 * width));
             call.arg("param_value").is_some() && end.code == 0 && bits.eq(numbers(&end.answer, width))
         })
     }
 
-    /// A number that `query` may answer with, as an argument. Objects are those that existed at the step `index`.
+    /// The objects that were made before the step `index`, the latest first.
+    fn objects_before(&self, index: usize) -> impl Iterator<Item = (Id, &Object)> {
+        self.objects.iter().enumerate().rev().filter(move |(_, it)| it.made_by < Some(index))
+    }
+
+    /// An address in memory that is older than the step `index`.
+    pub(super) fn address(&self, index: usize, word: u64) -> Option<Arg> {
+        self.objects_before(index)
+            .find(|(_, it)| it.class.is_addressed() && word.wrapping_sub(it.address) <= it.len)
+            .map(|(id, it)| Arg::Address(id, word - it.address))
+    }
+
+    /// A number that the query of the step `index` may answer with, as an argument.
     pub fn answer(&self, index: usize, number: i128) -> Arg {
         let query = self.steps[index].call().and_then(|call| call.word("param_name")).unwrap_or(0);
         let (kind, word) = (Kind::of_answer(query as u32), number as u64);
-        let mut objects = self.objects.iter().enumerate().rev().filter(|(_, it)| it.made_by < Some(index));
         let found = match kind {
             Kind::Named(set) => {
                 Some(Arg::Named(set.name(if number < 0 { word & 0xffff_ffff } else { word })))
             }
             Kind::Handle(_) | Kind::Address if word == 0 => Some(Arg::Null),
-            Kind::Handle(_) => objects.find(|(_, it)| it.address == word).map(|(id, _)| Arg::Object(id)),
-            Kind::Address => objects
-                .find(|(_, it)| it.class.is_addressed() && word.wrapping_sub(it.address) <= it.len)
-                .map(|(id, it)| Arg::Address(id, word - it.address)),
+            Kind::Handle(_) => {
+                self.objects_before(index).find(|(_, it)| it.address == word).map(|(id, _)| Arg::Object(id))
+            }
+            Kind::Address => self.address(index, word),
             _ => None,
         };
         found.unwrap_or(Arg::Number(word))
@@ -202,7 +214,24 @@ impl Trace {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{
+        super::{Index, word},
+        *,
+    };
+    use crate::base::trace::{Entry, Record};
+
+    #[test]
+    fn data_that_equals_an_earlier_answer_is_not_taken_for_it() {
+        let words = vec![1, word(crate::cl::consts::CL_EVENT_COMMAND_EXECUTION_STATUS), 4, 8, 0];
+        let entries = [
+            Entry::Call { function: Index::clGetEventInfo as u16, words, behind: Vec::new() },
+            Entry::Return { value: 0, behind: vec![(3, vec![0; 4])] },
+            Entry::Load(64, Data::new(&[0; 4], "uint")),
+        ];
+        let trace =
+            Trace::of((entries.map(|entry| Record { thread: 0, is_clean_up: false, entry }).into(), false));
+        assert_eq!([1, 2].map(|end| trace.query_that_gave(&[0], end).is_some()), [true, false]);
+    }
 
     #[test]
     fn values_are_found_between_guards_in_a_part_and_in_a_column_but_not_twice() {

@@ -1,6 +1,6 @@
 //! The steps that a fault needs.
 //!
-//! A slice is legal by construction, so that it cannot fail on a correct driver for want of a step. With an object
+//! A slice must not fail on a correct driver for want of a step. So with an object
 //! it keeps all that changes the object or its storage. With a command it keeps all that was in the command's
 //! queue at the same time, up to the call that waited for it.
 
@@ -82,6 +82,7 @@ impl Trace {
             let mut objects = Vec::new();
             match rule {
                 Rule::Callback(id, _) => objects.push(*id),
+                Rule::MapsTo(right) => objects.extend(right.objects()),
                 Rule::Answer(right) => {
                     objects.extend(right.iter().flat_map(|it| self.answer(*index, *it.start()).objects()))
                 }
