@@ -85,7 +85,10 @@ fn a_repro_compiles_and_shows_the_fault_of_a_kernel() {
     // The program of a pass has checks too, and reads its kernel anew.
     place.expect("cd right && cp ../wrong/kernel.cl . && ./repro", 1, "got 99");
     place.expect("cd right && cp ../underrun/kernel.cl . && ./repro", 1, "the guard bytes before");
-    place.expect("cd right && cp ../unbuildable/kernel.cl . && ./repro", 2, "UNDECIDED");
+    place.expect("cd right && cp ../unbuildable/kernel.cl . && ./repro", 1, "WRONG: error -11");
+    // A device with other claims may be right to refuse.
+    let other = "sed -i 's/IMAGE_SUPPORT, [01]/IMAGE_SUPPORT, 7/' case.h && cc repro.c -o repro -lOpenCL";
+    place.expect(&format!("cd right && {other} && ./repro"), 2, "UNDECIDED: error -11");
     place.expect("cd wrong && ./repro 99", 2, "no such OpenCL device");
 
     let refuses = |args: &str, cause| place.expect(&format!("{MOCK_REPRO} {args}"), 1, cause);
@@ -116,6 +119,11 @@ fn a_repro_fails_with_an_injected_fault_and_passes_without_it() {
             "has_begun_to_set",
         ),
         (
+            "svm_buffer_is_a_copy",
+            "svm_shared_address_space_coarse_grain_old_api.builder=device.len=2.devices=one",
+            "expected mapping1 == svm1",
+        ),
+        (
             "callback_running_called_twice",
             "callbacks.command=kernel.queue=in_order.status=running",
             ".calls == 1",
@@ -131,8 +139,20 @@ fn a_repro_fails_with_an_injected_fault_and_passes_without_it() {
         image.lines().count() < 40 && image.contains("/* dst_offset */ 12") && !image.contains("clRelease"),
         "{image}"
     );
+    let helpers = place.read("image_to_buffer_ignores_offset/case.h");
+    assert!(!helpers.contains("callback") && !helpers.contains("has_extensions"), "{helpers}");
     let report = place.read("buffer_accepts_size_zero/report.md");
     assert!(report.contains("but clCreateBuffer succeeded"), "{report}");
+}
+
+#[test]
+fn an_error_code_is_not_held_against_a_device_with_other_claims() {
+    let (place, fault) = (Place::new(), with("buffer_accepts_size_zero"));
+    let repro = format!("{fault} ./clverdict repro --device cpu0 buffer_create_errors.mistake=zero_size");
+    let command = command_in(&place.expect(&repro, 0, "shows the fault"));
+    place.expect("sed -i 's/has_version(\"OpenCL ...\")/has_version(\"OpenCL 9.9\")/' repro/case.h", 0, "");
+    place.expect(&format!("{fault} {command}"), 2, "in CL_DEVICE_VERSION.\nUNDECIDED: success");
+    place.expect(&command, 0, "RIGHT");
 }
 
 #[test]

@@ -7,6 +7,13 @@ use harness::cl::trace::{Arg, Call, Class, Kind, element_type};
 /// The most bytes of a value that stands within its call.
 const MOST_INLINE: usize = 32;
 
+/// Whether a correct driver may refuse a call of a valid program. Of most that never returned, the trace cannot tell.
+fn may_be_refused(call: &Call) -> bool {
+    let is_basic =
+        call.is_launch() || matches!(call.name(), "clBuildProgram" | "clEnqueueReadBuffer" | "clFinish");
+    call.name() == "clSVMAlloc" || call.end.is_none() && !is_basic
+}
+
 impl Writer<'_> {
     /// An argument that needs nothing of its call.
     pub fn arg(&mut self, arg: &Arg) -> String {
@@ -148,8 +155,9 @@ impl Writer<'_> {
             }
             _ => (format!("{target} = {cast}{function}("), ")"),
         };
+        let check = if self.is_spoilt || may_be_refused(call) { "TRY" } else { "CHECK" };
         self.line(match is_checked {
-            true => text::wrapped(&format!("CHECK({open}"), &args, &format!("{close});")),
+            true => text::wrapped(&format!("{check}({open}"), &args, &format!("{close});")),
             false => text::wrapped(&open, &args, &format!("{close};")),
         });
         if is_checked {

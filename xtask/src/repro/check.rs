@@ -6,7 +6,7 @@ use harness::{
     base::trace::{CallbackRule, Data},
     cl::{
         error::UNWRITTEN,
-        trace::{Act, Arg, Call, Class, Place, Rule, Set, code_name, element_type},
+        trace::{Act, Arg, Call, Class, Id, Place, Rule, Set, code_name, element_type},
     },
     types::ScalarTy,
 };
@@ -40,9 +40,11 @@ impl Writer<'_> {
             (Rule::Elements(places), Act::Load(at, _)) => {
                 places.iter().try_for_each(|place| self.compare(at, place))?
             }
-            (Rule::Callback(id, rule), _) => {
-                let name = self.name(*id);
-                self.callback(&name, rule);
+            (Rule::Callback(id, rule), _) => self.callback(*id, rule),
+            (Rule::MapsTo(right), Act::Call(call)) => {
+                let [got, right] =
+                    [&call.made().map_or(Arg::Null, Arg::Object), right].map(|arg| self.arg(arg));
+                self.line(format!("EXPECT({got} == {right});"));
             }
             (Rule::Blocks, _) => self.line("EXPECT(setter.has_begun_to_set);"),
             (Rule::Differs, Act::Load(at, contents)) => {
@@ -141,7 +143,8 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn callback(&mut self, name: &str, rule: &CallbackRule) {
+    fn callback(&mut self, id: Id, rule: &CallbackRule) {
+        let name = self.name(id);
         let condition = match rule {
             CallbackRule::NotYetCalled => return self.line(format!("EXPECT({name}.calls == 0);")),
             CallbackRule::CalledOnce => format!("{name}.calls == 1"),
@@ -154,7 +157,7 @@ impl Writer<'_> {
                 format!("{name}.calls > 0{}", if given.is_empty() { given } else { format!(" && ({given})") })
             }
         };
-        self.line(format!("await_callback(&{name});"));
+        self.await_callback(id);
         self.line("sleep_ms(100);");
         self.line(format!("EXPECT({condition});"));
     }
@@ -170,7 +173,7 @@ impl Writer<'_> {
     pub fn conclusion(&mut self, has_failed: bool) {
         if self.fault.rules.iter().any(|rule| rule.1 == Rule::Differs) {
             self.line("/* Many results may be right, so this only tells whether they are those that the case rejected. */");
-            self.line("if (differences == 0)\n    verdict(WRONG, \"%s\", FINDING);");
+            self.line("if (differences == 0)\n    verdict(WRONG_IF_CLAIMS_MATCH, \"the results that the case rejected: %s\", FINDING);");
         }
         self.line(match has_failed && self.fault.rules.is_empty() {
             true => "return verdict(UNDECIDED, \"the calls are made, but this check is not: %s\", FINDING);",

@@ -2,9 +2,11 @@
 
 mod call;
 mod check;
+mod claims;
 mod data;
 mod program;
 mod report;
+mod support;
 mod text;
 mod trial;
 
@@ -29,8 +31,8 @@ use std::{
 use trial::Trial;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
-const RACING: &str = "No program can repeat this case: its host threads race with each other or with the device, \
-                      and a list of calls does not describe that.";
+const RACING: &str =
+    "its host threads race with each other or with the device, and a list of calls does not describe that";
 const LOOSE: &str = " It knows only the results that the case rejected, and not the right ones, \
                      so try it on a correct driver too.";
 
@@ -62,7 +64,7 @@ pub fn run(args: Vec<OsString>) -> Result<()> {
     );
     let (options, extra): (_, Extra) = cli::parse(command, [vec!["repro".into()], args].concat());
     let (subject, launcher) = record(&options, extra)?;
-    let Subject { name, device, outcome, trace, fault, .. } = &subject;
+    let Subject { name, device, outcome, trace, .. } = &subject;
     let summary = Some(outcome.summary()).filter(|summary| !summary.is_empty());
     let summary = summary.map(|summary| format!(" ({})", printable(summary))).unwrap_or_default();
     println!("{name} on {}: {}{summary}", printable(&device.name), outcome.status);
@@ -80,24 +82,21 @@ pub fn run(args: Vec<OsString>) -> Result<()> {
         trial::save(&folder, &files)
             .with_context(|| format!("cannot write to {}; name a writable --out", folder.display()))
     };
-    if trace.is_racing(fault) || trace.has_gap {
-        let why = if trace.is_racing(fault) {
-            RACING
-        } else {
-            "No program can repeat this case: it made too many calls."
-        };
-        with_report(Vec::new(), why, None)?;
-        bail!(
-            "{why} Its calls are in trace.txt, and a bug report is in report.md, both in {}",
-            folder.display()
-        );
-    }
-
     let vendors = devices::environment(launcher.vendors.as_deref());
     let assignments =
         String::from_iter(vendors.iter().map(|(name, value)| format!("{name}={} ", shell::join([value]))));
     let pins = launcher.pins().into_iter().map(|(name, value)| (name, value.into()));
-    let (program, trial) = smallest(&subject, &Vec::from_iter(vendors.into_iter().chain(pins)))?;
+    let (program, trial) = match smallest(&subject, &Vec::from_iter(vendors.into_iter().chain(pins))) {
+        Ok(written) => written,
+        Err(why) => {
+            let why = format!("No program can repeat this case: {why}.");
+            with_report(Vec::new(), &why, None)?;
+            bail!(
+                "{why} Its calls are in trace.txt, and a bug report is in report.md, both in {}",
+                folder.display()
+            );
+        }
+    };
     keep_edits(&folder, &program.files)?;
 
     let verdict = verdict(&subject, &program, trial.as_ref());
@@ -173,7 +172,10 @@ fn record(options: &Options, extra: Extra) -> Result<(Subject, Launcher)> {
 }
 
 /// The program with the fewest calls that shows the fault. If none does, the one with the fewest.
+/// An error says why there can be none.
 fn smallest(subject: &Subject, environment: &[(String, OsString)]) -> Result<(Program, Option<Trial>)> {
+    ensure!(!subject.trace.is_racing(&subject.fault), RACING);
+    ensure!(!subject.trace.has_gap, "it made too many calls");
     let first = program::write(subject, Breadth::Needed)?;
     let Some(compiler) = trial::compiler() else {
         println!("There is no `cc`. Install a C compiler and the OpenCL headers, or set CC.");
@@ -199,6 +201,9 @@ fn smallest(subject: &Subject, environment: &[(String, OsString)]) -> Result<(Pr
 fn verdict(subject: &Subject, program: &Program, trial: Option<&Trial>) -> String {
     let made = subject.trace.steps.iter().filter_map(|step| step.call()).count();
     let what = match (trial.map(|trial| trial.shows_fault), subject.outcome.status.is_failure()) {
+        _ if trial.is_some_and(|trial| !trial.shows_fault && !trial.status.success()) => {
+            "does not show the fault: it cannot tell, or fails in another way"
+        }
         (None, _) => "has not been compiled or run",
         (Some(true), true) => "shows the fault",
         (Some(true), false) => "fails, though the case did not",

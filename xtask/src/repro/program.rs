@@ -1,6 +1,6 @@
 //! The steps of a trace as a C program.
 
-use super::{Subject, text};
+use super::{Subject, claims, support, text};
 use anyhow::Result;
 use harness::{
     base::{Impact, trace::Note},
@@ -12,7 +12,6 @@ use std::{
     time::Duration,
 };
 
-const SUPPORT: &str = include_str!("support.h");
 /// When another thread sets a user event that a call has waited for, unless the case says.
 const DELAY: Duration = Duration::from_millis(100);
 
@@ -38,6 +37,8 @@ pub struct Writer<'a> {
     pub files: Files,
     /// The bytes that a right answer to the present query may take.
     pub room: u64,
+    /// Whether something invalid has been done, after which a correct driver may refuse any call.
+    pub is_spoilt: bool,
     /// The statements of `main` and of each callback, and whose are being written.
     bodies: BTreeMap<Option<Id>, Vec<String>>,
     within: Option<Id>,
@@ -51,6 +52,8 @@ pub fn write(subject: &Subject, breadth: Breadth) -> Result<Program> {
     let Subject { trace, fault, outcome, .. } = subject;
     let kept = trace.slice(fault, breadth);
     let steps = || kept.iter().map(|&index| &trace.steps[index]);
+    // A correct driver refuses some command of such a case, and the trace does not tell which.
+    let is_misuse = fault.is_loss && outcome.findings().iter().any(|it| it.impact == Impact::Misuse);
     let mut writer = Writer {
         trace,
         fault,
@@ -62,13 +65,12 @@ pub fn write(subject: &Subject, breadth: Breadth) -> Result<Program> {
         arrays: Vec::new(),
         files: Vec::new(),
         room: 0,
+        is_spoilt: is_misuse,
         bodies: BTreeMap::new(),
         within: None,
         called: BTreeSet::new(),
         delegated: BTreeSet::new(),
     };
-    // A correct driver refuses some command of such a case, and the trace does not tell which.
-    let is_misuse = fault.is_loss && outcome.findings().iter().any(|it| it.impact == Impact::Misuse);
     kept.iter().try_for_each(|&index| writer.step(index, is_misuse))?;
     writer.within = None;
     let calls = Vec::from_iter(steps().filter_map(|step| step.call()));
@@ -80,12 +82,9 @@ pub fn write(subject: &Subject, breadth: Breadth) -> Result<Program> {
         }
     }
     writer.conclusion(outcome.status.is_failure());
-    let case_h = format!(
-        "{}\n{SUPPORT}\n/* The data of this case. */\n{}",
-        facts(subject),
-        writer.array_definitions()
-    );
-    let repro_c = writer.source();
+    let (facts, repro_c) = (facts(subject) + &claims::definition(subject, &calls), writer.source());
+    let case_h =
+        format!("{facts}\n{}\n{}", support::used_by(&[&facts, &repro_c]), writer.array_definitions());
     writer.files.extend([("case.h".into(), case_h.into()), ("repro.c".into(), repro_c.into())]);
     Ok(Program { files: writer.files, calls: calls.len() })
 }
@@ -103,7 +102,7 @@ fn facts(subject: &Subject) -> String {
         String::from_iter(strings.map(|(name, words)| format!("#define {name} {}\n", text::literal(words))));
     let seconds = subject.deadline.as_secs_f32().ceil() as u32;
     format!(
-        "/* The case of repro.c. Its data is at the end. */\n{defines}#define DEADLINE {seconds} /* seconds per call */\n"
+        "/* The case of repro.c, then helpers, then the data. */\n{defines}#define DEADLINE {seconds} /* seconds per call */\n"
     )
 }
 
@@ -164,7 +163,9 @@ impl Writer<'_> {
             // The check of a callback waits for it.
             Act::Note(Note::Awaited(_))
                 if fault.rules.iter().any(|rule| matches!(rule.1, Rule::Callback(..))) => {}
-            Act::Note(Note::Pause(time) | Note::Awaited(time)) => self.sleep(*time),
+            Act::Note(Note::Pause(time) | Note::Awaited(time)) => {
+                self.line_once(format!("sleep_ms({});", milliseconds(*time)))
+            }
             Act::Note(Note::MustBlock(delay)) => self.delegate(index, usize::MAX, *delay),
             Act::Note(_) => {}
         }
@@ -180,15 +181,24 @@ impl Writer<'_> {
             (Some(0), _) => {}
             (Some(code), _) => self.line(format!("/* When the case ran, this gave {}. */", code_name(code))),
         }
-        let is_judged = rule.is_some_and(|rule| !matches!(rule, Rule::Differs | Rule::Returns));
-        self.call(call, call.code().unwrap_or(0) == 0 && !is_judged && !may_fail)
+        let is_judged =
+            rule.is_some_and(|rule| !matches!(rule, Rule::Differs | Rule::Returns | Rule::MapsTo(_)));
+        self.call(call, call.code().unwrap_or(0) == 0 && !is_judged && !may_fail)?;
+        let fails_event = call.word("execution_status").is_some_and(|status| (status as i32) < 0);
+        self.is_spoilt |= fails_event || call.code() != Some(0);
+        Ok(())
     }
 
-    fn sleep(&mut self, time: Duration) {
-        let line = format!("sleep_ms({});", milliseconds(time));
+    /// Adds a line, unless it is the last one already.
+    fn line_once(&mut self, line: String) {
         if self.bodies.get(&self.within).and_then(|body| body.last()) != Some(&line) {
             self.line(line);
         }
+    }
+
+    pub fn await_callback(&mut self, id: Id) {
+        let line = format!("await_callback(&{});", self.name(id));
+        self.line_once(line);
     }
 
     fn await_callbacks(&mut self, is_wanted: impl Fn(&Id) -> bool) {
@@ -196,7 +206,7 @@ impl Writer<'_> {
             Vec::from_iter(self.called.iter().copied().filter(|id| self.within.is_none() && is_wanted(id)))
         {
             self.called.remove(&id);
-            self.line(format!("await_callback(&{});", self.trace.objects[id].name));
+            self.await_callback(id);
         }
     }
 
@@ -213,6 +223,7 @@ impl Writer<'_> {
             && self.delegated.insert(index)
         {
             let [event, status] = [&Arg::Object(event), status].map(|arg| self.arg(arg));
+            self.is_spoilt |= status != "CL_COMPLETE";
             self.line(format!("set_after_ms({}, {event}, {status});", milliseconds(delay)));
         }
     }

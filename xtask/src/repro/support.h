@@ -1,5 +1,3 @@
-/* What follows is the same for every case. */
-
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
@@ -7,24 +5,23 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* ---- Verdicts ---- */
+static _Thread_local cl_int error;
+static cl_device_id tested_device;
+/* What is right for the device that the case ran on may be wrong for one with other claims. */
+static int has_other_claims;
+#define WRONG_IF_CLAIMS_MATCH (has_other_claims ? UNDECIDED : WRONG)
 
 enum { RIGHT, WRONG, UNDECIDED };
-
-static _Thread_local cl_int error;
-static int is_another_device;
-
 /* Ends the program without the driver's exit handlers, which are not its subject. */
 static inline int verdict(int status, const char *format, ...)
 {
     va_list arguments;
-    if (status == WRONG && is_another_device)
-        puts("The case was run on another device or driver. What is right may depend on that one's claims and limits.");
     va_start(arguments, format);
     printf("%s", status == RIGHT ? "RIGHT" : status == WRONG ? "WRONG: " : "UNDECIDED: ");
     vprintf(format, arguments);
@@ -33,17 +30,52 @@ static inline int verdict(int status, const char *format, ...)
     _exit(status);
 }
 
-/* Runs a statement that sets `error`. It only prepares the fault, so its failure decides nothing. */
-#define CHECK(...) \
-    do { \
-        __VA_ARGS__; \
-        if (error != CL_SUCCESS) \
-            verdict(UNDECIDED, "error %d from %s", error, #__VA_ARGS__); \
-        alarm(DEADLINE); \
-    } while (0)
+static inline void other_claim(const char *name)
+{
+    printf("This device differs from that of the case in %s.\n", name);
+    has_other_claims = 1;
+}
+
+static inline void has_version(const char *seen)
+{
+    char version[1024] = "";
+    clGetDeviceInfo(tested_device, CL_DEVICE_VERSION, sizeof version, version, NULL);
+    if (strncmp(version, seen, strlen(seen)) != 0)
+        other_claim("CL_DEVICE_VERSION");
+}
+
+static inline void has_extensions(const char *seen)
+{
+    static char listed[1 << 16];
+    clGetDeviceInfo(tested_device, CL_DEVICE_EXTENSIONS, sizeof listed, listed, NULL);
+    for (char *name = strtok(strdup(seen), " "); name; name = strtok(NULL, " "))
+        if (!strstr(listed, name))
+            other_claim(name);
+}
+
+#define CLAIMS(query, seen) has_claim(query, #query, seen)
+static inline void has_claim(cl_device_info query, const char *name, cl_ulong seen)
+{
+    union { cl_ulong wide; cl_uint narrow; } value = {0};
+    size_t size = 0;
+    clGetDeviceInfo(tested_device, query, sizeof value, &value, &size);
+    if ((size == sizeof value.narrow ? value.narrow : value.wide) != seen)
+        other_claim(name);
+}
+
+/* Runs a statement that sets `error`, and only prepares the fault. A correct driver may refuse a TRY, but no CHECK. */
+#define CHECK(...) (__VA_ARGS__, prepared(1, #__VA_ARGS__))
+#define TRY(...) (__VA_ARGS__, prepared(0, #__VA_ARGS__))
+static inline void prepared(int must_succeed, const char *statement)
+{
+    if (error != CL_SUCCESS)
+        verdict(must_succeed ? WRONG_IF_CLAIMS_MATCH : UNDECIDED, "error %d from %s, before the case's fault", error,
+                statement);
+    alarm(DEADLINE);
+}
 
 /* What a correct driver does. */
-#define EXPECT(...) ((__VA_ARGS__) ? 0 : verdict(WRONG, "expected %s", #__VA_ARGS__))
+#define EXPECT(...) ((__VA_ARGS__) ? 0 : verdict(WRONG_IF_CLAIMS_MATCH, "expected %s", #__VA_ARGS__))
 
 /* What the driver may choose, and chose when the case ran. The rest of the program depends on it. */
 #define ASSUME(...) ((__VA_ARGS__) ? 0 : verdict(UNDECIDED, "the program assumes %s", #__VA_ARGS__))
@@ -56,7 +88,8 @@ static inline int verdict(int status, const char *format, ...)
         for (size_t i = 0; i < sizeof codes / sizeof *codes; i++) \
             is_listed |= error == codes[i]; \
         if (!is_listed) \
-            verdict(WRONG, "%s %d from %s, instead of %s", error ? "error" : "success", error, call, #__VA_ARGS__); \
+            verdict(WRONG_IF_CLAIMS_MATCH, "%s %d from %s, instead of %s", error ? "error" : "success", error, \
+                    call, #__VA_ARGS__); \
     } while (0)
 
 /* A value of `error` that no call gives. */
@@ -64,20 +97,18 @@ static inline int verdict(int status, const char *format, ...)
 
 static inline void on_deadline(int number)
 {
-    static const char words[] = "WRONG: a call did not return\n";
+    const char *words = has_other_claims ? "UNDECIDED: a call did not return\n" : "WRONG: a call did not return\n";
     (void)number;
-    (void)!write(STDOUT_FILENO, words, sizeof words - 1);
-    _exit(WRONG);
+    (void)!write(STDOUT_FILENO, words, strlen(words));
+    _exit(WRONG_IF_CLAIMS_MATCH);
 }
-
-/* ---- Devices ---- */
 
 /* Begins the program. Gives the device with the number in `argv`, or the one that the case ran on, or the first. */
 static inline cl_device_id start(int argc, char **argv)
 {
     cl_platform_id platforms[16];
     cl_device_id devices[16 * 16];
-    cl_uint platform_count = 0, count = 0, seen = CL_UINT_MAX;
+    cl_uint platform_count = 0, count = 0, chosen = 0;
     setbuf(stdout, NULL);
     printf("%s\n%s\n%s\n", CASE, CLAIM, CLAUSE);
     clGetPlatformIDs(16, platforms, &platform_count);
@@ -92,22 +123,22 @@ static inline cl_device_id start(int argc, char **argv)
         clGetDeviceInfo(devices[i], CL_DRIVER_VERSION, sizeof driver, driver, NULL);
         printf("Device %u: %s, driver %s\n", i, name, driver);
         if (strstr(name, SEEN_ON_DEVICE) && strstr(driver, SEEN_ON_DRIVER))
-            seen = i;
+            chosen = i;
     }
-    cl_uint chosen = seen < count ? seen : 0;
     if ((argc > 1 && sscanf(argv[1], "%u", &chosen) != 1) || chosen >= count)
         verdict(UNDECIDED, "there is no such OpenCL device");
     printf("Using device %u. The case was run on %s, driver %s\n", chosen, SEEN_ON_DEVICE, SEEN_ON_DRIVER);
-    is_another_device = chosen != seen;
+    tested_device = devices[chosen];
+    COMPARE_CLAIMS;
     signal(SIGALRM, on_deadline);
     alarm(DEADLINE);
-    return devices[chosen];
+    return tested_device;
 }
 
 static inline cl_platform_id platform_of(cl_device_id device)
 {
     cl_platform_id platform;
-    CHECK(error = clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL));
+    TRY(error = clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL));
     return platform;
 }
 
@@ -133,8 +164,6 @@ static inline const char *or_3_0(cl_device_id device, const char *options)
         memcpy(dialect, "-cl-std=CL3.0", strlen("-cl-std=CL3.0"));
     return copy;
 }
-
-/* ---- Memory ---- */
 
 /* Writes `size` bytes by repeating `data`. */
 static inline void *store(void *to, size_t size, const void *data, size_t data_size)
@@ -184,8 +213,6 @@ static inline void *read_file(const char *name)
     fclose(file);
     return bytes;
 }
-
-/* ---- Results ---- */
 
 static inline int holds(const void *got, size_t size, const void *data, size_t data_size)
 {
@@ -270,8 +297,6 @@ static inline int finish(void)
     return wrong_values ? verdict(WRONG, "%zu values", wrong_values) : verdict(RIGHT, "");
 }
 
-/* ---- Queries ---- */
-
 static void *answer;
 static size_t answer_size;
 #define ANSWER(ty) ((ty *)answer)
@@ -303,8 +328,6 @@ static inline cl_int logged(cl_program program, cl_int code)
         puts(log);
     return code;
 }
-
-/* ---- Callbacks and waiting ---- */
 
 struct callback {
     void (*body)(void);
@@ -368,7 +391,7 @@ static inline void *run_setter(void *nothing)
 {
     sleep_ms(setter.delay);
     setter.has_begun_to_set = 1;
-    CHECK(error = clSetUserEventStatus(setter.event, setter.status));
+    TRY(error = clSetUserEventStatus(setter.event, setter.status));
     return nothing;
 }
 
@@ -385,8 +408,6 @@ static inline void set_after_ms(unsigned delay, cl_event event, cl_int status)
     setter.event = event, setter.status = status, setter.delay = delay, setter.has_begun_to_set = 0;
     ASSUME(pthread_create(&setter.thread, NULL, run_setter, NULL) == 0);
 }
-
-/* ---- A native kernel, and extensions ---- */
 
 static struct native_copy {
     void *from, *to;

@@ -11,7 +11,9 @@ use std::{
     process::{Command, ExitStatus, Stdio},
 };
 
-/// What `support.h` prints when a call passes its deadline.
+/// What `support.h` prints once it has its device, after a failed `CHECK`, and when a call passes its deadline.
+const START: &str = "Using device";
+const TOO_EARLY: &str = "before the case's fault";
 const HANG: &str = "WRONG: a call did not return";
 /// The most lines that are kept of what a program prints.
 const LINES: usize = 40;
@@ -32,6 +34,13 @@ pub fn compiler() -> Option<Vec<String>> {
 pub fn save(folder: &Path, files: &Files) -> std::io::Result<()> {
     fs::create_dir_all(folder)?;
     files.iter().try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))
+}
+
+/// Whether a program failed at the case's fault, and not on its way there. A driver's threads may print last.
+fn shows_fault(code: Option<i32>, printed: &str, may_hang: bool) -> bool {
+    let is_elsewhere =
+        !printed.contains(START) || printed.contains(TOO_EARLY) || !may_hang && printed.contains(HANG);
+    code != Some(0) && !printed.contains("UNDECIDED: ") && !is_elsewhere
 }
 
 /// An error means that the program could not be compiled or started.
@@ -55,12 +64,24 @@ pub fn run(
         let status = program.stdout(file.try_clone()?).stderr(file).status()?;
         let printed = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
         let lines = Vec::from_iter(printed.lines());
-        let has_hung = lines.last() == Some(&HANG);
-        let is_undecided = lines.last().is_some_and(|line| line.starts_with("UNDECIDED"));
-        let shows_fault = !status.success() && !is_undecided && (may_hang || !has_hung);
+        let shows_fault = shows_fault(status.code(), &printed, may_hang);
         let output =
             lines[lines.len().saturating_sub(LINES)..].iter().map(|line| format!("{line:.400}")).collect();
         Ok(Trial { status, output, shows_fault })
     };
     retry(attempt, |trial| trial.shows_fault || !subject.outcome.status.is_failure())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_that_fails_on_its_way_does_not_show_the_fault() {
+        let shows = |code, end: &str| shows_fault(code, &format!("{START} 0.\n{end}\nnoise\n"), false);
+        assert!(shows(Some(1), "WRONG: 3 values") && shows(None, ""));
+        assert!(!shows(Some(1), HANG) && !shows(Some(1), TOO_EARLY) && !shows(Some(2), "UNDECIDED: no"));
+        assert!(!shows_fault(Some(127), "error while loading shared libraries", true));
+        assert!([START, TOO_EARLY, HANG].iter().all(|words| include_str!("support.h").contains(words)));
+    }
 }
