@@ -126,7 +126,7 @@ fn count(t: &Ctx, p: Count) -> Result<()> {
         t.queue().finish()?;
         let count = buffer.info::<u32>(CL_MEM_MAP_COUNT)?;
         if count as usize != mapped {
-            t.warn(format_args!("CL_MEM_MAP_COUNT, which may be stale, is {count} with {mapped} mappings"));
+            t.warn(format_args!("CL_MEM_MAP_COUNT, which may be stale, is {count} instead of {mapped}"));
         }
         Ok(())
     };

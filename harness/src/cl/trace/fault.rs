@@ -7,7 +7,7 @@ use super::{
 use crate::{
     base::trace::{CallbackRule, Check, Note},
     cl::{
-        consts::CL_PROFILING_INFO_NOT_AVAILABLE,
+        consts::{CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, CL_PROFILING_INFO_NOT_AVAILABLE},
         error::{NULL_HANDLE, WRONG_SIZE, ZERO},
     },
 };
@@ -73,13 +73,10 @@ impl Trace {
         })
     }
 
-    /// The call that should have failed with one of `codes`. Times may be asked for long before they are judged.
+    /// The call that should have failed with one of `codes`.
     pub(crate) fn accepted_instead_of(&self, codes: &[i32], end: usize) -> Option<(usize, &Call)> {
-        if codes != [CL_PROFILING_INFO_NOT_AVAILABLE] {
-            return self.last_accepted(end);
-        }
-        self.calls_before(end)
-            .find(|(_, call)| call.name() == "clGetEventProfilingInfo" && call.code() == Some(0))
+        let Some(can_give) = sources_of(codes) else { return self.last_accepted(end) };
+        self.calls_before(end).find(|(_, call)| can_give(call.name()) && call.code() == Some(0))
     }
 
     /// The first finding, if there is one.
@@ -252,5 +249,28 @@ impl Trace {
         }
         outputs.reverse();
         outputs
+    }
+}
+
+/// The functions that give `codes`, where other calls may follow before the result is judged: times are asked for
+/// early, and an event fails while a call blocks.
+fn sources_of(codes: &[i32]) -> Option<fn(&str) -> bool> {
+    match codes {
+        [CL_PROFILING_INFO_NOT_AVAILABLE] => Some(|name| name == "clGetEventProfilingInfo"),
+        [CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST] => {
+            Some(|name| name.starts_with("clEnqueue") || name == "clWaitForEvents")
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_call_that_fails_an_event_is_not_the_one_that_waits_for_it() {
+        let can_give = sources_of(&[CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST]).unwrap();
+        assert!(can_give("clEnqueueSVMMemcpy") && !can_give("clSetUserEventStatus"));
     }
 }
