@@ -79,7 +79,7 @@ fn without_a_baseline_a_run_that_goes_wrong_still_fails() {
     for (args, cause) in [
         ("mock.panics", "mock.panics.n=1 is Missing: error of the suite"),
         ("mock.checks_nothing", "nothing was checked"),
-        ("mock.fails mock.crashes --fail-fast", "is Missing"),
+        ("mock.fails mock.hangs --fail-fast", "is Missing"),
     ] {
         let said = place.expect(&format!("{RUN} --install --known-faults --out out {args}"), 1, cause);
         assert!(said.contains("The run itself went wrong") && said.contains("out/report.html"), "{said}");
