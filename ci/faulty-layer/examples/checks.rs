@@ -4,7 +4,7 @@
 use harness::{
     kits::{
         hold::Hold,
-        misuse::Misuse,
+        misuse::{Misuse, expect_refusal},
         rendezvous::eventually,
         tracked::{Object, Tracked},
     },
@@ -47,6 +47,22 @@ pub const CHECKS: &[(&str, &str, Body)] = &[
     ("misuse_expect_refused", "read_wait_list_code", |t| {
         let (from, to) = (Buffer::from_slice(t.context(), 0, &SHIFTED)?, Memory::host(t.context(), &SHIFTED));
         Misuse::CountWithoutList.expect_refused(t, t.queue().enqueue(), |it| it.read(&from, 0, &to).map(drop))
+    }),
+    ("misuse_expect_harmless", LOSES_A_BYTE, |t| {
+        let (from, to) = (Buffer::from_slice(t.context(), 0, &SHIFTED)?, Memory::host(t.context(), &SHIFTED));
+        let afterwards = || t.expect_contents("the copy", &shifted(t)?, &SHIFTED);
+        let command = t.queue().enqueue();
+        Misuse::CountWithoutList.expect_harmless(
+            t,
+            command,
+            |it| it.read(&from, 0, &to).map(drop),
+            afterwards,
+        )
+    }),
+    ("expect_refusal", LOSES_A_BYTE, |t| {
+        let refused = Buffer::<u8>::new(t.context(), 0, 0);
+        let afterwards = || t.expect_contents("the copy", &shifted(t)?, &SHIFTED);
+        expect_refusal(t, ("no bytes", &[CL_INVALID_BUFFER_SIZE]), refused, afterwards)
     }),
     ("tracked_check", LOSES_A_BYTE, |t| tracked(t)?.check(t, "the copy")),
     ("tracked_check_by_copy", LOSES_A_BYTE, |t| tracked(t)?.check_by_copy(t, "the copy")),
