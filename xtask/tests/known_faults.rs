@@ -55,8 +55,10 @@ fn without_a_baseline_findings_are_told_and_the_printed_command_records_them() {
     let run = format!("{RUN} --install --known-faults mock.passes mock.fails mock.crashes");
     let said =
         place.expect(&format!("{run} 2>&1"), 0, "correct programs (2 groups):\n  Crash: mock.crashes.n=1: ");
+    // Notes on the machine's own drivers may come first.
+    let first = said.lines().find(|line| !line.starts_with("Note: ")).unwrap();
     assert!(
-        said.starts_with("No baseline is shipped") && !said.contains("PASSED") && !said.contains("FAILED"),
+        first.starts_with("No baseline is shipped") && !said.contains("PASSED") && !said.contains("FAILED"),
         "{said}"
     );
     let last = said.lines().last().unwrap();
