@@ -1,7 +1,7 @@
 //! The other ways to a program: binaries, and separate compilation and linking.
 
-use super::{ClError, ClResult, Context, Info, Program, consts::*, error, list, program::c_string};
-use crate::{cl_call, cl_create, cl_raw};
+use super::{Build, ClResult, Context, Info, Program, consts::*, error};
+use crate::cl_create;
 use std::ptr;
 
 impl Program {
@@ -43,49 +43,13 @@ impl Program {
     /// Calls `clCompileProgram`, with headers under the names that `#include` finds them by.
     #[track_caller]
     pub fn compile(&self, options: &str, headers: &[(&str, &Program)]) -> ClResult<()> {
-        let (options, names) = (c_string(options), Vec::from_iter(headers.iter().map(|h| c_string(h.0))));
-        let starts = Vec::from_iter(names.iter().map(|name| name.as_ptr()));
-        let programs = Vec::from_iter(headers.iter().map(|header| header.1.raw()));
-        let (count, starts) = (headers.len() as u32, list(&starts).cast_mut());
-        let _building = self.building.read();
-        // SAFETY: both lists have `count` entries that outlive the call, and there is no callback.
-        unsafe {
-            cl_call!(clCompileProgram(
-                self.raw(),
-                0,
-                ptr::null(),
-                options.as_ptr(),
-                count,
-                list(&programs),
-                starts,
-                None,
-                ptr::null_mut()
-            ))
-        }
+        Build::with(options).compile(self, headers)
     }
 
     /// Calls `clLinkProgram`.
     #[track_caller]
     pub fn link(context: &Context, options: &str, inputs: &[&Program]) -> ClResult<Self> {
-        let (options, inputs) = (c_string(options), Vec::from_iter(inputs.iter().map(|input| input.raw())));
-        let (count, mut code) = (inputs.len() as u32, error::UNWRITTEN);
-        // SAFETY: the list has `count` live programs, the options end in NUL, and there is no callback.
-        let handle = unsafe {
-            cl_raw!(clLinkProgram(
-                context.raw(),
-                0,
-                ptr::null(),
-                options.as_ptr(),
-                count,
-                list(&inputs),
-                None,
-                ptr::null_mut(),
-                &raw mut code
-            ))?
-        };
-        // A failed link may return a program too, which holds the log.
-        let program = (!handle.is_null()).then(|| Self::own(context, handle));
-        error::status("clLinkProgram", code)?;
-        program.ok_or(ClError::new("clLinkProgram", error::NULL_HANDLE))
+        let (program, result) = Build::with(options).link(context, inputs);
+        result.map(|()| program.expect("a link without a program is an error"))
     }
 }

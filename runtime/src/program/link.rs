@@ -18,9 +18,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn compiled(t: &Ctx, text: &str, options: &str, headers: &[(&str, &Program)]) -> Result<Program> {
-    let program = Program::from_text(t.context(), text)?;
-    program.compile(options, headers).inspect_err(|_| t.note("build log", program.log().trim_end()))?;
-    t.still_alive();
+    let program = super::answer::compiled(t, text, options, headers)?;
     expect_type(t, &program, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT)?;
     Ok(program)
 }

@@ -1,9 +1,25 @@
 //! The ways from source to a kernel: options, binaries and linking.
 
+pub mod answer;
 mod binary;
+mod cache;
+mod call_errors;
+mod callback;
 mod errors;
+mod folder;
+mod lifetime;
 mod link;
+mod option_errors;
+mod options;
+mod parts;
+mod preprocessor;
+mod queries;
 mod size;
+mod source;
+mod specialization;
+mod spirv;
+mod state;
+mod threads;
 
 use harness::{cl::Program, prelude::*};
 
@@ -16,6 +32,18 @@ pub fn register(suite: &mut Suite) {
     link::register(suite);
     errors::register(suite);
     size::register(suite);
+    cache::register(suite);
+    call_errors::register(suite);
+    callback::register(suite);
+    lifetime::register(suite);
+    option_errors::register(suite);
+    options::register(suite);
+    parts::register(suite);
+    preprocessor::register(suite);
+    queries::register(suite);
+    source::register(suite);
+    specialization::register(suite);
+    threads::register(suite);
 }
 
 /// The whole program, not yet built.
@@ -24,9 +52,7 @@ fn whole(context: &harness::cl::Context) -> Result<Program> {
 }
 
 fn build(t: &Ctx, program: &Program, options: &str) -> Result<()> {
-    let built = program.build(options).inspect_err(|_| t.note("build log", program.log().trim_end()));
-    t.still_alive();
-    Ok(built?)
+    answer::logged(t, program, program.build(options))
 }
 
 fn expect_type(t: &Ctx, program: &Program, kind: u32) -> Result<()> {

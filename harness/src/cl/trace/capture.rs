@@ -142,7 +142,7 @@ unsafe fn behind(kind: Kind, words: &[u64], index: usize) -> Vec<u8> {
             return (0..beside(count)).flat_map(|i| text(element(start, i))).copied().collect();
         }
         Kind::Listed(_) | Kind::Module(_) if !trace::keeps_data() => 0,
-        Kind::Listed(lengths) if beside(lengths) != 0 => {
+        Kind::Listed(lengths) if beside(lengths) != 0 && element(start, 0) != 0 => {
             return bytes(element(start, 0), element(beside(lengths), 0)).into();
         }
         Kind::Module(len) => return bytes(start, beside(len)).into(),

@@ -1,0 +1,93 @@
+//! Builds, compilations and links that report to a callback.
+
+use super::{
+    answer::{answering, built, compiled, expect_result, linked, reloaded, tools},
+    state::unlinkable,
+};
+use harness::{
+    base::lock,
+    cl::{Build, Program},
+    kits::rendezvous::eventually,
+    prelude::*,
+};
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+axis! { enum Call { Build = "build", Binary = "binary", Compile = "compile", Link = "link" } }
+params! { struct P { call: Call, succeeds: bool } }
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<P>(
+            "program_callback",
+            "The callback runs once, with the program, and sees the step's outcome.",
+        )
+        .spec("OpenCL_API#clBuildProgram")
+        .also_checks(&["OpenCL_API#clCompileProgram", "OpenCL_API#clLinkProgram"])
+        .keep(|p| p.succeeds || p.call != Call::Binary)
+        .needs(|_| tools())
+        .timeout(20)
+        .cost(|_| 250)
+        .run(notify);
+}
+
+fn notify(t: &Ctx, p: P) -> Result<()> {
+    let text = match (p.succeeds, p.call) {
+        (true, _) => answering(42),
+        (false, Call::Link) => unlinkable(),
+        (false, _) => answering("]"),
+    };
+    let mut program = match p.call {
+        Call::Build | Call::Compile => Program::from_text(t.context(), &text)?,
+        Call::Binary => reloaded(t, &built(t, &text, "")?)?,
+        Call::Link => compiled(t, &text, "", &[])?,
+    };
+    let (calls, device) = (Arc::new(Mutex::new(Vec::new())), t.device());
+    let (record, has_kernel) = (calls.clone(), p.succeeds && p.call != Call::Compile);
+    let build = Build::default().on(&[device]).notify(t.context(), move |program| {
+        let status = program.build_info(device).info::<i32>(CL_PROGRAM_BUILD_STATUS);
+        let kernel = if has_kernel { program.kernel("answer").map(drop) } else { Ok(()) };
+        lock(&record).push((program.raw() as usize, status, kernel));
+    });
+    let (result, failure) = match p.call {
+        Call::Build | Call::Binary => (build.build(&program), CL_BUILD_PROGRAM_FAILURE),
+        Call::Compile => (build.compile(&program, &[]), CL_COMPILE_PROGRAM_FAILURE),
+        Call::Link => {
+            let (made, result) = build.link(t.context(), &[&program]);
+            program =
+                made.context("a link that could begin gave no program").named("no program from a link")?;
+            (result, CL_LINK_PROGRAM_FAILURE)
+        }
+    };
+    // A driver that does not wait returns success for a step that will fail.
+    if p.succeeds {
+        result?;
+    } else if result.is_err() {
+        t.go_on(t.expect_error("a wrong program", result, &[failure]))?;
+    }
+    let status = || program.build_info(device).info::<i32>(CL_PROGRAM_BUILD_STATUS);
+    let is_called =
+        eventually(Duration::from_secs(if result.is_ok() { 10 } else { 3 }), || !lock(&calls).is_empty());
+    t.still_alive();
+    if !is_called && status()? == CL_BUILD_IN_PROGRESS {
+        return Err(t.inconclusive("the step was still in progress at the end of the wait"));
+    }
+    t.expect(is_called, "the callback did not run")?;
+    let (handle, seen, kernel) = lock(&calls)[0];
+    let outcome = if p.succeeds { CL_BUILD_SUCCESS } else { CL_BUILD_ERROR };
+    t.go_on(t.expect(handle == program.raw() as usize, "the callback was given another program"))?;
+    let seen =
+        seen.map_err(Into::into).and_then(|seen| t.expect_eq("the status in the callback", seen, outcome));
+    t.go_on(t.since(3, 0, seen))?;
+    t.go_on(t.since(3, 0, kernel.named("a kernel in the callback")))?;
+    eventually(Duration::from_secs(2), || !matches!(status(), Ok(CL_BUILD_IN_PROGRESS)));
+    t.expect_answer("CL_PROGRAM_BUILD_STATUS", status(), outcome)?;
+    match p.call {
+        _ if !p.succeeds => {}
+        Call::Compile => expect_result(t, &linked(t, "", &[&program])?, 42)?,
+        _ => expect_result(t, &program, 42)?,
+    }
+    t.expect_eq("the number of callbacks", lock(&calls).len(), 1)
+}

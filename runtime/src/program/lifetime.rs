@@ -1,0 +1,105 @@
+//! References to a program, its release callbacks, unloading the compiler, and built-in kernels.
+
+use super::answer::{answering, built, compiled, expect_result, linked, logged, tools};
+use crate::destructors::Destructors;
+use harness::{
+    cl::{Platform, Program},
+    prelude::*,
+};
+
+axis! { enum Unload { Platform = "platform", Any = "any" } }
+params! { struct P { call: Unload } }
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<()>(
+            "program_retain",
+            "A program lives while it has a reference, and builds again once its kernels are gone.",
+        )
+        .spec("OpenCL_API#clRetainProgram")
+        .needs(|()| Need::compiler())
+        .cost(|()| 300)
+        .run(|t, ()| retain(t));
+    suite
+        .test::<()>("program_release_callback", "Release callbacks are refused, or run once, last first.")
+        .spec("OpenCL_API#clSetProgramReleaseCallback")
+        .needs(|()| Need::opencl(2, 2))
+        .isolated()
+        .run(|t, ()| {
+            let program = Program::from_text(t.context(), &answering(1))?;
+            let first = program.on_release(|_| {});
+            if first.is_err() && t.caps().version.0 > 2 {
+                return t.expect_error("a callback without destructors", first, &[CL_INVALID_OPERATION]);
+            }
+            let destructors = Destructors::register(program.raw() as usize, |it| program.on_release(it))?;
+            drop(program.another_reference()?);
+            destructors.expect_none(t, "before the last release")?;
+            drop(program);
+            destructors.expect_all(t)
+        });
+    suite
+        .test::<P>(
+            "program_unload_compiler",
+            "Unloading the compiler before, between and after the steps does no harm.",
+        )
+        .spec("OpenCL_API#clUnloadPlatformCompiler")
+        .needs(|_| tools())
+        .isolated()
+        .cost(|_| 400)
+        .run(unload);
+    suite
+        .test::<()>(
+            "program_built_in_kernels",
+            "A program of the listed built-in kernels gives each of them.",
+        )
+        .spec("OpenCL_API#clCreateProgramWithBuiltInKernels")
+        .needs(|()| {
+            let query = harness::device::Query::Device(CL_DEVICE_BUILT_IN_KERNELS);
+            Need::asking("built-in kernels", move |device| Some(!device.text(query)?.trim().is_empty()))
+        })
+        .isolated()
+        .run(|t, ()| built_in(t));
+}
+
+fn retain(t: &Ctx) -> Result<()> {
+    let first = built(t, &answering("VALUE"), "-D VALUE=1")?;
+    let count = |program: &Program| program.info::<u32>(CL_PROGRAM_REFERENCE_COUNT);
+    let (before, second) = (count(&first)?, first.another_reference()?);
+    let retained = count(&first)?;
+    drop(first);
+    let counts = t.expect_eq("CL_PROGRAM_REFERENCE_COUNT", [retained, count(&second)?], [before + 1, before]);
+    t.advise("reference counts are only for debugging", counts)?;
+    drop(second.kernel("answer")?);
+    logged(t, &second, second.build("-D VALUE=2"))?;
+    expect_result(t, &second, 2)
+}
+
+fn unload(t: &Ctx, p: P) -> Result<()> {
+    let platform = t.device().platform()?;
+    let unload = || match p.call {
+        Unload::Platform => t.go_on(platform.unload_compiler()),
+        Unload::Any => t.go_on(Platform::unload_any_compiler()),
+    };
+    unload()?;
+    let whole = built(t, &answering(1), "")?;
+    unload()?;
+    let object = compiled(t, &answering(2), "", &[])?;
+    unload()?;
+    let program = linked(t, "", &[&object])?;
+    unload()?;
+    unload()?;
+    expect_result(t, &whole, 1)?;
+    expect_result(t, &program, 2)
+}
+
+fn built_in(t: &Ctx) -> Result<()> {
+    let listed = t.device().info_string(CL_DEVICE_BUILT_IN_KERNELS)?;
+    let names = Vec::from_iter(listed.split(';').map(str::trim).filter(|name| !name.is_empty()));
+    let program = Program::from_built_ins(t.context(), &[t.device()], Some(&names.join(";")))?;
+    t.expect_answer("CL_PROGRAM_DEVICES", program.info(CL_PROGRAM_DEVICES), t.device().raw() as usize)?;
+
+    names.into_iter().try_for_each(|name| {
+        let kernel = program.kernel(name).with_context(|| name.to_owned())?;
+        t.expect_answer("CL_KERNEL_FUNCTION_NAME", kernel.info_string(CL_KERNEL_FUNCTION_NAME), name.into())
+    })
+}

@@ -1,0 +1,58 @@
+//! Source in pieces, and text that is awkward to read.
+
+use super::answer::{Variant, answering, expect_result, logged};
+use harness::{cl::Program, prelude::*};
+
+axis! {
+    enum Pieces {
+        Terminated = "terminated", ZeroLengths = "zero_lengths", Counted = "counted", Mixed = "mixed",
+        Characters = "characters",
+    }
+}
+
+/// The text before and after the kernel, which stores `VALUE`.
+const TEXTS: [Variant<[&str; 2]>; 6] = [
+    Variant("mixed", ["// Größe 大小\r\n#define VAL\\\nUE 40 \\\r\n\t+ 2\r\n\x0c", "/* %s%n */\n"]),
+    Variant("plain", ["#define VALUE 42\n", ""]),
+    Variant("crlf", ["#define VALUE 40 \\\r\n + 2\r\n// a comment\r\n", "\r\n"]),
+    Variant("utf8_comment", ["// Größe 大小\n#define VALUE 42\n", ""]),
+    Variant("no_last_newline", ["#define VALUE 42\n", "// the end"]),
+    Variant("line_macro", ["#line 41\n#define VALUE __LINE__\n", ""]),
+];
+
+params! { struct P { pieces: Pieces, text: Variant<[&'static str; 2]> = TEXTS } }
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<P>("program_source", "The strings of a source are copied and joined, each to its own length.")
+        .spec("OpenCL_API#clCreateProgramWithSource")
+        .keep(|p| p.text.0 == "mixed" || p.pieces == Pieces::Counted)
+        .needs(|_| Need::compiler())
+        .cost(|_| 150)
+        .run(|t, p| {
+            let text = p.text.1.join(&answering("VALUE"));
+            let (mut strings, lens) = cut(text.as_bytes(), p.pieces);
+            let pieces = Vec::from_iter(strings.iter().map(|string| Some(&string[..])));
+            let lens = Some(&lens[..]).filter(|_| p.pieces != Pieces::Terminated);
+            let program = Program::from_pieces(t.context(), &pieces, lens)?;
+            strings.iter_mut().for_each(|string| string.fill(b'@'));
+            let source = program.info_vec::<u8>(CL_PROGRAM_SOURCE).map(|it| it.escape_ascii().to_string());
+            t.expect_answer("CL_PROGRAM_SOURCE", source, format!("{}\\x00", text.as_bytes().escape_ascii()))?;
+            logged(t, &program, harness::cl::Build::default().build(&program))?;
+            expect_result(t, &program, 42)
+        });
+}
+
+/// Strings that end inside tokens, with their lengths. Behind the end of each lies text that does not compile.
+fn cut(text: &[u8], pieces: Pieces) -> (Vec<Vec<u8>>, Vec<usize>) {
+    let mut parts = Vec::from_iter(text.chunks(if pieces == Pieces::Characters { 1 } else { 13 }));
+    if matches!(pieces, Pieces::Terminated | Pieces::Mixed) {
+        parts.insert(2, &[]);
+    }
+    let string = |(index, part): (usize, &[u8])| match pieces {
+        Pieces::Terminated | Pieces::ZeroLengths => ([part, b"\0@@"].concat(), 0),
+        Pieces::Mixed if index % 2 == 0 => ([part, b"\0@@"].concat(), 0),
+        _ => ([part, b"@@\0"].concat(), part.len()),
+    };
+    parts.into_iter().enumerate().map(string).unzip()
+}
