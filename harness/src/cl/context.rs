@@ -17,7 +17,10 @@ use crate::{
 };
 use std::{
     mem, ptr,
-    sync::{Arc, Mutex, MutexGuard},
+    sync::{
+        Arc, Mutex, MutexGuard,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 type CleanUp = Box<dyn FnOnce(&Context) -> ClResult<()> + Send>;
@@ -38,6 +41,8 @@ struct Inner {
     state: Mutex<State>,
     /// Keeps those of `devices` alive that can be released.
     _sub_devices: Vec<SubDevice>,
+    /// Whether the reference was given up early.
+    is_released: AtomicBool,
 }
 
 /// A context. Clones share it, and every object made in it keeps it alive.
@@ -63,11 +68,22 @@ impl Context {
     pub(super) fn own(handle: cl_context, devices: &[Device]) -> Self {
         let _sub_devices = devices.iter().filter_map(|device| sub_device::share(device.0)).collect();
         let (handle, devices) = (Handle(handle), devices.into());
-        Self(Arc::new(Inner { handle, devices, state: Mutex::default(), _sub_devices }))
+        Self(Arc::new(Inner {
+            handle,
+            devices,
+            state: Mutex::default(),
+            _sub_devices,
+            is_released: false.into(),
+        }))
     }
 
     pub fn raw(&self) -> cl_context {
+        assert!(!self.0.is_released.load(Ordering::Relaxed), "the context was released");
         self.0.handle.raw()
+    }
+
+    pub(super) fn mark_released(&self) {
+        self.0.is_released.store(true, Ordering::Relaxed);
     }
 
     pub fn devices(&self) -> &[Device] {
@@ -137,6 +153,9 @@ impl Context {
 
 impl Drop for Inner {
     fn drop(&mut self) {
+        if *self.is_released.get_mut() {
+            return;
+        }
         // SAFETY: this is the wrapper's own reference, and it is not used again.
         let _ = cleaning_up(|| unsafe { cl_call!(clReleaseContext(self.handle.raw())) });
     }

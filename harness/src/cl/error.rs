@@ -73,6 +73,15 @@ pub fn created(call: &'static str, object: *mut c_void, code: i32) -> ClResult<*
     }
 }
 
+/// What to pass as `errcode_ret`: `code`, or NULL within [`super::object::without_error_codes`].
+pub fn code_place(code: &mut i32) -> *mut i32 {
+    if !super::object::ARE_CODES_OMITTED.get() {
+        return code;
+    }
+    *code = 0;
+    std::ptr::null_mut()
+}
+
 /// Names the call in a result of `cl3` or `opencl3`.
 #[track_caller]
 pub(super) fn named<T>(call: &'static str, result: Result<T, i32>) -> ClResult<T> {
@@ -109,7 +118,7 @@ macro_rules! cl_call {
 macro_rules! cl_create {
     ($name:ident($($arg:expr),* $(,)?)) => {{
         let mut code = $crate::cl::error::UNWRITTEN;
-        match $crate::cl_raw!($name($($arg,)* &raw mut code)) {
+        match $crate::cl_raw!($name($($arg,)* $crate::cl::error::code_place(&mut code))) {
             Ok(object) => $crate::cl::error::created(stringify!($name), object, code),
             Err(error) => Err(error),
         }

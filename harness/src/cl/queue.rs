@@ -1,7 +1,11 @@
 //! Command queues.
 
 use super::{
-    ClResult, Context, Device, Enqueue, Handle, bindings::Resource, consts::*, error::status, info::impl_info,
+    ClResult, Context, Device, Enqueue, Handle,
+    bindings::Resource,
+    consts::*,
+    error::{code_place, status},
+    info::impl_info,
 };
 use crate::{cl_call, cl_create, cl_raw};
 use std::sync::Arc;
@@ -31,8 +35,9 @@ impl Queue {
     pub fn on(context: &Context, device: Device, properties: u64) -> ClResult<Self> {
         let mut code = CL_INVALID_VALUE;
         // SAFETY: both handles are alive, and `code` is a local.
-        let handle =
-            unsafe { cl_raw!(clCreateCommandQueue(context.raw(), device.raw(), properties, &raw mut code))? };
+        let handle = unsafe {
+            cl_raw!(clCreateCommandQueue(context.raw(), device.raw(), properties, code_place(&mut code)))?
+        };
         status("clCreateCommandQueue", code).map(|()| Self::own(handle, context, true))
     }
 

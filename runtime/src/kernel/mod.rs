@@ -1,9 +1,15 @@
 //! What a kernel is given: arguments, local memory, generic pointers, variables and queues on the device.
 
+mod all;
 mod arguments;
+mod attributes;
+mod by_value;
 mod device_enqueue;
 mod generic;
+mod information;
+mod kinds;
 mod local_memory;
+mod mistakes;
 mod null;
 mod variables;
 mod zeros;
@@ -13,6 +19,12 @@ use harness::prelude::Suite;
 pub fn register(suite: &mut Suite) {
     arguments::register(suite);
     null::register(suite);
+    by_value::register(suite);
+    kinds::register(suite);
+    mistakes::register(suite);
+    information::register(suite);
+    attributes::register(suite);
+    all::register(suite);
     local_memory::register(suite);
     generic::register(suite);
     variables::register(suite);

@@ -204,7 +204,7 @@ impl Resolver {
         let (objects, Act::Call(call)) = (&mut self.objects, &mut self.steps[index].act) else { return None };
         let code = match call.function.makes {
             Some(_) if value == 0 => NULL_HANDLE,
-            None if call.name() != "clGetExtensionFunctionAddressForPlatform" => value as i32,
+            None if !call.name().starts_with("clGetExtensionFunctionAddress") => value as i32,
             _ => 0,
         };
         let mut end = End { code, made: None, answer: Vec::new(), steps };

@@ -1,0 +1,14 @@
+//! What all kinds of objects have in common: their creation, their references and the forms of their queries.
+
+mod creation;
+mod query;
+mod reference;
+
+pub use creation::{Devices, Notify, all_kernels, create_context, without_error_codes};
+pub use query::{
+    Room, argument_info, ask, device_ids, function_exists, memory_info, profile_info, sole_group_info,
+    sub_group_info,
+};
+pub use reference::{Counted, Reference, complete_and_release_in_callback, give_up, set_queue_property};
+
+pub(super) use creation::ARE_CODES_OMITTED;
