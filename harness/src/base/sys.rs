@@ -53,6 +53,20 @@ pub fn take_worker_channel() -> io::Result<Channel> {
     Ok(channel.into())
 }
 
+/// Makes standard output a copy of `target`, after writing what C's streams still hold for the old one.
+pub(crate) fn point_stdout_at(target: &impl AsFd) -> io::Result<()> {
+    flush_c_streams();
+    // SAFETY: both descriptors are open, and standard output stays open afterwards.
+    let failed = unsafe { libc::dup2(target.as_fd().as_raw_fd(), libc::STDOUT_FILENO) } < 0;
+    if failed { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+/// Writes what a driver has given to C's `printf`, which keeps it in a buffer.
+pub(crate) fn flush_c_streams() {
+    // SAFETY: NULL stands for all open streams, each of which has a lock.
+    unsafe { libc::fflush(std::ptr::null_mut()) };
+}
+
 /// Kills the process group that `leader` was started in.
 pub fn kill_group(leader: u32) {
     // SAFETY: sending a signal touches no memory.

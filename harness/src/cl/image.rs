@@ -1,14 +1,13 @@
-//! Images and samplers.
+//! Images.
 
 use super::{
-    Arg, Buffer, ClResult, Context, Handle, Kernel, Memory, Pitched, Ptr, Queue,
-    bindings::Resource,
+    Arg, Buffer, ClResult, Context, Kernel, Memory, Pitched, Ptr, Queue, closed,
     consts::{self, *},
     info::impl_info,
 };
 use crate::{cl_call, cl_create};
 use bytemuck::Pod;
-use std::{ptr, sync::Arc};
+use std::ptr;
 
 /// A channel order and a channel data type.
 pub type ImageFormat = [u32; 2];
@@ -157,6 +156,53 @@ impl Image {
         Ok(Self { object: Buffer::own(context, handle, desc.bytes(), loan), desc })
     }
 
+    /// Calls `clCreateImageWithProperties` (3.0). No properties are NULL; any others end in 0.
+    #[track_caller]
+    pub fn with_properties(
+        context: &Context,
+        properties: &[u64],
+        flags: u64,
+        desc: ImageDesc,
+    ) -> ClResult<Self> {
+        let (list, (format, raw)) = (closed(properties), desc.raw(ptr::null_mut()));
+        let list = if properties.is_empty() { ptr::null() } else { list.as_ptr() };
+        // SAFETY: the descriptions are locals, and the list is NULL or ends in 0.
+        let handle = unsafe {
+            cl_create!(clCreateImageWithProperties(
+                context.raw(),
+                list,
+                flags,
+                &format,
+                &raw,
+                ptr::null_mut()
+            ))?
+        };
+        Ok(Self { object: Buffer::own(context, handle, desc.bytes(), None), desc })
+    }
+
+    /// Like [`Self::create`], with `clCreateImage2D` or `clCreateImage3D`.
+    #[track_caller]
+    pub fn legacy(context: &Context, flags: u64, desc: ImageDesc, host: Ptr) -> ClResult<Self> {
+        host.assert_spans(desc.host_bytes());
+        let loan = host.lend_to_object(context, flags);
+        let (mut format, [width, height, depth], [row, slice]) =
+            (desc.raw(ptr::null_mut()).0, desc.size, desc.pitches);
+        let (raw, format, host) = (context.raw(), &raw mut format, host.raw());
+        // SAFETY: the format is a local, the host memory is large enough, and the image keeps it alive.
+        let handle = unsafe {
+            match desc.kind {
+                CL_MEM_OBJECT_IMAGE2D => {
+                    cl_create!(clCreateImage2D(raw, flags, format, width, height, row, host))?
+                }
+                CL_MEM_OBJECT_IMAGE3D => {
+                    cl_create!(clCreateImage3D(raw, flags, format, width, height, depth, row, slice, host))?
+                }
+                _ => panic!("OpenCL 1.1 has only 2D and 3D images"),
+            }
+        };
+        Ok(Self { object: Buffer::own(context, handle, desc.bytes(), loan), desc })
+    }
+
     /// An image whose pixels are the bytes of `buffer`.
     #[track_caller]
     pub fn over<T: Pod>(buffer: &Buffer<T>, flags: u64, desc: ImageDesc) -> ClResult<Self> {
@@ -212,39 +258,5 @@ impl Image {
 impl Arg for Image {
     fn set(&self, kernel: &Kernel, index: u32) -> ClResult<()> {
         self.object.set(kernel, index)
-    }
-}
-
-/// A sampler. It is a kernel argument as it stands.
-pub struct Sampler(Arc<SamplerObject>);
-
-struct SamplerObject {
-    handle: Handle,
-    context: Context,
-}
-
-impl Resource for SamplerObject {}
-
-impl Sampler {
-    #[track_caller]
-    pub fn new(context: &Context, normalized: bool, addressing: u32, filter: u32) -> ClResult<Self> {
-        // SAFETY: the context is alive.
-        let handle =
-            unsafe { cl_create!(clCreateSampler(context.raw(), normalized.into(), addressing, filter))? };
-        Ok(Self(Arc::new(SamplerObject { handle: Handle(handle), context: context.clone() })))
-    }
-}
-
-impl Arg for Sampler {
-    fn set(&self, kernel: &Kernel, index: u32) -> ClResult<()> {
-        kernel.set_object(index, self.0.handle, self.0.clone())
-    }
-}
-
-impl Drop for SamplerObject {
-    fn drop(&mut self) {
-        let handle = self.handle;
-        // SAFETY: this is the wrapper's own reference, and it is not used again.
-        self.context.release(move |_| unsafe { cl_call!(clReleaseSampler(handle.raw())) });
     }
 }

@@ -4,6 +4,7 @@ pub mod atomic;
 pub mod command;
 pub mod hold;
 pub mod misuse;
+pub mod printed;
 pub mod rendezvous;
 pub mod storage;
 pub mod tracked;

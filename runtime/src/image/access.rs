@@ -8,7 +8,7 @@ params! { struct P { kind: Kind, format: Format, access: Access } }
 params! { struct Sampled { kind: Kind, format: Format } }
 
 impl Access {
-    fn flags(self) -> u64 {
+    pub fn flags(self) -> u64 {
         [CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY, CL_MEM_READ_WRITE][self as usize]
     }
 }

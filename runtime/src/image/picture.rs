@@ -1,7 +1,7 @@
 //! The kinds and formats of the images under test.
 
 use harness::{
-    cl::{Image, ImageDesc, ImageFormat},
+    cl::{ClResult, Image, ImageDesc, ImageFormat},
     device::{Probe, Query, Version},
     kits::tracked::Tracked,
     prelude::*,
@@ -12,6 +12,14 @@ axis! { pub enum Kind { Line = "1d", Lines = "1d_array", Plane = "2d", Planes = 
 /// Before OpenCL 2.0 the embedded profile needs no 3D images, no writes to 2D arrays and no filtering of floats.
 pub fn is_early_embedded(device: &Probe) -> bool {
     device.caps.version < Version(2, 0) && device.is_embedded()
+}
+
+/// An image that starts with these pixels. A buffer image gets a buffer of its own.
+pub fn image_of(t: &Ctx, flags: u64, desc: ImageDesc, pixels: &[u8]) -> ClResult<Image> {
+    if desc.kind == CL_MEM_OBJECT_IMAGE1D_BUFFER {
+        return Image::over(&Buffer::from_slice(t.context(), flags, pixels)?, flags, desc);
+    }
+    Image::from_slice(t.context(), flags, desc, pixels)
 }
 
 impl Kind {
@@ -91,7 +99,7 @@ impl Format {
     pub fn track(self, t: &Ctx, desc: ImageDesc, flags: u64) -> Result<Tracked> {
         self.require(t, flags, desc.kind)?;
         let pixels = self.random(t, desc.bytes());
-        Ok(Tracked::new(Image::from_slice(t.context(), flags, desc, &pixels)?.into(), pixels))
+        Ok(Tracked::new(image_of(t, flags, desc, &pixels)?.into(), pixels))
     }
 
     /// A pixel's four channels: whole numbers, or the bits of floats.

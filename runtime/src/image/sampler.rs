@@ -8,8 +8,8 @@ use harness::{
 };
 use std::array;
 
-axis! { enum Addressing { None = "none", Edge = "clamp_to_edge", Clamp = "clamp", Repeat = "repeat", Mirror = "mirrored_repeat" } }
-axis! { enum Filter { Nearest = "nearest", Linear = "linear" } }
+axis! { pub enum Addressing { None = "none", Edge = "clamp_to_edge", Clamp = "clamp", Repeat = "repeat", Mirror = "mirrored_repeat" } }
+axis! { pub enum Filter { Nearest = "nearest", Linear = "linear" } }
 params! { struct P { kind: Kind = [Kind::Line, Kind::Plane, Kind::Volume], filter: Filter, addressing: Addressing, normalized: bool } }
 
 /// The precision of linear filtering is left open. Pixels lie in 0 to 1; an error above the first of these is
@@ -22,19 +22,46 @@ pub fn register(suite: &mut Suite) {
         .test::<P>("image_sampler", "A sampler finds and blends the pixels that its modes describe.")
         .spec("OpenCL_C#addressing-and-filter-modes")
         .keep(|p| p.normalized || p.addressing < Addressing::Repeat)
-        .needs(|p| {
-            let filters =
-                Need::asking("linear filtering of floats", |device| Some(!is_early_embedded(device)));
-            p.kind.needs() & filters.condition().when(p.filter == Filter::Linear)
-        })
-        .kernel(|p| {
-            let coordinates = ["x", "xy", "xyzw"][dims(p.kind) - 1];
-            Unit::new(include_str!("sampler.cl"))
-                .define("IMAGE", format!("image{}_t", p.kind))
-                .define("COORDINATES", coordinates)
-        })
+        .needs(|p| p.kind.needs() & p.filter.needs())
+        .kernel(|p| unit(p.kind, None))
         .wimpy_pairs()
         .run(sample);
+    suite
+        .test::<P>(
+            "image_sampler_declared",
+            "A sampler that the program declares has the modes of its constants.",
+        )
+        .spec("OpenCL_C#samplers")
+        .keep(|p| p.kind == Kind::Plane && (p.normalized || p.addressing < Addressing::Repeat))
+        .needs(|p| p.kind.needs() & p.filter.needs())
+        .kernel(|p| {
+            let modes = format!(
+                "CLK_NORMALIZED_COORDS_{} | CLK_ADDRESS_{} | CLK_FILTER_{}",
+                p.normalized, p.addressing, p.filter
+            );
+            unit(p.kind, Some(modes.to_uppercase()))
+        })
+        .run(sample);
+}
+
+/// The kernel that samples with its argument, or with a sampler that it declares.
+pub fn unit(kind: Kind, declared: Option<String>) -> Unit {
+    let unit = Unit::new(include_str!("sampler.cl"))
+        .define("IMAGE", format!("image{kind}_t"))
+        .define("COORDINATES", ["x", "xy", "xyzw"][dims(kind) - 1]);
+    declared.into_iter().fold(unit, |unit, modes| unit.define("DECLARED", modes))
+}
+
+impl Filter {
+    pub fn raw(self) -> u32 {
+        [CL_FILTER_NEAREST, CL_FILTER_LINEAR][self as usize]
+    }
+
+    /// This filter on an image of floats.
+    pub fn needs(self) -> Need {
+        let filters = Need::asking("linear filtering of floats", |device| Some(!is_early_embedded(device)));
+        filters.condition().when(self == Self::Linear)
+    }
 }
 
 fn dims(kind: Kind) -> usize {
@@ -42,6 +69,16 @@ fn dims(kind: Kind) -> usize {
 }
 
 impl Addressing {
+    pub fn raw(self) -> u32 {
+        [
+            CL_ADDRESS_NONE,
+            CL_ADDRESS_CLAMP_TO_EDGE,
+            CL_ADDRESS_CLAMP,
+            CL_ADDRESS_REPEAT,
+            CL_ADDRESS_MIRRORED_REPEAT,
+        ][self as usize]
+    }
+
     /// The pixel that `index` means; `None` is the border.
     fn pixel(self, index: isize, size: usize) -> Option<usize> {
         let size = size as isize;
@@ -94,15 +131,7 @@ fn sample(t: &Ctx, p: P) -> Result<()> {
     let given =
         Vec::from_iter(points.iter().map(|point| [scale(point, 0), scale(point, 1), scale(point, 2), 0.0]));
 
-    let modes = [
-        CL_ADDRESS_NONE,
-        CL_ADDRESS_CLAMP_TO_EDGE,
-        CL_ADDRESS_CLAMP,
-        CL_ADDRESS_REPEAT,
-        CL_ADDRESS_MIRRORED_REPEAT,
-    ];
-    let filter = if p.filter == Filter::Linear { CL_FILTER_LINEAR } else { CL_FILTER_NEAREST };
-    let sampler = Sampler::new(t.context(), p.normalized, modes[p.addressing as usize], filter)?;
+    let sampler = Sampler::new(t.context(), p.normalized, p.addressing.raw(), p.filter.raw())?;
     let (given, red) = (t.buffer(&given)?, t.poisoned_buffer::<f32>(POINTS)?);
     t.launch(&t.kernel()?, &Range::groups(POINTS, 1), &[&image, &sampler, &given, &red])?;
     let got = t.read(&red)?;

@@ -10,7 +10,7 @@ use harness::{
 use std::array;
 
 axis! {
-    enum Verb {
+    pub enum Verb {
         Read = "read", Write = "write", Copy = "copy", Fill = "fill", ToBuffer = "copy_to_buffer",
         FromBuffer = "copy_from_buffer", Map = "map",
     }
@@ -46,7 +46,7 @@ fn buffer_offset(desc: ImageDesc) -> usize {
     3 * desc.pixel_bytes()
 }
 
-axis! { enum Part { Whole = "whole", Inner = "inner", LastPixel = "last_pixel" } }
+axis! { pub enum Part { Whole = "whole", Inner = "inner", LastPixel = "last_pixel" } }
 
 impl Part {
     fn of(self, size: [usize; 3]) -> Window {
@@ -59,7 +59,7 @@ impl Part {
     }
 }
 
-params! { struct P { kind: Kind, format: Format, part: Part, padded: bool } }
+params! { pub struct P { kind: Kind, format: Format, part: Part, padded: bool } }
 params! { struct Create { kind: Kind, format: Format, host_ptr: Backing = [Backing::Copied, Backing::Allocated, Backing::Used], padded: bool } }
 params! { struct Longest { kind: Kind, axis: usize = 0..3 } }
 
@@ -127,7 +127,7 @@ fn each(
     Ok(())
 }
 
-fn transfer(t: &Ctx, verb: Verb, call: Call, p: P, picture: &mut Tracked, window: Window) -> Result<()> {
+pub fn transfer(t: &Ctx, verb: Verb, call: Call, p: P, picture: &mut Tracked, window: Window) -> Result<()> {
     let (desc, Window { origin, region }) = (picture.image().desc(), window);
     let pitches = if p.padded { p.kind.padded(region, desc.pixel_bytes()) } else { [0; 2] };
     let (layout, bytes) = desc.layout(region, pitches);
