@@ -7,6 +7,10 @@ mod claims;
 mod destructors;
 mod image;
 mod kernel;
+mod partition;
+mod limit;
+mod object;
+mod printf;
 mod program;
 mod queue;
 mod table;
@@ -23,10 +27,14 @@ fn register(suite: &mut Suite) {
     buffer::register(suite);
     image::register(suite);
     program::register(suite);
+    partition::register(suite);
     kernel::register(suite);
     child::register(suite);
     queue::register(suite);
+    printf::register(suite);
     claims::register(suite);
+    object::register(suite);
+    limit::register(suite);
 }
 
 fn main() -> ExitCode {

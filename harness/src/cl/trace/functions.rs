@@ -44,6 +44,7 @@ declare! {
         clGetCommandQueueInfo(queue: QUEUE)
         clGetMemObjectInfo(memobj: BUFFER)
         clGetImageInfo(image: IMAGE)
+        clGetSamplerInfo(sampler: Handle(Sampler))
         clGetProgramInfo(program: PROGRAM)
         clGetProgramBuildInfo(program: PROGRAM, device: DEVICE)
         clGetKernelInfo(kernel: KERNEL)
@@ -103,6 +104,7 @@ declare! {
         clGetDeviceIDs(platform: Handle(Platform), device_type: Number, num_entries: Number, devices: Opaque,
             num_devices: OUT_UINT)
         clGetExtensionFunctionAddressForPlatform(platform: Handle(Platform), func_name: Text)
+        clGetExtensionFunctionAddress(func_name: Text)
         clGetDeviceAndHostTimer(device: DEVICE, device_timestamp: OUT_TIME, host_timestamp: OUT_TIME)
         clGetHostTimer(device: DEVICE, host_timestamp: OUT_TIME)
         clGetSupportedImageFormats(context: CONTEXT, flags: MEM_FLAGS, image_type: ENUM, num_entries: Number,
@@ -121,6 +123,8 @@ declare! {
         clCreateCommandQueueWithProperties(context: CONTEXT, device: DEVICE, properties: Properties,
             errcode_ret: Code) -> Queue
         clSetDefaultDeviceCommandQueue(context: CONTEXT, device: DEVICE, default_queue: QUEUE)
+        clSetCommandQueueProperty(queue: QUEUE, properties: Named(Set::QueueFlags), enable: BOOL,
+            old_properties: OUT_TIME)
         clFlush(queue: QUEUE)
         clFinish(queue: QUEUE)
         clCreateBuffer(context: CONTEXT, flags: MEM_FLAGS, size: Number, host_ptr: Source, errcode_ret: Code)
@@ -133,6 +137,11 @@ declare! {
             host_ptr: Source, errcode_ret: Code) -> Image
         clCreateImageWithProperties(context: CONTEXT, properties: Properties, flags: MEM_FLAGS,
             image_format: Format, image_desc: Description, host_ptr: Source, errcode_ret: Code) -> Image
+        clCreateImage2D(context: CONTEXT, flags: MEM_FLAGS, image_format: Format, image_width: Number,
+            image_height: Number, image_row_pitch: Number, host_ptr: Source, errcode_ret: Code) -> Image
+        clCreateImage3D(context: CONTEXT, flags: MEM_FLAGS, image_format: Format, image_width: Number,
+            image_height: Number, image_depth: Number, image_row_pitch: Number, image_slice_pitch: Number,
+            host_ptr: Source, errcode_ret: Code) -> Image
         clSetMemObjectDestructorCallback(memobj: BUFFER, pfn_notify: Callback, user_data: UserData)
         clEnqueueMapBuffer(queue: QUEUE, buffer: BUFFER, blocking: BOOL, flags: MAP_FLAGS, offset: Number,
             size: Number, num_events: Number, wait_list: EVENTS, event: NewEvent, errcode_ret: Code) -> Mapping
@@ -149,6 +158,13 @@ declare! {
         clCreateProgramWithBinary(context: CONTEXT, num_devices: Number, device_list: DEVICES, lengths: Sizes(-2),
             binaries: Listed(-1), binary_status: Out("cl_int", 4), errcode_ret: Code) -> Program
         clCreateProgramWithIL(context: CONTEXT, il: Module(1), length: Number, errcode_ret: Code) -> Program
+        clCreateProgramWithBuiltInKernels(context: CONTEXT, num_devices: Number, device_list: DEVICES,
+            kernel_names: Text, errcode_ret: Code) -> Program
+        clSetProgramReleaseCallback(program: PROGRAM, pfn_notify: Callback, user_data: UserData)
+        clSetProgramSpecializationConstant(program: PROGRAM, spec_id: Number, spec_size: Number,
+            spec_value: Bytes(-1))
+        clUnloadPlatformCompiler(platform: Handle(Platform))
+        clUnloadCompiler()
         clBuildProgram(program: PROGRAM, num_devices: Number, device_list: DEVICES, options: Text,
             pfn_notify: Callback, user_data: UserData)
         clCompileProgram(program: PROGRAM, num_devices: Number, device_list: DEVICES, options: Text,
