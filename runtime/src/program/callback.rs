@@ -39,7 +39,7 @@ fn notify(t: &Ctx, p: P) -> Result<()> {
         (false, Call::Link) => unlinkable(),
         (false, _) => answering("]"),
     };
-    let mut program = match p.call {
+    let input = match p.call {
         Call::Build | Call::Compile => Program::from_text(t.context(), &text)?,
         Call::Binary => reloaded(t, &built(t, &text, "")?)?,
         Call::Link => compiled(t, &text, "", &[])?,
@@ -51,16 +51,15 @@ fn notify(t: &Ctx, p: P) -> Result<()> {
         let kernel = if has_kernel { program.kernel("answer").map(drop) } else { Ok(()) };
         lock(&record).push((program.raw() as usize, status, kernel));
     });
-    let (result, failure) = match p.call {
-        Call::Build | Call::Binary => (build.build(&program), CL_BUILD_PROGRAM_FAILURE),
-        Call::Compile => (build.compile(&program, &[]), CL_COMPILE_PROGRAM_FAILURE),
-        Call::Link => {
-            let (made, result) = build.link(t.context(), &[&program]);
-            program =
-                made.context("a link that could begin gave no program").named("no program from a link")?;
-            (result, CL_LINK_PROGRAM_FAILURE)
-        }
+    // The input outlives a link that is in progress, since nothing says that the link retains it.
+    let ((made, result), failure) = match p.call {
+        Call::Build | Call::Binary => ((None, build.build(&input)), CL_BUILD_PROGRAM_FAILURE),
+        Call::Compile => ((None, build.compile(&input, &[])), CL_COMPILE_PROGRAM_FAILURE),
+        Call::Link => (build.link(t.context(), &[&input]), CL_LINK_PROGRAM_FAILURE),
     };
+    let program = if p.call == Call::Link { made.as_ref() } else { Some(&input) };
+    let program =
+        program.context("a link that could begin gave no program").named("no program from a link")?;
     // A driver that does not wait returns success for a step that will fail.
     if p.succeeds {
         result?;
@@ -86,8 +85,8 @@ fn notify(t: &Ctx, p: P) -> Result<()> {
     t.expect_answer("CL_PROGRAM_BUILD_STATUS", status(), outcome)?;
     match p.call {
         _ if !p.succeeds => {}
-        Call::Compile => expect_result(t, &linked(t, "", &[&program])?, 42)?,
-        _ => expect_result(t, &program, 42)?,
+        Call::Compile => expect_result(t, &linked(t, "", &[program])?, 42)?,
+        _ => expect_result(t, program, 42)?,
     }
     t.expect_eq("the number of callbacks", lock(&calls).len(), 1)
 }

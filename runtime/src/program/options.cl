@@ -1,9 +1,11 @@
+// With a prototype and casts, since some compilers warn without them and -Werror is among the options.
+float blend(float a, float b, float c);
 float blend(float a, float b, float c) { return a * b + c; }
 
 // The operands come from the item's id, so that nothing is folded. Every result is exact under every option.
 kernel void answer(global int *out)
 {
-    float x = get_global_id(0) + 3;
+    float x = (float)(get_global_id(0) + 3);
     local int shared;
     shared = convert_int_rte(blend(x, x + 1, x));
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -15,7 +17,7 @@ kernel void answer(global int *out)
 #endif
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-    out[2] = sizeof(1.5);
+    out[2] = (int)sizeof(1.5);
 #endif
     out[3] = as_int((x + 2) / x);
     out[4] = as_int(sqrt(x));

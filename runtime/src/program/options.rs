@@ -7,7 +7,7 @@ const SOURCE: &str = include_str!("options.cl");
 pub const ROUNDED: &str = "-cl-fp32-correctly-rounded-divide-sqrt";
 const RELAXED: &str = "-cl-fast-relaxed-math";
 const SINGLE: &str = "-cl-single-precision-constant";
-/// The linker's list spelt it with "zeroes" until edition 3.0.10.
+/// The linker's list spelt it with "zeroes" until edition 3.0.7.
 const RESPELT: &str = "-cl-no-signed-zeros";
 const DEPRECATED: &str = "-cl-strict-aliasing";
 

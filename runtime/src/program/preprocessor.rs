@@ -135,6 +135,7 @@ fn preprocess(t: &Ctx, p: P) -> Result<()> {
     let verdict = executable(t, p.call, &source(text), &options).and_then(|it| expect_result(t, &it, 42));
     match latitude {
         Some(why) => t.advise(why, verdict),
+        None if options.contains('"') => t.since(2, 2, verdict),
         None => verdict,
     }
 }

@@ -93,7 +93,13 @@ fn last_step(t: &Ctx, program: &Program, state: State) -> Result<()> {
         t.advise("the contents of the log are not specified", explains)?;
     }
     if let Some(kind) = state.binary_type() {
-        t.expect_answer("CL_PROGRAM_BINARY_TYPE", build.info(CL_PROGRAM_BINARY_TYPE), kind)?;
+        match build.info(CL_PROGRAM_BINARY_TYPE) {
+            // The type is that of a program "compiled using clCompileProgram", which does not say with success.
+            Ok(CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT) if state == State::FailedCompile => {
+                t.warn("CL_PROGRAM_BINARY_TYPE: a failed compilation left the type of a compiled object");
+            }
+            reported => t.expect_answer("CL_PROGRAM_BINARY_TYPE", reported, kind)?,
+        }
     }
     forms!(t, build, CL_PROGRAM_BUILD_STATUS, CL_PROGRAM_BUILD_OPTIONS, CL_PROGRAM_BUILD_LOG);
     forms!(t, build, CL_PROGRAM_BINARY_TYPE);

@@ -49,7 +49,6 @@ impl State {
             Built | NoKernels | Compiled | BuiltBinary => (CL_BUILD_SUCCESS, OPTIONS),
             FailedBuild | FailedRebuild | FailedCompile => (CL_BUILD_ERROR, BROKEN),
             Library => (CL_BUILD_SUCCESS, LIBRARY),
-
             FailedLink => (CL_BUILD_ERROR, ""),
             Linked | BuiltIl => (CL_BUILD_SUCCESS, ""),
         }
