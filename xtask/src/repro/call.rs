@@ -14,6 +14,28 @@ fn may_be_refused(call: &Call) -> bool {
     call.name() == "clSVMAlloc" || call.end.is_none() && !is_basic
 }
 
+/// Refuses a call on a program that needs more than the trace holds, which is the first string or binary of a list.
+fn ensure_whole(call: &Call) -> Result<()> {
+    let name = call.name();
+    if let Some(Arg::Value(first)) = call.arg("strings").or(call.arg("binaries")) {
+        let len = first.data.len as u64;
+        // Binaries of one length are taken for copies, as the harness and sub-devices give them.
+        let is_whole = matches!(call.arg("lengths"), Some(Arg::List(_, lengths))
+            if lengths.iter().all(|it| matches!(it, Arg::Number(other) if *other == len)));
+        ensure!(
+            is_whole && call.word("count").unwrap_or(1) == 1,
+            "{name} is given strings or binaries that are not traced"
+        );
+    }
+    if let Some(Arg::Text(options)) = call.arg("options") {
+        let has_folder = options.contains("-I") && options.contains('/');
+        ensure!(!has_folder, "{name} is given a folder of headers, whose files are not traced");
+    }
+    let has_callback = name.contains("Program") && call.object("pfn_notify").is_some();
+    ensure!(!has_callback, "{name} is given a callback, whose work cannot be written");
+    Ok(())
+}
+
 impl Writer<'_> {
     /// An argument that needs nothing of its call.
     pub fn arg(&mut self, arg: &Arg) -> String {
@@ -126,6 +148,7 @@ impl Writer<'_> {
 
     /// Writes the call so that it sets `error`, if it can. A checked call must succeed for the program to go on.
     pub fn call(&mut self, call: &Call, is_checked: bool) -> Result<()> {
+        ensure_whole(call)?;
         let args = call.params().map(|param| self.argument(call, param)).collect::<Result<Vec<_>>>()?;
         let scratch = [("&event", "cl_event"), ("&row_pitch", "size_t"), ("&slice_pitch", "size_t")];
         for (arg, ty) in scratch.into_iter().filter(|(arg, _)| args.iter().any(|it| it == arg)) {
