@@ -11,6 +11,9 @@ pub struct Latitude {
     /// Also allows what the specification does not clearly forbid: any rounding of channels under 8 bits, for
     /// which it has no rule, and a subnormal half that is read as zero.
     pub is_wide: bool,
+    /// Whether the colour is a fill's. With `is_wide` it may become either sRGB code beside it: only `write_imagef`
+    /// has a precision for that, and a device need not have that function for sRGB.
+    pub is_fill: bool,
 }
 
 axis! {
@@ -107,6 +110,7 @@ impl Channel {
         let (ideal, got) = (self.ideal(given), self.stored(code));
         match self.coding {
             Coding::Unorm if self.bits < 8 && latitude.is_wide => (got - ideal).abs() < 1.0,
+            Coding::Srgb if latitude.is_wide && latitude.is_fill => (got - ideal).abs() < 1.0,
             // The two lowest signed codes both mean -1.
             Coding::Unorm | Coding::Snorm | Coding::Srgb => (got.max(-self.most()) - ideal).abs() <= 0.6,
             Coding::Half => {
@@ -191,7 +195,7 @@ impl Channel {
 mod tests {
     use super::*;
 
-    const STRICT: Latitude = Latitude { ulps: 1.5, is_wide: false };
+    const STRICT: Latitude = Latitude { ulps: 1.5, is_wide: false, is_fill: false };
 
     fn codes(coding: Coding, bits: u32, given: u32) -> Vec<u32> {
         let channel = Channel { coding, bits, shift: 0 };

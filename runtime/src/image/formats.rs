@@ -87,10 +87,11 @@ pub fn register(suite: &mut Suite) {
 /// Fails what the specification forbids, and warns of what it only seems to forbid.
 fn judge(t: &Ctx, oracle: impl Fn(Latitude) -> Result<()>) -> Result<()> {
     let ulps = if t.probe(|device| device.is_embedded()) { 2.0 } else { 1.5 };
-    match t.check(oracle(Latitude { ulps, is_wide: true })) {
+    let strict = Latitude { ulps, is_wide: false, is_fill: false };
+    match t.check(oracle(Latitude { is_wide: true, ..strict })) {
         Ok(()) => {
-            let why = "no rule covers channels under 8 bits, and subnormal halves are optional";
-            t.advise(why, oracle(Latitude { ulps, is_wide: false }))
+            let why = "no rule covers channels under 8 bits or a fill's sRGB codes, and subnormal halves are optional";
+            t.advise(why, oracle(strict))
         }
         wrong => wrong,
     }
@@ -163,8 +164,10 @@ fn paint(t: &Ctx, p: P, brush: Brush, apply: impl Fn(&Image, &[[u32; 4]]) -> Res
     apply(&image, &Vec::from_iter(probes.iter().map(|colour| colour.map(|probe| probe.1))))?;
     let bytes = image.read::<u8>(t.queue())?;
     let pixels = Vec::from_iter(bytes.chunks(desc.pixel_bytes()));
-    Sort::ALL.iter().try_for_each(|&sort| {
+    let has_specials = t.device().info::<u64>(CL_DEVICE_SINGLE_FP_CONFIG)? & CL_FP_INF_NAN != 0;
+    Sort::ALL.iter().filter(|&&sort| has_specials || sort != Sort::Special).try_for_each(|&sort| {
         let verdict = judge(t, |latitude| {
+            let latitude = Latitude { is_fill: brush == Brush::Fill, ..latitude };
             Ok(compare::each(sort.name(), 4 * pixels.len(), |index| {
                 let (channel, (its_sort, given)) =
                     (texel.channel(index % 4)?, probes[index / 4 % WIDTH][index % 4]);

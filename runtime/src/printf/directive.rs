@@ -44,6 +44,13 @@ impl Directive {
         texts.into_iter().map(|text| if is_upper { text.to_uppercase() } else { text }).collect()
     }
 
+    /// What nearly every driver prints, against the specification: no zeros where `%#g` rounds up to 1e+06.
+    pub fn doubtful_texts(self, ty: ScalarTy, bits: u64) -> Option<Vec<String>> {
+        let keeps_zeros = self.conversion.eq_ignore_ascii_case(&'g') && self.has('#');
+        (keeps_zeros && self.style.precision.is_none() && (999_999.5..1e6).contains(&ty.real(bits).abs()))
+            .then(|| Self { style: Style { precision: Some(0), ..self.style }, ..self }.texts(ty, bits))
+    }
+
     fn has(self, flag: char) -> bool {
         self.style.flags.contains(flag)
     }

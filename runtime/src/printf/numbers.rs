@@ -107,34 +107,49 @@ impl Job {
                 values.into_iter().filter(|&bits| is_finite(ty, bits)).cycle().take(2 * stride).collect();
         }
         let (text, _) = print(t, &ty.pack(&values), values.len() / stride)?;
-        for (tag, directive) in ('a'..).zip(&self.directives) {
-            let lines =
-                Vec::from_iter(text.lines().filter_map(|line| line.strip_prefix(tag)?.strip_prefix('[')));
-            for finite in [true, false] {
-                let verdict = compare::each(&directive.spelling(self.ty), values.len() / stride, |index| {
-                    let (elements, line) =
-                        (&values[index * stride..][..width], *lines.get(index).unwrap_or(&""));
-                    let allowed = Vec::from_iter(elements.iter().map(|&bits| directive.texts(ty, bits)));
-                    (is_finite(ty, elements[0]) == finite && !is_right(line, &allowed)).then(|| {
+        let has_specials = t.device().info::<u64>(CL_DEVICE_SINGLE_FP_CONFIG)? & CL_FP_INF_NAN != 0;
+        for (tag, &directive) in ('a'..).zip(&self.directives) {
+            let (what, lines) = (
+                directive.spelling(self.ty),
+                Vec::from_iter(text.lines().filter_map(|line| line.strip_prefix(tag))),
+            );
+            let compare_values = |finite: bool, is_lenient: bool| {
+                compare::each(&what, values.len() / stride, |index| {
+                    let (elements, line) = (&values[index * stride..][..width], lines.get(index));
+                    let texts = |&bits: &u64| {
+                        let doubtful = directive.doubtful_texts(ty, bits).filter(|_| is_lenient);
+                        [directive.texts(ty, bits), doubtful.unwrap_or_default()].concat()
+                    };
+                    let allowed = Vec::from_iter(elements.iter().map(texts));
+                    let fits = line.is_some_and(|line| is_right(line, &allowed));
+                    (is_finite(ty, elements[0]) == finite && !fits).then(|| {
                         let usual = Vec::from_iter(allowed.iter().map(|texts| &*texts[0])).join(",");
-                        (
-                            format!("[{usual}]{index}"),
-                            if line.is_empty() { "no line".into() } else { format!("[{line}") },
-                        )
+                        (format!("[{usual}]{index}"), line.unwrap_or(&"no line").to_string())
                     })
-                });
-                let name = match directive.style.name {
-                    _ if !finite => "infinities and NaNs".into(),
-                    "no flags" if width > 1 => {
-                        format!("conversion {}", directive.conversion.to_ascii_lowercase())
-                    }
-                    name => name.into(),
-                };
-                t.go_on(t.check(verdict).named(name))?;
+                })
+            };
+            let name = match directive.style.name {
+                "no flags" if width > 1 => {
+                    format!("conversion {}", directive.conversion.to_ascii_lowercase())
+                }
+                name => name.into(),
+            };
+            match compare_values(true, true) {
+                Ok(()) => {
+                    t.advise("the GNU C library drops these zeros too", t.check(compare_values(true, false)))?
+                }
+                wrong => t.go_on(t.check(wrong).named(name))?,
             }
-            let verdict = compare::each(&directive.spelling(self.ty), lines.len(), |index| {
+            if has_specials {
+                t.go_on(t.check(compare_values(false, false)).named("infinities and NaNs"))?;
+            }
+            let verdict = compare::each(&format!("the text before {what}"), lines.len(), |index| {
+                (!lines[index].starts_with('[')).then(|| ("[…".into(), lines[index].into()))
+            });
+            t.go_on(t.check(verdict).named("the text before"))?;
+            let verdict = compare::each(&what, lines.len(), |index| {
                 let end = format!("]{index}");
-                (!lines[index].ends_with(&end)).then(|| (format!("[…{end}"), format!("[{}", lines[index])))
+                (!lines[index].ends_with(&end)).then(|| (format!("[…{end}"), lines[index].into()))
             });
             t.go_on(t.check(verdict).named("the next argument"))?;
         }
@@ -147,8 +162,9 @@ fn is_finite(ty: ScalarTy, bits: u64) -> bool {
     !ty.is_float() || ty.real(bits).is_finite()
 }
 
-/// Whether `line` has one of the texts of each element.
+/// Whether `line` has one of the texts of each element. The opening bracket has a check of its own.
 fn is_right(line: &str, allowed: &[Vec<String>]) -> bool {
+    let line = line.strip_prefix('[').unwrap_or(line);
     let fields = Vec::from_iter(line.rsplit_once(']').into_iter().flat_map(|(all, _)| all.split(',')));
     let fits = |(field, texts): (&&str, &Vec<String>)| {
         // A NaN may be followed by anything in brackets.
@@ -227,7 +243,7 @@ mod tests {
     #[test]
     fn a_line_needs_every_element() {
         let allowed = [vec!["1".into()], vec!["nan".into()]];
-        assert!(is_right("1,nan]3", &allowed) && is_right("1,nan(0x1)]3", &allowed));
+        assert!(is_right("[1,nan]3", &allowed) && is_right("1,nan(0x1)]3", &allowed));
         assert!(["1,nan", "1]3", "2,nan]3", ""].iter().all(|line| !is_right(line, &allowed)));
     }
 }
