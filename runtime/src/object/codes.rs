@@ -40,7 +40,27 @@ pub fn register(suite: &mut Suite) {
         })
         .cost(|p| if matches!(p.call, Call::Kernel | Call::Clone) { 100 } else { 2 })
         .also_wimpy(|p| p.call != Call::Kernel)
-        .run(create);
+        .run(|t, p| create(t, p).citing_call(p.call.function()));
+}
+
+impl Call {
+    fn function(self) -> &'static str {
+        match self {
+            Self::Context => "clCreateContext",
+            Self::ContextOfType => "clCreateContextFromType",
+            Self::QueueWithList => "clCreateCommandQueueWithProperties",
+            Self::Buffer | Self::BufferWithList => "clCreateBuffer",
+            Self::SubBuffer => "clCreateSubBuffer",
+            Self::Map => "clEnqueueMapBuffer",
+            Self::Image => "clCreateImage",
+            Self::Kernel => "clCreateKernel",
+            Self::Queue => "clCreateCommandQueue",
+            Self::Sampler => "clCreateSampler",
+            Self::Program => "clCreateProgramWithSource",
+            Self::Clone => "clCloneKernel",
+            Self::UserEvent => "clCreateUserEvent",
+        }
+    }
 }
 
 /// Makes the call without a code, and judges whether it gave an object.
