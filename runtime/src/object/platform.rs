@@ -99,7 +99,8 @@ pub fn devices_of(t: &Ctx, kind: u64) -> ClResult<Vec<usize>> {
 fn list(t: &Ctx, P { kind: Row(_, kind) }: P) -> Result<()> {
     let (platform, ids) = (t.device().platform()?, devices_of(t, kind)?);
     if kind == CL_DEVICE_TYPE_DEFAULT {
-        t.go_on(t.expect_eq("the number of default devices", ids.len(), 1))?;
+        // Only revision 3.0.16 asked for exactly one, so a device of OpenCL 3.0 may be older than the rule.
+        t.go_on(t.since(3, 1, t.expect_eq("the number of default devices", ids.len(), 1)))?;
     } else if kind != CL_DEVICE_TYPE_ALL || t.caps().kind != CL_DEVICE_TYPE_CUSTOM {
         let is_listed = ids.contains(&(t.device().raw() as usize));
         t.go_on(t.expect_eq("whether the device is listed", is_listed, t.caps().kind & kind != 0))?;
