@@ -32,7 +32,13 @@ pub const DIFFERENCES: &[(&str, Shows)] = &[
     ("embedded_formats", |t| refused(image(t, CL_BGRA, 1), CL_IMAGE_FORMAT_NOT_SUPPORTED)),
     ("embedded_image_size", |t| refused(image(t, CL_RGBA, 2049), CL_INVALID_IMAGE_SIZE)),
     ("embedded_local_memory", |t| {
-        refused(launch(t, "local volatile int many[257]; many[*p] = 1;", 1)?, CL_OUT_OF_RESOURCES)
+        // An argument, since some drivers do not count a kernel's own local arrays.
+        let program = Program::from_text(t.context(), "kernel void test(local int *p) { *p = 1; }")?;
+        program.build("")?;
+        let kernel = program.kernel("test")?;
+        kernel.set_arg(0, &harness::cl::Local(1028))?;
+        let launched = t.queue().enqueue().kernel(&kernel, &Range::groups(1, 1));
+        refused(launched.and_then(|launched| launched.wait()), CL_OUT_OF_RESOURCES)
     }),
     ("no_compiler_build", |t| refused(program(t, "")?.build(""), CL_COMPILER_NOT_AVAILABLE)),
     ("nothing_optional_images", |t| refused(image(t, CL_RGBA, 1), CL_INVALID_OPERATION)),
