@@ -49,9 +49,15 @@ fn untested_oracles(files: &[(PathBuf, String)]) -> Vec<String> {
             || files.iter().any(|(other, tests)| apart.contains(other) && calls(tests, name))
     };
     let judged = Regex::new(r"\bt\.check\(\s*(?:\w+::)*(\w+)\([^)]").unwrap();
+    let is_of_harness = |code: &str, name: &str| {
+        Regex::new(&format!(r"(use harness::[^;]*|compare::)\b{name}\b")).unwrap().is_match(code)
+    };
     let mut untested = BTreeSet::new();
     for caller @ (_, code) in files {
         for name in judged.captures_iter(code).map(|found| found[1].to_owned()) {
+            if is_of_harness(code, &name) && !defines(code, &name) {
+                continue;
+            }
             let places = if defines(code, &name) { std::slice::from_ref(caller) } else { files };
             let homes = places.iter().filter(|file| defines(&file.1, &name) && !is_tested(file, &name));
             untested.extend(homes.map(|(path, _)| format!("{name} in {}", path.display())));

@@ -119,8 +119,8 @@ pub fn first_device(context: Handle) -> Option<Handle> {
     ContextInfo::ask_bytes(context, CL_CONTEXT_DEVICES)?.first_chunk().copied().map(Handle::from_ne_bytes)
 }
 
-/// The size of each argument of each kernel, and the memory object that it is if it is one.
-static ARGUMENTS: Memo<(Handle, u32), (usize, Handle)> = Memo::new();
+/// The size of each argument of each kernel, the memory object that it is if it is one, and its local memory.
+static ARGUMENTS: Memo<(Handle, u32), (usize, Handle, usize)> = Memo::new();
 
 fn enforce(shape: &mut Shape) {
     let is_large = |context, size| exceeds(context, CL_DEVICE_MAX_MEM_ALLOC_SIZE, size);
@@ -145,10 +145,10 @@ fn enforce(shape: &mut Shape) {
         let code = c.forward();
         let bytes = c.value.read(if code == CL_SUCCESS { c.size } else { 0 });
         let object = bytes.try_into().map_or(0, Handle::from_ne_bytes);
-        let size = if c.value.is_null() { size_of::<usize>() } else { c.size };
-        noted(code, (c.kernel, c.index), (size, object))
+        let (size, local) = if c.value.is_null() { (size_of::<usize>(), c.size) } else { (c.size, 0) };
+        noted(code, (c.kernel, c.index), (size, object, local))
     });
-    shape.hook(move |c: SetArgSvm| noted(c.forward(), (c.kernel, c.index), (size_of::<usize>(), 0)));
+    shape.hook(move |c: SetArgSvm| noted(c.forward(), (c.kernel, c.index), (size_of::<usize>(), 0, 0)));
     shape.hook(|c: ReleaseKernel| {
         for index in 0..KernelInfo::ask(c.kernel, CL_KERNEL_NUM_ARGS).unwrap_or(0) {
             ARGUMENTS.take((c.kernel, index));
@@ -186,8 +186,13 @@ fn asks_too_much(c: &Launch) -> Option<bool> {
     let constants = those(CL_KERNEL_ARG_ADDRESS_QUALIFIER, CL_KERNEL_ARG_ADDRESS_CONSTANT);
     let largest = constants.clone().filter_map(|index| MemInfo::ask(noted(index).1, CL_MEM_SIZE)).max();
     let images = |access| those(CL_KERNEL_ARG_ACCESS_QUALIFIER, access).count();
+    // Some drivers always answer 0.
+    let local = match about_kernel::<u64>(c, CL_KERNEL_LOCAL_MEM_SIZE)? {
+        0 => all.clone().map(|index| noted(index).2).sum(),
+        bytes => bytes as usize,
+    };
     let uses = [
-        (CL_DEVICE_LOCAL_MEM_SIZE, about_kernel::<u64>(c, CL_KERNEL_LOCAL_MEM_SIZE)? as usize),
+        (CL_DEVICE_LOCAL_MEM_SIZE, local),
         (CL_DEVICE_MAX_PARAMETER_SIZE, all.clone().map(|index| noted(index).0).sum()),
         (CL_DEVICE_MAX_CONSTANT_ARGS, constants.count()),
         (CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, largest.unwrap_or(0)),
