@@ -78,10 +78,11 @@ fn run(t: &Ctx, shape: Shape) -> Result<()> {
     let (mut changed, kept) = (first.repeat(ITEMS), second.repeat(ITEMS));
     (0..ITEMS).for_each(|item| changed[item * first.len()] += item as u8 * STEP);
     kernel.set_args(&[&none, &none, &first, &STEP, &second])?;
+    let size = t.max_group_size(&kernel)?.min(ITEMS / 2);
     // The second launch must not see what the first did to its copies.
     for _ in 0..2 {
         let out = [t.poisoned_buffer::<u8>(kept.len())?, t.poisoned_buffer(kept.len())?];
-        t.launch(&kernel, &Range::groups(2, ITEMS / 2), &[&out[0], &out[1]])?;
+        t.launch(&kernel, &Range::groups(ITEMS / size, size), &[&out[0], &out[1]])?;
         t.go_on(t.expect_slice(
             "the copies that the items changed",
             &data(&t.read(&out[0])?),
