@@ -1,7 +1,7 @@
 //! `ci`: installs what the tests need, and runs every check of the project.
 
 use crate::{
-    apt, install,
+    apt, core_functions, install,
     layout::{cargo, checkout},
     left_out::LeftOut,
     released,
@@ -9,7 +9,7 @@ use crate::{
     shell,
 };
 use anyhow::Result;
-use harness::{base::tool::which, runner::devices};
+use harness::{base::tool::which, cl::trace::CALLS_VARIABLE, runner::devices};
 use std::{env, ops::Range, process::Command, thread, time::Instant};
 
 /// The releases of clang and llvm-spirv that will do. The baselines were made with the first.
@@ -54,8 +54,11 @@ pub fn run() -> Result<()> {
 }
 
 fn run_on_drivers(left_out: &mut LeftOut) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let calls_on = |device: &str| scratch.path().join(device);
     let on_device = |device: &str, args: &str| {
-        shell::run(Command::new(env::current_exe()?).args(args.split(' ')).args(["--device", device]))
+        let mut run = Command::new(env::current_exe()?);
+        shell::run(run.args(args.split(' ')).args(["--device", device]).env(CALLS_VARIABLE, calls_on(device)))
     };
     let wimpy = |driver: &str, device: &str, shard: &str| {
         step(&format!("wimpy on {driver}"), || {
@@ -81,10 +84,14 @@ fn run_on_drivers(left_out: &mut LeftOut) -> Result<()> {
     let driver = WIMPY_RUNS[0].0;
     match device_of(driver) {
         Some(device) => {
+            core_functions::check(&calls_on(device), left_out)?;
             step("a sample of injected faults", || on_device(device, "mutants --wimpy --sample 12"))?;
             step("a sample under each profile", || on_device(device, "profiles --shard 1/24"))?;
         }
-        None => left_out.add("the injected faults and the profiles", &format!("they are tried on {driver}")),
+        None => left_out.add(
+            "the core functions, the injected faults and the profiles",
+            &format!("they are tried on {driver}"),
+        ),
     }
     Ok(())
 }

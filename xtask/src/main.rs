@@ -4,6 +4,7 @@ mod apt;
 mod baseline;
 mod bench;
 mod ci;
+mod core_functions;
 mod coverage;
 mod diff;
 mod dist;
@@ -76,7 +77,7 @@ enum Command {
     Mutants(mutants::Args),
     /// In a checkout: check that the suite accuses none of several correct but unusual devices
     Profiles(profiles::Args),
-    /// In a checkout: write the page that maps the specification's clauses to tests
+    /// In a checkout: write the pages that map the specification's clauses, and the CTS's tests, to ours
     Coverage(coverage::Args),
     /// In a checkout: make a tarball that needs no Rust
     Dist,

@@ -1,6 +1,7 @@
-//! `coverage`: the page that maps the specification's clauses to the tests that check them.
+//! `coverage`: the pages that map the specification's clauses, and the tests of the Khronos CTS, to our tests.
 
 mod clauses;
+mod cts;
 mod page;
 
 use crate::layout;
@@ -11,11 +12,9 @@ use std::{
     process::Command,
 };
 
-const PAGE: &str = "docs/coverage.md";
-
 #[derive(clap::Args)]
 pub struct Args {
-    /// Write nothing, and fail if the page is out of date
+    /// Write nothing, and fail if a page is out of date
     #[arg(long)]
     check: bool,
 }
@@ -24,13 +23,19 @@ pub struct Args {
 type Registry = BTreeMap<String, BTreeSet<String>>;
 
 pub fn run(args: &Args) -> Result<()> {
-    let path = layout::checkout()?.join(PAGE);
-    let page = page::write(&clauses::parse(include_str!("clauses.txt"))?, &registry()?)?;
-    if !args.check {
-        return fs::write(path, page).with_context(|| format!("cannot write {PAGE}"));
+    let (checkout, registry) = (layout::checkout()?, registry()?);
+    let of_clauses = page::write(&clauses::parse(include_str!("clauses.txt"))?, &registry)?;
+    for (name, page) in
+        [("docs/coverage.md", of_clauses), ("docs/cts-map.md", cts::page(checkout, &registry)?)]
+    {
+        let path = checkout.join(name);
+        if args.check {
+            let stored = fs::read_to_string(path).with_context(|| format!("cannot read {name}"))?;
+            ensure!(stored.lines().eq(page.lines()), "{name} is out of date; run `cargo xtask coverage`");
+        } else {
+            fs::write(path, page).with_context(|| format!("cannot write {name}"))?;
+        }
     }
-    let stored = fs::read_to_string(path).with_context(|| format!("cannot read {PAGE}"))?;
-    ensure!(stored.lines().eq(page.lines()), "{PAGE} is out of date; run `cargo xtask coverage`");
     Ok(())
 }
 

@@ -42,6 +42,7 @@ fn before_3_1(shape: &mut Shape) {
             || name > CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED && !FLOAT_ATOMICS.contains(&name)
     });
     shape.refuse_if(CL_INVALID_VALUE, |c: &SetExecInfo| c.kernel != 0 && (c.value == 0 || c.size == 0));
+    shape.refuse_if(CL_INVALID_ARG_SIZE, |c: &SetArg| c.kernel != 0 && c.size == 0);
 }
 
 fn before_3_0(shape: &mut Shape) {

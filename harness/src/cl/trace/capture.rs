@@ -105,6 +105,7 @@ pub(in crate::cl) fn word<T: Copy>(value: T) -> u64 {
 /// # Safety
 /// `words` are the arguments of the call, and each pointer among them is NULL or as long as the others say.
 pub(in crate::cl) unsafe fn recorded<R: Copy>(function: Index, words: &[u64], call: impl FnOnce() -> R) -> R {
+    super::census::note(function);
     let params = FUNCTIONS[function as usize].params;
     let behind = |is_wanted: &dyn Fn(Kind) -> bool| {
         let wanted =

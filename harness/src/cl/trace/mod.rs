@@ -1,6 +1,7 @@
 //! The trace of calls: recorded on the way to the driver, and read as steps on named objects.
 
 mod capture;
+mod census;
 mod constants;
 mod fault;
 mod functions;
@@ -14,6 +15,7 @@ mod step;
 mod text;
 
 pub(super) use capture::{recorded, word};
+pub use census::CALLS_VARIABLE;
 pub use fault::{Fault, Rule};
 pub use functions::Function;
 pub(super) use functions::{EXPORTED, Index, recording};

@@ -1,6 +1,6 @@
 //! The checks. A case passes only if it made at least one. What a check calls its subject names its finding.
 
-use super::{Ctx, Labels};
+use super::{Ctx, Labels, findings::WRONG_CODE};
 use crate::{
     base::{
         Impact,
@@ -62,7 +62,7 @@ impl Ctx<'_> {
             return Err(self.inconclusive(format_args!("{what}: {error}")));
         }
         let (subject, how) =
-            (what.split(':').next().unwrap_or(what), if result.is_ok() { "accepted" } else { "wrong code" });
+            (what.split(':').next().unwrap_or(what), if result.is_ok() { "accepted" } else { WRONG_CODE });
         let verdict = refused(what, result.map(drop), codes, Location::caller());
         self.check(verdict.named(format_args!("{subject:.60} {how}")).impact(Impact::Misuse))
     }

@@ -18,6 +18,9 @@ use std::fmt::{self, Debug, Display};
 /// The most findings that a case keeps.
 const MOST_FINDINGS: usize = 32;
 
+/// Ends the name of the finding that an invalid call was refused, but with another error than those listed.
+pub(super) const WRONG_CODE: &str = "wrong_code";
+
 #[derive(Debug)]
 enum Label {
     Name(String),
@@ -166,7 +169,7 @@ fn blame_one(outcome: &mut Outcome, error: &Error, subject: Impact) {
     }
     let (mut finding, earlier) = (finding(error, subject), outcome.findings());
     // Once an invalid call has been let through, the rest is no correct program.
-    let was_let_through = |it: &Finding| it.impact == Impact::Misuse && !it.name.ends_with("wrong_code");
+    let was_let_through = |it: &Finding| it.impact == Impact::Misuse && !it.name.ends_with(WRONG_CODE);
     if finding.impact == Impact::Program && earlier.iter().any(was_let_through) {
         finding.impact = Impact::Misuse;
     }
