@@ -1,0 +1,53 @@
+//! Every overload of the built-in functions builds, links and gives easy values. Precision is not the subject.
+//!
+//! A case is one overload, so its name is exact even if the compiler crashes, and it hides no other.
+
+mod call;
+mod convert;
+mod function;
+mod geometric;
+mod integer;
+mod math;
+mod memory;
+mod relational;
+mod rounding;
+mod value;
+mod vector;
+
+use harness::{
+    prelude::*,
+    suite::{Params, Test},
+};
+
+pub fn register(suite: &mut Suite) {
+    math::register(suite);
+    integer::register(suite);
+    geometric::register(suite);
+    relational::register(suite);
+    convert::register(suite);
+    memory::register(suite);
+    vector::register(suite);
+}
+
+/// Starts a test whose cases are the overloads that `call` gives. Wimpy mode has them all, unless the test says otherwise.
+fn overloads<'s, P: Params>(
+    suite: &'s mut Suite,
+    name: &str,
+    description: &str,
+    call: impl Fn(P) -> call::Call + Copy + 'static,
+) -> Test<'s, P> {
+    suite
+        .test::<P>(format!("builtin_{name}"), description)
+        .needs(move |p| call(p).needs())
+        .kernel(move |p| call(p).unit())
+        .family("builtin")
+        .batch(256)
+        .cost(|_| 4)
+        .also_wimpy(|_| true)
+}
+
+/// The types of all widths whose elements are `wanted`.
+fn types(wanted: fn(ScalarTy) -> bool) -> impl Iterator<Item = VectorTy> {
+    let elements = ScalarTy::ALL.iter().filter(move |&&ty| wanted(ty));
+    elements.flat_map(|ty| VectorTy::WIDTHS.map(|width| ty.vector(width)))
+}
