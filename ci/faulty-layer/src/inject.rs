@@ -1,8 +1,9 @@
 //! The recurring ways to spoil an API call. Each records when it fires.
 
 use crate::fault::Fault;
-use crate::ffi::{Call, Command, Handle, Query, Waits, calls::*, cl::*};
+use crate::ffi::{Call, Command, Handle, Out, Query, Waits, calls::*, cl::*};
 use crate::fired::fires;
+use crate::lookup::text;
 
 /// A closure that any thread of the application may run.
 pub trait Shared: Send + Sync + 'static {}
@@ -33,6 +34,33 @@ impl Fault {
     /// Legal calls that satisfy `when` fail with `code`.
     pub(crate) fn refuse<C: Call<Output = i32>>(self, code: i32, when: impl Fn(&C) -> bool + Shared) -> Self {
         self.replace(when, move |_| code)
+    }
+
+    /// Legal calls that satisfy `when` make no object, and write `code` to `place`.
+    pub(crate) fn withhold<C: Call<Output = Handle>>(
+        self,
+        code: i32,
+        place: fn(&C) -> Out<i32>,
+        when: impl Fn(&C) -> bool + Shared,
+    ) -> Self {
+        self.replace(when, move |call| {
+            place(&call).set(code);
+            0
+        })
+    }
+
+    /// Calls that satisfy `when` never return.
+    pub(crate) fn hang<C: Call>(self, when: impl Fn(&C) -> bool + Shared) -> Self {
+        self.replace(when, |_| {
+            loop {
+                std::thread::park();
+            }
+        })
+    }
+
+    /// Calls that satisfy `when` end the process.
+    pub(crate) fn crash<C: Call>(self, when: impl Fn(&C) -> bool + Shared) -> Self {
+        self.replace(when, |_| std::process::abort())
     }
 
     /// Calls that satisfy `when` and return `right` return `wrong` instead.
@@ -115,6 +143,29 @@ impl Fault {
             }
             code
         })
+    }
+
+    /// The query `name`, whose answer has any length, answers what `wrong` gives for the right bytes.
+    pub(crate) fn rewrite<Q: Query>(
+        self,
+        name: u32,
+        wrong: impl Fn(&Q, &[u8]) -> Option<Vec<u8>> + Shared,
+    ) -> Self {
+        self.hook(move |query: Q| {
+            if query.name() == name
+                && let Some(right) = query.bytes()
+                && let Some(wrong) = wrong(&query, &right)
+                && fires(wrong != right)
+            {
+                return query.reply().give(&wrong);
+            }
+            query.forward()
+        })
+    }
+
+    /// Like [`Self::rewrite`], for a string.
+    pub(crate) fn reword<Q: Query>(self, name: u32, wrong: fn(&str) -> Option<String>) -> Self {
+        self.rewrite(name, move |_: &Q, right| Some((wrong(&text(right))? + "\0").into_bytes()))
     }
 
     /// Events of commands of type `right` claim the type `wrong`.

@@ -10,6 +10,7 @@ mod ffi;
 mod fired;
 mod inject;
 mod kernel;
+mod lookup;
 mod memo;
 mod profiles;
 

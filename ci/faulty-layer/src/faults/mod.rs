@@ -20,14 +20,26 @@ mod synchronization {
     pub mod events;
     pub mod memory_order;
     pub mod queues;
+    pub mod reentry;
 }
 mod runtime {
     pub mod buffers;
+    pub mod builtins;
     pub mod children;
+    pub mod devices;
     pub mod images;
+    pub mod kernels;
+    pub mod lifetimes;
+    pub mod limits;
+    pub mod links;
+    pub mod objects;
+    pub mod options;
+    pub mod printf;
     pub mod programs;
     pub mod queries;
     pub mod regions;
+    pub mod samplers;
+    pub mod texels;
     pub mod work_items;
 }
 
@@ -37,10 +49,13 @@ use std::sync::LazyLock;
 /// What the files of faults are written in.
 mod prelude {
     pub(super) use crate::fault::{Area::*, Fault, Topic};
-    pub(super) use crate::ffi::{Call, Command, Handle, List, Out, Query, Waits, calls::*, cl::*};
+    pub(super) use crate::ffi::{
+        Call, Command, Handle, List, ObjectCallback, Out, Query, Text, Waits, calls::*, cl::*,
+    };
     pub(super) use crate::fired::fires;
     pub(super) use crate::inject::*;
     pub(super) use crate::kernel::builtins::*;
+    pub(super) use crate::lookup::*;
     pub(super) use crate::memo::Memo;
 }
 
@@ -62,6 +77,7 @@ pub fn catalogue() -> &'static [Fault] {
             synchronization::memory_order::faults,
             synchronization::events::faults,
             synchronization::callbacks::faults,
+            synchronization::reentry::faults,
             synchronization::queues::faults,
             runtime::work_items::faults,
             runtime::buffers::faults,
@@ -70,6 +86,17 @@ pub fn catalogue() -> &'static [Fault] {
             runtime::programs::faults,
             runtime::children::faults,
             runtime::queries::faults,
+            runtime::objects::faults,
+            runtime::lifetimes::faults,
+            runtime::options::faults,
+            runtime::links::faults,
+            runtime::builtins::faults,
+            runtime::kernels::faults,
+            runtime::limits::faults,
+            runtime::devices::faults,
+            runtime::texels::faults,
+            runtime::samplers::faults,
+            runtime::printf::faults,
         ];
         topics.iter().flat_map(|faults| faults()).collect()
     });

@@ -31,12 +31,20 @@ calls! {
     ImageFormats = clGetSupportedImageFormats(
         context: Handle, flags: u64, kind: u32, room: u32, formats: Out<[u32; 2]>, count: Out<u32>
     ) -> i32;
+    RetainMemory = clRetainMemObject(memory: Handle) -> i32;
     ReleaseMemory = clReleaseMemObject(memory: Handle) -> i32;
     SetMemDestructor = clSetMemObjectDestructorCallback(memory: Handle, callback: usize, data: usize) -> i32;
 
     CreateSampler = clCreateSampler(context: Handle, normalized: u32, addressing: u32, filter: u32, code: Out<i32>) -> Handle;
-    CreateSamplerWithProperties = clCreateSamplerWithProperties(context: Handle, properties: usize, code: Out<i32>) -> Handle;
-    CreateSubDevices = clCreateSubDevices(device: Handle, properties: usize, room: u32, parts: usize, count: usize) -> i32;
+    CreateSamplerWithProperties = clCreateSamplerWithProperties(
+        context: Handle, properties: List<u64>, code: Out<i32>
+    ) -> Handle;
+    RetainSampler = clRetainSampler(sampler: Handle) -> i32;
+    ReleaseSampler = clReleaseSampler(sampler: Handle) -> i32;
+    CreateSubDevices = clCreateSubDevices(
+        device: Handle, properties: List<usize>, room: u32, parts: Out<Handle>, count: Out<u32>
+    ) -> i32;
+    RetainDevice = clRetainDevice(device: Handle) -> i32;
     ExtensionAddress = clGetExtensionFunctionAddressForPlatform(platform: Handle, name: Text) -> usize;
     RetainContext = clRetainContext(context: Handle) -> i32;
     ReleaseContext = clReleaseContext(context: Handle) -> i32;
@@ -61,10 +69,13 @@ calls! {
         context: Handle, count: u32, devices: List<Handle>, options: Text,
         input_count: u32, inputs: List<Handle>, callback: usize, data: usize, code: Out<i32>
     ) -> Handle;
-    SetConstant = clSetProgramSpecializationConstant(program: Handle, id: u32, size: usize, value: usize) -> i32;
+    SetConstant = clSetProgramSpecializationConstant(program: Handle, id: u32, size: usize, value: List<u8>) -> i32;
+    RetainProgram = clRetainProgram(program: Handle) -> i32;
+    ReleaseProgram = clReleaseProgram(program: Handle) -> i32;
     SetProgramDestructor = clSetProgramReleaseCallback(program: Handle, callback: usize, data: usize) -> i32;
     SetArg = clSetKernelArg(kernel: Handle, index: u32, size: usize, value: List<u8>) -> i32;
     CreateKernel = clCreateKernel(program: Handle, name: Text, code: Out<i32>) -> Handle;
+    CreateKernels = clCreateKernelsInProgram(program: Handle, room: u32, kernels: Out<Handle>, count: Out<u32>) -> i32;
     CloneKernel = clCloneKernel(kernel: Handle, code: Out<i32>) -> Handle;
     SubGroupInfo = clGetKernelSubGroupInfo(
         kernel: Handle, device: Handle, name: u32, input_size: usize, input: usize,
@@ -87,6 +98,7 @@ calls! {
     CreateUserEvent = clCreateUserEvent(context: Handle, code: Out<i32>) -> Handle;
     SetUserEvent = clSetUserEventStatus(event: Handle, status: i32) -> i32;
     SetEventCallback = clSetEventCallback(event: Handle, trigger: i32, callback: EventCallback, data: usize) -> i32;
+    RetainEvent = clRetainEvent(event: Handle) -> i32;
     ReleaseEvent = clReleaseEvent(event: Handle) -> i32;
 }
 

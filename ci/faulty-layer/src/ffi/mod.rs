@@ -14,6 +14,7 @@ mod entry;
 mod pointers;
 mod stack;
 
+pub use callback::ObjectCallback;
 pub use cl3::layer as cl;
 pub use pointers::{List, Out, Reply, Text};
 

@@ -65,8 +65,12 @@ impl Text {
         unsafe { CStr::from_ptr(self.0.cast::<c_char>()) }.to_bytes().to_vec()
     }
 
+    pub fn string(self) -> String {
+        String::from_utf8_lossy(&self.bytes()).into_owned()
+    }
+
     pub fn contains(self, word: &str) -> bool {
-        String::from_utf8_lossy(&self.bytes()).contains(word)
+        self.string().contains(word)
     }
 
     pub fn terminated(mut bytes: Vec<u8>) -> Self {
@@ -75,7 +79,7 @@ impl Text {
     }
 
     pub fn without(self, word: &str) -> Self {
-        Self::terminated(String::from_utf8_lossy(&self.bytes()).replace(word, "").into_bytes())
+        Self::terminated(self.string().replace(word, "").into_bytes())
     }
 }
 

@@ -84,9 +84,21 @@ pub const DIMENSION: Signature = Signature { operands: &["d"], locals: "uint $d 
 pub const NO_ARGUMENTS: Signature = Signature { operands: &[], locals: "", forms: PLAIN };
 
 /// Functions whose arguments `$x`, `$y` and `$z` cannot be copied, such as images. A fault must use
-/// each at most once on any path.
+/// each at most once on any path, unless it is an image.
 pub const OPAQUE: Signature = Signature {
     operands: &[],
     locals: "",
     forms: &[("", &["x"]), ("", &["x", "y"]), ("", &["x", "y", "z"])],
+};
+
+/// Functions of the values `$a`, `$b` and `$c`, which keep their types. An array becomes a pointer.
+pub const ONE: Signature = Signature { operands: &["a"], locals: "CLV_LET($a, $a_);", forms: PLAIN };
+
+pub const TWO: Signature =
+    Signature { operands: &["a", "b"], locals: "CLV_LET($a, $a_); CLV_LET($b, $b_);", forms: PLAIN };
+
+pub const THREE: Signature = Signature {
+    operands: &["a", "b", "c"],
+    locals: "CLV_LET($a, $a_); CLV_LET($b, $b_); CLV_LET($c, $c_);",
+    forms: PLAIN,
 };

@@ -15,6 +15,13 @@ int clv_site(int applies) __attribute__((diagnose_if(applies, "clverdict fault s
 #define CLV_INTEGER(type) (__builtin_classify_type((type)0) == 1)
 #define CLV_INT64(type) (CLV_IS(type, long) || CLV_IS(type, ulong))
 
+// CLV_LET copies a value to a private variable; the comma drops its qualifiers and address space.
+#define CLV_LET(variable, value) __typeof__(((void)0, value)) variable = value
+#define CLV_HAS(value, type) CLV_IS(__typeof__(value), type)
+
+// A variable as `type`. This compiles for every overload, and may run only where CLV_HAS(variable, type).
+#define CLV_VIEW(type, variable) (*(__private type *)(__private void *)&(variable))
+
 #if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_generic_address_space)
 #define CLV_GENERIC(declaration) declaration
 #else

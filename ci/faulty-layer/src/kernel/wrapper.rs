@@ -8,6 +8,7 @@
 //! | `$real` | The unchanged call |
 //! | `$self` | The real function |
 //! | `$rest` | The arguments after the operands, each preceded by a comma |
+//! | `$leading`, `$last` | The arguments before the last, and the last |
 //! | `$suffix` | `_explicit` or nothing, to call a sibling function in the same form |
 //! | `$explicit` | 1 if there is such a suffix, else 0 |
 //! | `$arguments` | The number of arguments |
@@ -63,8 +64,12 @@ fn form(signature: Signature, name: &str, suffix: &str, rest: &[&str], when: &st
     let words =
         |names: &[&str], end: &str| names.iter().map(|name| format!("${name}{end}")).collect::<Vec<_>>();
     let parameters = [words(operands, "_"), words(rest, "")].concat();
+    let arguments = [words(operands, ""), words(rest, "")].concat();
+    let (last, leading) = arguments.split_last().map_or(("", &[][..]), |(last, leading)| (last, leading));
     let mut body = format!("({{ {locals} CLV_MARK({when}); ({when}) ? ({wrong}) : $real; }})")
-        .replace("$real", &format!("$self({})", [words(operands, ""), words(rest, "")].concat().join(", ")))
+        .replace("$real", &format!("$self({})", arguments.join(", ")))
+        .replace("$leading", &leading.join(", "))
+        .replace("$last", last)
         .replace("$self", &format!("{name} CLV_REAL"))
         .replace("$rest", &rest.iter().flat_map(|name| [", $", name]).collect::<String>())
         .replace("$suffix", suffix)

@@ -43,7 +43,7 @@ pub fn faults() -> Vec<Fault> {
             .fault("image_write_ignores_layer", "A write always starts at the first slice or layer.")
             .alter(|c: &WriteImage| c.origin.at(2) > 0, |c| c.origin.edit(3, |origin| origin[2] = 0)),
         FILL.fault("image_fill_swaps_red_and_blue", "The fill colour's red and blue are swapped.").alter(
-            |c: &FillImage| element_size(c.image) == 4 && is_rgba(c.image),
+            |c: &FillImage| element_size(c.image) == 4 && channel_order(c.image) == CL_RGBA,
             |c| c.colour.edit(4, |rgba| rgba.swap(0, 2)),
         ),
         FILL.fault("image_fill_drops_last_row", "A fill that starts below the first row loses its last.")
@@ -100,10 +100,6 @@ pub fn faults() -> Vec<Fault> {
 
 fn element_size(image: Handle) -> usize {
     ImageInfo::ask(image, CL_IMAGE_ELEMENT_SIZE).unwrap_or(0)
-}
-
-fn is_rgba(image: Handle) -> bool {
-    ImageInfo::ask(image, CL_IMAGE_FORMAT).is_some_and(|[order, _]: [u32; 2]| order == CL_RGBA)
 }
 
 fn row_bytes(image: Handle, region: List<usize>) -> usize {

@@ -1,13 +1,9 @@
 //! Event callbacks.
 
+use super::reentry::{in_callback, watch_events};
 use crate::faults::prelude::*;
-use std::cell::Cell;
 
 const CALLBACK: Topic = Synchronization.topic("OpenCL_API#clSetEventCallback", &["event_*callback*"]);
-
-thread_local! {
-    static IN_CALLBACK: Cell<bool> = const { Cell::new(false) };
-}
 
 /// The events and triggers that have a callback.
 static REGISTERED: Memo<(Handle, i32), ()> = Memo::new();
@@ -64,22 +60,12 @@ pub fn faults() -> Vec<Fault> {
             CL_SUCCESS,
             |c: &SetEventCallback| c.trigger == CL_QUEUED,
         ),
-        CALLBACK
-            .fault("callback_profiling_deadlocks", "A profiling query inside a callback never returns.")
-            .reported("Mesa 24.1.1 release notes")
-            .hook(|c: SetEventCallback| {
-                c.through(|status, call| {
-                    let outer = IN_CALLBACK.replace(true);
-                    call(status);
-                    IN_CALLBACK.set(outer);
-                })
-            })
-            .replace(
-                |_: &ProfilingInfo| IN_CALLBACK.get(),
-                |_| loop {
-                    std::thread::park();
-                },
-            ),
+        watch_events(
+            CALLBACK
+                .fault("callback_profiling_deadlocks", "A profiling query inside a callback never returns."),
+        )
+        .reported("Mesa 24.1.1 release notes")
+        .hang(|_: &ProfilingInfo| in_callback()),
     ]
 }
 
