@@ -155,9 +155,15 @@ impl<'q> Enqueue<'q> {
     /// Launches with NULL as the global size.
     #[track_caller]
     pub fn kernel_without_size(self, kernel: &Kernel) -> ClResult<Enqueued<'q>> {
+        self.kernel_without_sizes(kernel, 1)
+    }
+
+    /// Launches with NULL as the global size of so many dimensions.
+    #[track_caller]
+    pub fn kernel_without_sizes(self, kernel: &Kernel, dims: u32) -> ClResult<Enqueued<'q>> {
         let none = ptr::null();
         // SAFETY: the handles are alive, and the driver must refuse NULL or take it as an empty range.
-        unsafe { launch!(self, clEnqueueNDRangeKernel(kernel, 1, none, none, none)) }
+        unsafe { launch!(self, clEnqueueNDRangeKernel(kernel, dims, none, none, none)) }
     }
 
     /// For negative tests: launches one work-item of the NULL kernel.
@@ -171,6 +177,19 @@ impl<'q> Enqueue<'q> {
     pub fn marker(self) -> ClResult<Enqueued<'q>> {
         // SAFETY: the handles are alive.
         unsafe { submit!(self, clEnqueueMarkerWithWaitList()) }
+    }
+
+    /// For negative tests: like [`Self::marker`], but a refusal that gives an event has the code
+    /// [`HANDLE_AND_ERROR`](super::error::HANDLE_AND_ERROR).
+    #[track_caller]
+    pub fn marker_or_no_event(mut self) -> ClResult<Enqueued<'q>> {
+        const CALL: &str = "clEnqueueMarkerWithWaitList";
+        let (count, wait_list, event) = self.tail();
+        // SAFETY: the handles are alive, and the event is NULL or a field of `self`.
+        let code =
+            unsafe { crate::cl_raw!(clEnqueueMarkerWithWaitList(self.raw_queue, count, wait_list, event))? };
+        super::error::created(CALL, self.event, code)?;
+        self.done(CALL)
     }
 
     #[track_caller]

@@ -65,7 +65,7 @@ impl Queue {
         Ok(Self::own(handle, context, true))
     }
 
-    fn own(handle: cl_command_queue, context: &Context, on_host: bool) -> Self {
+    pub(super) fn own(handle: cl_command_queue, context: &Context, on_host: bool) -> Self {
         if on_host {
             context.state().queues.push(Handle(handle));
         }

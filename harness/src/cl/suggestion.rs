@@ -1,4 +1,7 @@
 //! `cl_khr_suggested_local_work_size`.
+//!
+//! The core call of OpenCL 3.1 is not made. Older loaders do not export it, and the dispatch table of a driver that
+//! reports 3.1 may end before it.
 
 use super::{
     ClError, ClResult, Kernel, Queue,
@@ -6,7 +9,7 @@ use super::{
     error,
     trace::{Index, recorded, word},
 };
-use crate::{cl_raw, types::Range};
+use crate::types::Range;
 use std::{ffi::c_void, mem, ptr};
 
 const CALL: &str = "clGetKernelSuggestedLocalWorkSizeKHR";
@@ -20,11 +23,7 @@ impl Kernel {
     #[track_caller]
     pub fn suggested_size(&self, queue: &Queue, range: &Range) -> ClResult<[usize; 3]> {
         assert!(range.dims <= 3, "{} dimensions", range.dims);
-        let (platform, name) =
-            (self.context.devices()[0].platform()?, c"clGetKernelSuggestedLocalWorkSizeKHR");
-        // SAFETY: the platform is alive, and the name ends in NUL.
-        let address =
-            unsafe { cl_raw!(clGetExtensionFunctionAddressForPlatform(platform.0.raw(), name.as_ptr()))? };
+        let address = self.context.devices()[0].platform()?.extension_address(CALL)?;
         // SAFETY: the address is NULL, or that of the function of this name, which has this type.
         let suggest = unsafe { mem::transmute::<*mut c_void, Option<Suggest>>(address) };
         let suggest = suggest.ok_or(ClError::new(CALL, error::NOT_EXPORTED))?;

@@ -20,7 +20,8 @@ pub enum Room<'a> {
 /// Makes a query with exactly this room. Gives the size of the answer, if that is asked for.
 #[track_caller]
 pub fn ask(object: &impl Info, name: u32, room: Room, wants_size: bool) -> ClResult<Option<usize>> {
-    assert_ne!(name, CL_PROGRAM_BINARIES, "that query takes its room as a list of addresses");
+    let is_safe = name != CL_PROGRAM_BINARIES || matches!(room, Room::Null(_));
+    assert!(is_safe, "that query takes its room as a list of addresses");
     let (len, to) = match room {
         Room::Null(len) => (len, ptr::null_mut()),
         Room::Bytes(bytes) => (bytes.len(), bytes.as_mut_ptr().cast()),
@@ -82,6 +83,18 @@ pub fn sole_group_info(kernel: &Kernel) -> impl Info {
 /// The sub-group queries on the context's first device. An empty `input` is passed as NULL.
 pub fn sub_group_info<'a>(kernel: &'a Kernel, input: &'a [usize]) -> impl Info {
     OfSubGroups(kernel, kernel.context.devices()[0], input)
+}
+
+/// Calls `clGetPlatformIDs` with this room, or with NULL. Gives the count, if that is asked for.
+#[track_caller]
+pub fn platform_ids(room: Option<&mut [usize]>, wants_count: bool) -> ClResult<Option<u32>> {
+    let (len, to) = room.map_or((0, ptr::null_mut()), |room| (room.len() as u32, room.as_mut_ptr().cast()));
+    let mut count = u32::MAX;
+    // SAFETY: the room is NULL or a whole slice of words, and the count is NULL or a local.
+    unsafe {
+        cl_call!(clGetPlatformIDs(len, to, if wants_count { &raw mut count } else { ptr::null_mut() }))?
+    };
+    Ok(wants_count.then_some(count))
 }
 
 /// Calls `clGetDeviceIDs` with this room, or with NULL. Gives the count, if that is asked for.

@@ -63,7 +63,7 @@ macro_rules! declare {
                     // SAFETY: the shim is in the table only if the function was found, and in the same field, so
                     // this is the function's type. The caller vouches for the arguments.
                     unsafe {
-                        let function: unsafe extern "C" fn($($arg),*) -> R = std::mem::transmute_copy(loaded);
+                        let function: unsafe extern "C-unwind" fn($($arg),*) -> R = std::mem::transmute_copy(loaded);
                         let words = [$(super::capture::word($arg)),*];
                         super::capture::recorded(Index::$name, &words, || function($($arg),*))
                     }
@@ -100,6 +100,16 @@ pub(in crate::cl) fn word<T: Copy>(value: T) -> u64 {
     }
 }
 
+/// A C++ exception that leaves a driver is its crash. Further up it would pass for a panic of the suite.
+struct AbortOnException;
+
+impl Drop for AbortOnException {
+    fn drop(&mut self) {
+        eprintln!("an exception escaped from the driver");
+        std::process::abort();
+    }
+}
+
 /// Makes a call between a record of its arguments and one of its results.
 ///
 /// # Safety
@@ -115,7 +125,9 @@ pub(in crate::cl) unsafe fn recorded<R: Copy>(function: Index, words: &[u64], ca
     };
     let given = behind(&|kind| !kind.is_written() && !matches!(kind, Kind::Handle(_) | Kind::Number));
     trace::record(Entry::Call { function: function as u16, words: words.into(), behind: given });
+    let guard = AbortOnException;
     let result = call();
+    std::mem::forget(guard);
     // The room for an answer may be claimed wrongly in a call that must be refused.
     let is_answered = word(result) == 0;
     let written = behind(&|kind| kind.is_written() && (is_answered || !matches!(kind, Kind::Answer(_))));

@@ -44,6 +44,7 @@ declare! {
         clGetCommandQueueInfo(queue: QUEUE)
         clGetMemObjectInfo(memobj: BUFFER)
         clGetImageInfo(image: IMAGE)
+        clGetPipeInfo(pipe: BUFFER)
         clGetSamplerInfo(sampler: Handle(Sampler))
         clGetProgramInfo(program: PROGRAM)
         clGetProgramBuildInfo(program: PROGRAM, device: DEVICE)
@@ -142,6 +143,8 @@ declare! {
         clCreateImage3D(context: CONTEXT, flags: MEM_FLAGS, image_format: Format, image_width: Number,
             image_height: Number, image_depth: Number, image_row_pitch: Number, image_slice_pitch: Number,
             host_ptr: Source, errcode_ret: Code) -> Image
+        clCreatePipe(context: CONTEXT, flags: MEM_FLAGS, pipe_packet_size: Number, pipe_max_packets: Number,
+            properties: Properties, errcode_ret: Code) -> Buffer
         clSetMemObjectDestructorCallback(memobj: BUFFER, pfn_notify: Callback, user_data: UserData)
         clEnqueueMapBuffer(queue: QUEUE, buffer: BUFFER, blocking: BOOL, flags: MAP_FLAGS, offset: Number,
             size: Number, num_events: Number, wait_list: EVENTS, event: NewEvent, errcode_ret: Code) -> Mapping
@@ -199,6 +202,8 @@ declare! {
     // No loader exports these, so their callers record them.
     extensions {
         clCreateProgramWithILKHR(context: CONTEXT, il: Module(1), length: Number, errcode_ret: Code) -> Program
+        clCreateCommandQueueWithPropertiesKHR(context: CONTEXT, device: DEVICE, properties: Properties,
+            errcode_ret: Code) -> Queue
         clGetKernelSuggestedLocalWorkSizeKHR(queue: QUEUE, kernel: KERNEL, work_dim: Number,
             global_work_offset: Sizes(-1), global_work_size: Sizes(-2), suggested_size: Out("size_t", size_of::<[usize; 3]>()))
     }
