@@ -10,6 +10,7 @@ axis! {
     enum Call {
         DeviceQueueLimits = "device_queue_limits", DefaultQueue = "default_queue", SetDefaultQueue = "set_default_queue",
         CompleteTime = "complete_time", SubGroupInfo = "sub_group_info", PartialGroup = "partial_group", Timers = "timers",
+        VariableSize = "variable_size",
     }
 }
 params! { struct P { call: Call } }
@@ -23,6 +24,10 @@ impl Call {
             }
             Self::Timers => {
                 Need::asking("a platform without device and host timers", |device| Some(!has_timers(device)?))
+            }
+            Self::VariableSize => {
+                Need::that("a device without program-scope variables", |caps| !caps.program_scope_variables)
+                    & Need::compiler()
             }
             _ => Need::that("a device without device-side enqueue", |caps| !caps.device_enqueue),
         }
@@ -92,13 +97,16 @@ fn ask(t: &Ctx, p: P) -> Result<()> {
             let count = t.kernel()?.sub_group_info(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, &[1], 1);
             t.expect_error("a query about sub-groups", count, unsupported)
         }
-        Call::PartialGroup => {
-            let launched = launch(t, t.queue(), &Range::new(&[7]).local(&[2]))?;
-            t.expect_error(
-                "7 items in groups of 2",
-                launched,
-                &[CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE],
-            )
+        Call::PartialGroup => (0..3).try_for_each(|axis| {
+            let along = |last| Vec::from_iter((0..=axis).map(|dim| if dim == axis { last } else { 1 }));
+            let launched = launch(t, t.queue(), &Range::new(&along(7)).local(&along(2)))?;
+            let codes = [CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE];
+            t.go_on(t.expect_error(&format!("7 items in groups of 2: along axis {axis}"), launched, &codes))
+        }),
+        Call::VariableSize => {
+            let size =
+                t.build(&bytes_unit())?.build_info(device).info(CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE);
+            t.expect_answer("CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE", size, 0_usize)
         }
         Call::Timers => {
             t.go_on(t.expect_error(

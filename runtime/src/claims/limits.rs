@@ -32,6 +32,7 @@ limits! {
         CL_DEVICE_MAX_PARAMETER_SIZE: Some(1024), 1024;
         CL_DEVICE_MEM_BASE_ADDR_ALIGN: Some(1024), 1024;
         CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: Some(64 << 10), 64 << 10;
+        CL_DEVICE_MAX_CONSTANT_ARGS: Some(8), 8;
         CL_DEVICE_LOCAL_MEM_SIZE: Some(32 << 10), 32 << 10;
     }
     |caps| caps.images => {
@@ -39,6 +40,8 @@ limits! {
         CL_DEVICE_IMAGE2D_MAX_HEIGHT: Some(8192), 16384;
         CL_DEVICE_IMAGE3D_MAX_DEPTH: Some(2048), 2048;
         CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: Some(2048), 2048;
+        CL_DEVICE_MAX_READ_IMAGE_ARGS: Some(128), 128;
+        CL_DEVICE_MAX_WRITE_IMAGE_ARGS: Some(8), 64;
         CL_DEVICE_MAX_SAMPLERS: Some(16), 16;
     }
     |caps| caps.read_write_images => { CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS: None, 64; }

@@ -1,10 +1,14 @@
 //! A device's claims: against the specification, against each other, and against its compiler.
 
 mod absent;
+mod answers;
+mod asking;
 mod features;
 mod limits;
 mod queries;
+mod refusals;
 mod rules;
+mod spirv;
 
 use harness::prelude::Suite;
 
@@ -16,4 +20,7 @@ pub fn register(suite: &mut Suite) {
     rules::register(suite);
     features::register(suite);
     absent::register(suite);
+    answers::register(suite);
+    refusals::register(suite);
+    spirv::register(suite);
 }

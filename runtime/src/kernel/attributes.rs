@@ -5,12 +5,18 @@ use harness::{device::Query, prelude::*};
 
 const GROUP: &str = "reqd_work_group_size(1,1,1)";
 const HINT: &str = "work_group_size_hint(4,2,1)";
-const ATTRIBUTES: [Row<&[&str]>; 6] = [
+const ATTRIBUTES: [Row<&[&str]>; 12] = [
     Row("none", &[]),
     Row("required_size", &[GROUP]),
     Row("size_hint", &[HINT]),
     Row("scalar_hint", &["vec_type_hint(int)"]),
     Row("vector_hint", &["vec_type_hint(uchar4)"]),
+    Row("odd_hint", &["vec_type_hint(uint3)"]),
+    Row("wide_hint", &["vec_type_hint(ushort16)"]),
+    Row("long_hint", &["vec_type_hint(ulong2)"]),
+    Row("half_hint", &[HINT, "vec_type_hint(half4)"]),
+    Row("double_hint", &["vec_type_hint(double8)", GROUP]),
+    Row("all_reordered", &[GROUP, "vec_type_hint(float2)", "work_group_size_hint(1,1,1)"]),
     Row("all", &["vec_type_hint(float4)", "work_group_size_hint(1,1,1)", GROUP]),
 ];
 params! { struct P { attributes: Row<&'static [&'static str]> = ATTRIBUTES } }
@@ -33,11 +39,18 @@ pub fn register(suite: &mut Suite) {
         .of_queries()
         .spec("OpenCL_API#clGetKernelInfo")
         .also_checks(&["OpenCL_C#optional-attribute-qualifiers"])
+        .needs(|p| match p.attributes.0 {
+            "long_hint" => Need::int64(),
+            "half_hint" => Need::scalar(ScalarTy::Half),
+            "double_hint" => Need::fp64(),
+            _ => Need::nothing(),
+        })
         .kernel(|p| {
             let list = String::from_iter(p.attributes.1.iter().map(|it| format!("__attribute__(( {it} )) ")));
             Unit::new(format!(
                 "kernel {list}void SYM(test)(global uint *out) {{ *out = get_local_size(0); }}"
             ))
+            .with_all_types()
         })
         .cost(|_| 30)
         .run(|t, p| attributes(t, p.attributes.1));

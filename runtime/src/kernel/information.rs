@@ -9,6 +9,11 @@ axis! {
         Aggregates = "aggregates",
         Long = "long", Double = "double", Images = "images", ReadWriteImages = "read_write_images",
         Queue = "queue",
+        IntegerVectors = "integer_vectors",
+        Half = "half",
+        WrittenVolumes = "written_volumes", ReadWriteVolumes = "read_write_volumes",
+        /// Spellings for which the specification gives no name.
+        Signs = "signs",
     }
 }
 axis! { enum Mistake { Index = "index", NoOption = "no_option" } }
@@ -64,10 +69,18 @@ fn both_ways(types: &[(&str, &str)]) -> Vec<Argument> {
     types.iter().zip(SPACES.iter().cycle()).flat_map(both).collect()
 }
 
+/// Pointers to vectors of these scalars, of every width.
+fn vectors(scalars: &str) -> Vec<Argument> {
+    let types =
+        scalars.split(',').flat_map(|scalar| [2, 3, 4, 8, 16].map(|width| format!("{scalar}{width}")));
+    let pointer = |(ty, &space): (String, _)| Argument::pointer(space, &format!("{ty} *"), &ty, 0);
+    types.zip([SPACES[0], SPACES[2]].iter().cycle()).map(pointer).collect()
+}
+
 fn arguments(kind: Kind) -> Vec<Argument> {
     let plain = |types: &str| both_ways(&Vec::from_iter(types.split(',').map(|ty| (ty, ty))));
     let images = |declared, access| {
-        let types = ["image1d_t", "image1d_buffer_t", "image1d_array_t", "image2d_t"];
+        let types = ["image1d_t", "image1d_buffer_t", "image1d_array_t", "image2d_t", "image2d_array_t"];
         types.map(|ty| Argument::image(declared, ty, access))
     };
     let (constant, restrict, volatile) =
@@ -75,15 +88,41 @@ fn arguments(kind: Kind) -> Vec<Argument> {
     match kind {
         Kind::Scalars => {
             let untyped = ["void", "half"].map(|ty| Argument::pointer(SPACES[0], &format!("{ty} *"), ty, 0));
-            plain("char,uchar,short,ushort,int,uint,float").into_iter().chain(untyped).collect()
+            plain("char,uchar,short,ushort,int,uint,float")
+                .into_iter()
+                .chain(untyped)
+                .chain(vectors("float"))
+                .collect()
         }
         Kind::Vectors => plain("char2,uchar3,short4,ushort8,int16,uint2,float3,float4"),
         Kind::Spellings => {
             both_ways(&[("unsigned char", "uchar"), ("unsigned short", "ushort"), ("unsigned int", "uint")])
         }
         Kind::Aggregates => plain("struct pair,union either,enum choice,pair_t,real,quad"),
-        Kind::Long => both_ways(&[("long", "long"), ("unsigned long", "ulong"), ("ulong3", "ulong3")]),
-        Kind::Double => plain("double,double2,double8"),
+        Kind::Long => both_ways(&[("long", "long"), ("unsigned long", "ulong"), ("ulong3", "ulong3")])
+            .into_iter()
+            .chain(vectors("long,ulong"))
+            .collect(),
+        Kind::IntegerVectors => vectors("char,uchar,short,ushort,int,uint"),
+        Kind::Half => plain("half2,half16").into_iter().chain(vectors("half")).collect(),
+        Kind::WrittenVolumes => {
+            vec![Argument::image("write_only", "image3d_t", CL_KERNEL_ARG_ACCESS_WRITE_ONLY)]
+        }
+        Kind::ReadWriteVolumes => {
+            vec![Argument::image("read_write", "image3d_t", CL_KERNEL_ARG_ACCESS_READ_WRITE)]
+        }
+        Kind::Signs => both_ways(&[
+            ("char unsigned", "uchar"),
+            ("short unsigned", "ushort"),
+            ("int unsigned", "uint"),
+            ("unsigned", "uint"),
+            ("signed short", "short"),
+            ("short signed", "short"),
+            ("signed int", "int"),
+            ("int signed", "int"),
+            ("signed", "int"),
+        ]),
+        Kind::Double => plain("double,double2,double8").into_iter().chain(vectors("double")).collect(),
         Kind::Qualifiers => {
             let pointers = [
                 ("const int *", constant),
@@ -97,13 +136,19 @@ fn arguments(kind: Kind) -> Vec<Argument> {
                 |space| pointers.map(|(declared, bits)| Argument::pointer(space, declared, "int", bits));
             let values =
                 ["const int", "volatile int", "private int"].map(|declared| Argument::value(declared, "int"));
-            SPACES.into_iter().flat_map(in_space).chain(values).collect()
+            let pairs = [
+                ("const volatile int *", constant | volatile),
+                ("const int *restrict", constant | restrict),
+                ("volatile int *restrict", volatile | restrict),
+            ];
+            let pairs = pairs.map(|(declared, bits)| Argument::pointer(SPACES[0], declared, "int", bits));
+            SPACES.into_iter().flat_map(in_space).chain(pairs).chain(values).collect()
         }
         Kind::Images => {
             let read = CL_KERNEL_ARG_ACCESS_READ_ONLY;
             let mut all =
                 vec![Argument::value("sampler_t", "sampler_t"), Argument::image("", "image2d_t", read)];
-            all.extend(["image2d_array_t", "image3d_t"].map(|ty| Argument::image("__read_only", ty, read)));
+            all.push(Argument::image("__read_only", "image3d_t", read));
             all.extend(
                 images("read_only", read)
                     .into_iter()
@@ -120,7 +165,12 @@ fn arguments(kind: Kind) -> Vec<Argument> {
 fn unit(kind: Kind) -> Unit {
     let declare = |(index, argument): (usize, &Argument)| format!("{} arg_{index}", argument.declaration);
     let list = Vec::from_iter(arguments(kind).iter().enumerate().map(declare)).join(",\n    ");
-    Unit::new(format!("kernel void SYM(test)({list}) {{}}")).header(TYPES).with_all_types()
+    let unit = Unit::new(format!("kernel void SYM(test)({list}) {{}}")).header(TYPES).with_all_types();
+    if matches!(kind, Kind::WrittenVolumes | Kind::ReadWriteVolumes) {
+        unit.extension("cl_khr_3d_image_writes")
+    } else {
+        unit
+    }
 }
 
 pub fn register(suite: &mut Suite) {
@@ -137,6 +187,11 @@ pub fn register(suite: &mut Suite) {
                 Kind::Double => Need::fp64(),
                 Kind::Images => Need::images(),
                 Kind::ReadWriteImages => Need::read_write_images(),
+                Kind::Half => Need::scalar(ScalarTy::Half),
+                Kind::WrittenVolumes => Need::images() & Need::extension("cl_khr_3d_image_writes"),
+                Kind::ReadWriteVolumes => {
+                    Need::read_write_images() & Need::extension("cl_khr_3d_image_writes")
+                }
                 Kind::Queue => Need::device_enqueue(),
                 _ => Need::nothing(),
             };
@@ -152,7 +207,7 @@ pub fn register(suite: &mut Suite) {
             let kernel = if p.clone { t.kernel()?.try_clone()? } else { t.kernel()? };
             let all = arguments(p.kind);
             t.expect_answer("CL_KERNEL_NUM_ARGS", kernel.info(CL_KERNEL_NUM_ARGS), all.len() as u32)?;
-            (0..).zip(&all).try_for_each(|(index, argument)| check(t, &kernel, index, argument))
+            (0..).zip(&all).try_for_each(|(index, argument)| check(t, &kernel, index, argument, p.kind))
         });
     suite
         .test::<Wrong>("kernel_argument_info_errors", "Information that a kernel does not have is refused.")
@@ -180,7 +235,7 @@ pub fn register(suite: &mut Suite) {
         });
 }
 
-fn check(t: &Ctx, kernel: &Kernel, index: u32, argument: &Argument) -> Result<()> {
+fn check(t: &Ctx, kernel: &Kernel, index: u32, argument: &Argument, kind: Kind) -> Result<()> {
     let info = argument_info(kernel, index);
     let report = |what: &str, verdict: Result<()>| {
         t.go_on(verdict.with_context(|| format!("`{}`", argument.declaration.trim())).named(what))
@@ -203,5 +258,9 @@ fn check(t: &Ctx, kernel: &Kernel, index: u32, argument: &Argument) -> Result<()
     // The text removes "any whitespace", but the CTS expects the space after `struct` to stay.
     let (what, got) = ("CL_KERNEL_ARG_TYPE_NAME", info.info_string(CL_KERNEL_ARG_TYPE_NAME)?);
     let is_joined = got == argument.ty.replace(' ', "");
-    report(what, t.expect_eq(what, &got, if is_joined { &got } else { &argument.ty }))
+    let verdict = t.expect_eq(what, &got, if is_joined { &got } else { &argument.ty });
+    report(
+        what,
+        if kind == Kind::Signs { t.advise("the name may also be as declared", verdict) } else { verdict },
+    )
 }

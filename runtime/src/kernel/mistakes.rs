@@ -1,7 +1,7 @@
 //! Arguments of the wrong kind, size or access.
 
 use harness::{
-    cl::{Image, ImageDesc, Sampler},
+    cl::{Image, ImageDesc, Sampler, object::set_resized_sampler},
     device::Version,
     prelude::*,
 };
@@ -18,6 +18,7 @@ axis! {
         ShortImage = "short_image", ReadOfWriteOnly = "read_of_write_only",
         WriteOfReadOnly = "write_of_read_only",
         NullSampler = "null_sampler", NoSampler = "no_sampler", ShortSampler = "short_sampler",
+        LongSampler = "long_sampler",
     }
 }
 params! { struct P { mistake: Mistake } }
@@ -92,6 +93,11 @@ fn plain(t: &Ctx, mistake: Mistake) -> Result<()> {
     t.expect_error(mistake.name(), result, &[code])
 }
 
+/// Until OpenCL 3.1, `CL_INVALID_ARG_VALUE` stood for any value that is not valid.
+pub fn or_value(t: &Ctx, code: i32) -> Vec<i32> {
+    if t.caps().version < Version(3, 1) { vec![code, CL_INVALID_ARG_VALUE] } else { vec![code] }
+}
+
 fn of_images(t: &Ctx, mistake: Mistake) -> Result<()> {
     let (kernel, context, format) = (t.kernel()?, t.context(), [CL_RGBA, CL_UNORM_INT8]);
     let image = |flags| Image::new(context, flags, ImageDesc::two_d(format, 4, 4));
@@ -100,9 +106,7 @@ fn of_images(t: &Ctx, mistake: Mistake) -> Result<()> {
         Image::new(context, CL_MEM_READ_ONLY, ImageDesc::new(CL_MEM_OBJECT_IMAGE1D, format, [4, 1, 1]))?;
     let buffer = Buffer::<u8>::new(context, CL_MEM_READ_ONLY, 64)?;
     kernel.set_arg(2, &Sampler::new(context, false, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST)?)?;
-    // Until OpenCL 3.1, CL_INVALID_ARG_VALUE stood for any value that is not valid.
-    let or_value =
-        |code| vec![code, if t.caps().version < Version(3, 1) { CL_INVALID_ARG_VALUE } else { code }];
+    let or_value = |code| or_value(t, code);
     let (result, mut codes) = match mistake {
         Mistake::BufferForImage => (kernel.set_arg(0, &buffer), or_value(CL_INVALID_MEM_OBJECT)),
         Mistake::OtherImageType => (kernel.set_arg(0, &row), or_value(CL_INVALID_MEM_OBJECT)),
@@ -115,11 +119,11 @@ fn of_images(t: &Ctx, mistake: Mistake) -> Result<()> {
         Mistake::WriteOfReadOnly => (kernel.set_arg(1, &readable), vec![CL_INVALID_ARG_VALUE]),
         Mistake::NullSampler => (kernel.set_bytes(2, &[0; WORD]), or_value(CL_INVALID_SAMPLER)),
         Mistake::NoSampler => (kernel.set_arg(2, &Local(WORD)), or_value(CL_INVALID_SAMPLER)),
+        Mistake::LongSampler => (set_resized_sampler(&kernel, 2, 2 * WORD), vec![CL_INVALID_ARG_SIZE]),
         _ => (kernel.set_bytes(2, &[0; 2]), vec![CL_INVALID_ARG_SIZE, CL_INVALID_SAMPLER]),
     };
     // Two bytes are no valid handle either.
     codes.extend((mistake == Mistake::ShortImage).then_some(CL_INVALID_MEM_OBJECT));
-    codes.dedup();
     let verdict = t.expect_error(mistake.name(), result, &codes);
     if mistake == Mistake::OtherImageType { t.since(3, 1, verdict) } else { verdict }
 }

@@ -4,6 +4,7 @@ mod all;
 mod arguments;
 mod attributes;
 mod by_value;
+mod clone;
 mod device_enqueue;
 mod generic;
 mod information;
@@ -11,6 +12,9 @@ mod kinds;
 mod local_memory;
 mod mistakes;
 mod null;
+mod objects;
+mod sub_group_counts;
+mod typed_mistakes;
 mod variables;
 mod zeros;
 
@@ -25,6 +29,10 @@ pub fn register(suite: &mut Suite) {
     information::register(suite);
     attributes::register(suite);
     all::register(suite);
+    clone::register(suite);
+    objects::register(suite);
+    typed_mistakes::register(suite);
+    sub_group_counts::register(suite);
     local_memory::register(suite);
     generic::register(suite);
     variables::register(suite);

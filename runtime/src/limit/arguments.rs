@@ -9,8 +9,8 @@ use harness::{
 axis! {
     /// `Bytes` is one structure that fills all the room for arguments.
     enum Kind {
-        Values = "values", Bytes = "bytes", Buffers = "buffers", Constants = "constants", Locals = "locals",
-        Samplers = "samplers",
+        Values = "values", Longs = "longs", Bytes = "bytes", Buffers = "buffers",
+        Constants = "constants", Locals = "locals", Samplers = "samplers",
         ReadImages = "read_images", WriteImages = "write_images", ReadWriteImages = "read_write_images",
     }
 }
@@ -23,6 +23,7 @@ pub fn register(suite: &mut Suite) {
         .also_checks(&["OpenCL_API#clSetKernelArg"])
         .needs(|p| {
             Need::compiler()
+                & Need::int64().when(p.kind == Kind::Longs)
                 & Need::images().when(p.kind >= Kind::Samplers)
                 & Need::read_write_images().when(p.kind == Kind::ReadWriteImages)
         })
@@ -47,6 +48,7 @@ impl Kind {
     fn source(self) -> (&'static str, &'static str) {
         match self {
             Self::Values | Self::Bytes => ("uint", "io[#] += a#;"),
+            Self::Longs => ("ulong", "io[#] += a# >> 32;"),
             Self::Buffers => ("global uint *", "io[#] += *a#;"),
             Self::Constants => ("constant uint *", "io[#] += *a#;"),
             Self::Locals => ("volatile local uint *", "*a# = io[#];"),
@@ -91,6 +93,7 @@ fn many(t: &Ctx, kind: Kind) -> Result<()> {
             Kind::Buffers | Kind::Constants => {
                 others.push(Box::new(Buffer::from_slice(context, CL_MEM_READ_ONLY, &[value])?))
             }
+            Kind::Longs => others.push(Box::new(u64::from(value) << 32)),
             Kind::Locals => others.push(Box::new(Local(4))),
             Kind::Samplers => {
                 let addressing = [CL_ADDRESS_CLAMP, CL_ADDRESS_CLAMP_TO_EDGE][value as usize];

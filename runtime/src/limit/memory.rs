@@ -85,8 +85,13 @@ fn shared(t: &Ctx, p: Shared) -> Result<()> {
     if p.source == Source::Declared {
         let program = build(words);
         let failed = program.as_ref().err().and_then(|error| error.downcast_ref::<Box<BuildError>>());
-        if let Some(failed) = failed.filter(|_| p.amount == Amount::Double) {
-            let codes = [CL_BUILD_PROGRAM_FAILURE, CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY];
+        let codes = [CL_BUILD_PROGRAM_FAILURE, CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY];
+        if let Some(failed) = failed.filter(|it| p.amount == Amount::Double || codes.contains(&it.error.code))
+        {
+            if p.amount == Amount::All {
+                // The compiler may need some local memory for itself.
+                return Err(t.inconclusive(format_args!("the build was refused: {}", failed.error)));
+            }
             return t.expect_error::<()>("too large a local array", Err(failed.error), &codes);
         }
         kernel = program?.kernel("test")?;

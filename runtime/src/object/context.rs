@@ -10,12 +10,14 @@ use harness::{
     cl::object::{Devices, Notify, create_context, set_queue_property},
     prelude::*,
 };
+use std::mem::ManuallyDrop;
 
 axis! { enum Call { List = "list", Type = "type" } }
 axis! {
     enum Mistake {
         UnknownProperty = "unknown_property", RepeatedProperty = "repeated_property", DataAlone = "data_alone",
         NoDevices = "no_devices",
+        WrongValue = "wrong_value",
     }
 }
 params! { struct OfType { kind: Row<u64> = TYPES, notify: bool } }
@@ -86,6 +88,10 @@ fn refuse(t: &Ctx, p: Wrong) -> Result<()> {
             properties.extend_from_within(..);
             CL_INVALID_PROPERTY
         }
+        Mistake::WrongValue => {
+            properties.extend([CL_CONTEXT_INTEROP_USER_SYNC, -1]);
+            CL_INVALID_PROPERTY
+        }
         Mistake::DataAlone => {
             notify = Notify::DataAlone;
             CL_INVALID_VALUE
@@ -96,18 +102,35 @@ fn refuse(t: &Ctx, p: Wrong) -> Result<()> {
         }
     };
     let devices = if p.call == Call::List { Devices::Listed(list) } else { Devices::OfType(kind) };
-    t.expect_error(p.mistake.name(), create_context(Some(&properties), devices, notify), &[code])
+    let verdict =
+        t.expect_error(p.mistake.name(), create_context(Some(&properties), devices, notify), &[code]);
+    if p.mistake == Mistake::WrongValue {
+        t.advise("any number but 0 may be taken as true", verdict)
+    } else {
+        verdict
+    }
 }
 
 fn set_property(t: &Ctx) -> Result<()> {
-    let (queue, mut bits) = (Queue::new(t.context(), 0)?, 0);
-    for (enable, wants_old) in [(true, true), (false, false)] {
-        // Any error will do.
-        if let Ok(old) = set_queue_property(&queue, CL_QUEUE_PROFILING_ENABLE, enable, wants_old) {
-            t.go_on(t.expect_eq("the earlier properties", old, wants_old.then_some(bits)))?;
-            bits = CL_QUEUE_PROFILING_ENABLE * u64::from(enable);
+    let known =
+        t.caps().queue_properties & (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE);
+    let sets = || (0..=known).filter(|bits| bits & !known == 0);
+    for mut bits in sets() {
+        // Never released; see `Ctx::idle_queue`.
+        let queue = ManuallyDrop::new(Queue::new(t.context(), bits)?);
+        for (changed, enable) in sets().skip(1).flat_map(|changed| [(changed, true), (changed, false)]) {
+            let wants_old = enable || changed != known;
+            // Any error will do.
+            if let Ok(old) = set_queue_property(&queue, changed, enable, wants_old) {
+                t.go_on(t.expect_eq("the earlier properties", old, wants_old.then_some(bits)))?;
+                bits = if enable { bits | changed } else { bits & !changed };
+            }
+            t.expect_answer("CL_QUEUE_PROPERTIES", queue.info(CL_QUEUE_PROPERTIES), bits)?;
         }
-        t.expect_answer("CL_QUEUE_PROPERTIES", queue.info(CL_QUEUE_PROPERTIES), bits)?;
+        // The last change has left the queue in order, if any was accepted.
+        if bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0 {
+            exercise(t, &queue, &random_buffer(t, t.context())?.0)?;
+        }
     }
-    exercise(t, &queue, &random_buffer(t, t.context())?.0)
+    Ok(())
 }

@@ -6,7 +6,10 @@ use crate::{
     destructors::Destructors,
 };
 use harness::{
-    cl::object::{Counted, Reference, give_up},
+    cl::{
+        Image, ImageDesc,
+        object::{Counted, Reference, give_up},
+    },
     device::Version,
     prelude::*,
 };
@@ -14,7 +17,9 @@ use harness::{
 axis! {
     enum Object {
         Context = "context", Queue = "queue", Buffer = "buffer", SubBuffer = "sub_buffer", Kernel = "kernel",
-        Event = "event", UserEvent = "user_event",
+        Event = "event", UserEvent = "user_event", Image = "image",
+        /// A buffer that is a kernel's argument, which is no reference.
+        Argument = "argument",
     }
 }
 axis! {
@@ -30,6 +35,8 @@ axis! {
 params! { struct P { object: Object } }
 params! { struct Outlives { pair: Pair } }
 
+const COUNTS: &str = "the count is for finding leaks, and may include the driver's own references";
+
 pub fn register(suite: &mut Suite) {
     suite
         .test::<P>("object_retain", "An object lasts as long as any reference to it, and no longer.")
@@ -40,6 +47,7 @@ pub fn register(suite: &mut Suite) {
             "OpenCL_API#clRetainKernel",
             "OpenCL_API#clRetainEvent",
         ])
+        .needs(|p| Need::images().when(p.object == Object::Image))
         .kernel(|_| bytes_unit())
         .family(BYTES_FAMILY)
         .run(retain);
@@ -62,6 +70,9 @@ pub fn register(suite: &mut Suite) {
 fn hold(t: &Ctx, object: Counted, count: u32) -> Result<Reference> {
     let kept = Reference::to(object)?;
     let before = kept.info::<u32>(count)?;
+    if matches!(object, Counted::Queue(_) | Counted::Memory(_)) {
+        t.advise(COUNTS, t.expect_eq("the count of a new object that was retained once", before, 2))?;
+    }
     let more = [Reference::to(object)?, Reference::to(object)?];
     let most = kept.info::<u32>(count)?;
     more.into_iter().try_for_each(Reference::release)?;
@@ -71,13 +82,13 @@ fn hold(t: &Ctx, object: Counted, count: u32) -> Result<Reference> {
         counts,
         [before, before.wrapping_add(2), before],
     );
-    t.advise("the count is for finding leaks, and may include the driver's own references", verdict)?;
+    t.advise(COUNTS, verdict)?;
     Ok(kept)
 }
 
 fn retain(t: &Ctx, p: P) -> Result<()> {
     let (context, mut destructors) = (t.context(), None);
-    let own = context.raw() as usize;
+    let (own, kernel) = (context.raw() as usize, t.kernel()?);
     // Each arm drops the reference that the creation gave, and names a query that the object must still answer.
     let (kept, query, answer) = match p.object {
         Object::Context => {
@@ -101,6 +112,22 @@ fn retain(t: &Ctx, p: P) -> Result<()> {
             let kept = hold(t, Counted::Memory(&buffer), CL_MEM_REFERENCE_COUNT)?;
             destructors = Some(Destructors::register(kept.address(), |call| buffer.on_destroy(call))?);
             exercise(t, &Queue::new(context, 0)?, &buffer)?;
+            (kept, CL_MEM_SIZE, LEN)
+        }
+        Object::Image => {
+            let image =
+                Image::new(context, CL_MEM_READ_ONLY, ImageDesc::two_d([CL_RGBA, CL_UNORM_INT8], 4, 4))?;
+            let kept = hold(t, Counted::Memory(image.object()), CL_MEM_REFERENCE_COUNT)?;
+            destructors =
+                Some(Destructors::register(kept.address(), |call| image.object().on_destroy(call))?);
+            (kept, CL_MEM_CONTEXT, own)
+        }
+        Object::Argument => {
+            let buffer = random_buffer(t, context)?.0;
+            let kept = Reference::to(Counted::Memory(&buffer))?;
+            destructors = Some(Destructors::register(kept.address(), |call| buffer.on_destroy(call))?);
+            // As bytes, so that the wrapper does not keep it either. The kernel is never launched.
+            kernel.set_bytes(0, &kept.address().to_ne_bytes())?;
             (kept, CL_MEM_SIZE, LEN)
         }
         Object::Kernel => {

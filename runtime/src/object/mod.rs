@@ -3,7 +3,9 @@
 mod actions;
 mod codes;
 mod context;
+mod cycle;
 mod forms;
+mod invalid;
 mod kernel;
 mod lifetime;
 mod platform;
@@ -25,6 +27,8 @@ pub fn register(suite: &mut Suite) {
     lifetime::register(suite);
     releases::register(suite);
     actions::register(suite);
+    invalid::register(suite);
+    cycle::register(suite);
 }
 
 /// The handle of the tested device's platform, as a property of a context.

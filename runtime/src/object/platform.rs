@@ -4,7 +4,7 @@ use crate::table::Row;
 use harness::{
     cl::{
         ClResult,
-        object::{device_ids, function_exists},
+        object::{device_ids, function_exists, platform_ids},
     },
     prelude::*,
 };
@@ -39,6 +39,22 @@ params! { struct P { kind: Row<u64> = TYPES } }
 params! { struct Wrong { mistake: Mistake } }
 
 pub fn register(suite: &mut Suite) {
+    suite
+        .test::<()>("platform_list", "The device's platform is listed, whichever pointer is NULL.")
+        .of_queries()
+        .spec("OpenCL_API#clGetPlatformIDs")
+        .cost(|()| 1)
+        .run(|t, ()| {
+            let count = platform_ids(None, true)?.unwrap_or(0).min(1024);
+            let (mut exact, mut roomy) = (vec![0; count.max(1) as usize], vec![0; count as usize + 2]);
+            platform_ids(Some(&mut exact), false)?;
+            t.expect_answer("the number of platforms", platform_ids(Some(&mut roomy), true), Some(count))?;
+            t.go_on(t.expect_permutation("a second list", &roomy[..exact.len()], &exact))?;
+            t.expect(
+                exact.contains(&t.device().info(CL_DEVICE_PLATFORM)?),
+                "the device's platform is not listed",
+            )
+        });
     suite
         .test::<P>("platform_devices", "A platform lists the devices of a type, whichever pointer is NULL.")
         .of_queries()

@@ -10,8 +10,15 @@ const CALLS: [&str; 2] = ["OpenCL_API#clCreateCommandQueue", "OpenCL_API#clCreat
 const QUERIES: &str = "OpenCL_API#clGetCommandQueueInfo";
 
 axis! {
-    /// `Bits` is `clCreateCommandQueue`.
-    enum Given { Bits = "bits", List = "list", EmptyList = "empty_list", NullList = "null_list" }
+    /// `Bits` is `clCreateCommandQueue`, and the last two are the call of `cl_khr_create_command_queue`.
+    enum Given {
+        Bits = "bits",
+        List = "list",
+        EmptyList = "empty_list",
+        NullList = "null_list",
+        Extension = "extension",
+        NullExtension = "null_extension",
+    }
 }
 axis! {
     enum Mistake {
@@ -21,6 +28,7 @@ axis! {
         SizeQuery = "size_query", OnDeviceBits = "on_device_bits", UnknownBitInList = "unknown_bit_in_list",
         UnknownName = "unknown_name", OnDeviceInOrder = "on_device_in_order", DefaultOnHost = "default_on_host",
         SizeOnHost = "size_on_host",
+        UnclaimedOrderInList = "unclaimed_order_in_list",
     }
 }
 
@@ -35,9 +43,14 @@ pub fn register(suite: &mut Suite) {
         )
         .spec(QUERIES)
         .also_checks(&CALLS)
-        .keep(|p| p.given <= Given::List || !(p.out_of_order || p.profiling))
+        .keep(|p| {
+            matches!(p.given, Given::Bits | Given::List | Given::Extension)
+                || !(p.out_of_order || p.profiling)
+        })
         .needs(|p| {
-            Need::opencl(2, 0).when(p.given != Given::Bits) & Need::out_of_order_queues().when(p.out_of_order)
+            Need::opencl(2, 0).when((Given::List..Given::Extension).contains(&p.given))
+                & Need::extension("cl_khr_create_command_queue").when(p.given >= Given::Extension)
+                & Need::out_of_order_queues().when(p.out_of_order)
         })
         .cost(|_| 1)
         .also_wimpy(|_| true)
@@ -52,7 +65,9 @@ pub fn register(suite: &mut Suite) {
                 caps.queue_properties & UNORDERED == 0
             });
             Need::opencl(2, 0).when(p.mistake >= Mistake::SizeQuery)
-                & in_order.condition().when(p.mistake == Mistake::UnclaimedOrder)
+                & in_order
+                    .condition()
+                    .when(matches!(p.mistake, Mistake::UnclaimedOrder | Mistake::UnclaimedOrderInList))
         })
         .cost(|_| 1)
         .run(|t, p| {
@@ -87,6 +102,10 @@ fn create(t: &Ctx, p: P) -> Result<()> {
             vec![CL_QUEUE_PROPERTIES.into(), bits, 0],
         ),
         Given::EmptyList => (Queue::with_properties(context, device, &[]), vec![0]),
+        Given::Extension => {
+            (Queue::by_extension(context, Some(bits)), vec![CL_QUEUE_PROPERTIES.into(), bits, 0])
+        }
+        Given::NullExtension => (Queue::by_extension(context, None), vec![]),
         Given::NullList => (Queue::without_properties(context, device), vec![]),
     };
     let queue = std::sync::Arc::new(queue?);
@@ -126,6 +145,9 @@ fn attempt(t: &Ctx, mistake: Mistake) -> (ClResult<()>, &'static [i32]) {
         Mistake::UnclaimedOrder => (with_bits(UNORDERED), &[CL_INVALID_QUEUE_PROPERTIES]),
         Mistake::OnDeviceBits => (with_bits(CL_QUEUE_ON_DEVICE | UNORDERED), either),
         Mistake::UnknownBitInList => (with_list(CL_QUEUE_PROPERTIES, UNASSIGNED), invalid),
+        Mistake::UnclaimedOrderInList => {
+            (with_list(CL_QUEUE_PROPERTIES, UNORDERED), &[CL_INVALID_QUEUE_PROPERTIES])
+        }
         Mistake::UnknownName => (with_list(CL_DEVICE_TYPE, 0), invalid),
         Mistake::OnDeviceInOrder => (with_list(CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE), either),
         Mistake::DefaultOnHost => (with_list(CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE_DEFAULT), either),

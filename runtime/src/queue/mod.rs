@@ -2,7 +2,9 @@
 
 mod context;
 mod create;
+mod device;
 mod platform_atomics;
+mod progress;
 mod streams;
 pub mod timers;
 
@@ -14,4 +16,6 @@ pub fn register(suite: &mut Suite) {
     platform_atomics::register(suite);
     create::register(suite);
     timers::register(suite);
+    device::register(suite);
+    progress::register(suite);
 }

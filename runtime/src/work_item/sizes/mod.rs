@@ -1,10 +1,13 @@
 //! What a driver tells the host about the group sizes of a kernel.
 
+mod chosen;
+
 use super::shape::Offset;
 use harness::prelude::*;
 use std::array;
 
 const FAMILY: &str = "work_item_sizes";
+const SUGGESTION: &str = "OpenCL_API#clGetKernelSuggestedLocalWorkSize";
 
 axis! {
     enum Query {
@@ -21,8 +24,19 @@ params! { struct Asked { query: Query } }
 params! { struct Suggested { dims: usize = 1..=3, global: Global, offset: Offset = [Offset::Null, Offset::Odd] } }
 params! { struct Wrong { mistake: Mistake } }
 
+/// A kernel that reports the size of its first group. It may declare so many local words, or take some.
+fn unit(attribute: &str, declared: usize, argument: bool) -> Unit {
+    Unit::new(include_str!("first.cl"))
+        .define("ATTRIBUTE", attribute)
+        .define("DECLARED", declared)
+        .flag("ARGUMENT", argument)
+}
+
+fn suggestions() -> Need {
+    Need::extension("cl_khr_suggested_local_work_size")
+}
+
 pub fn register(suite: &mut Suite) {
-    let unit = || Unit::new(include_str!("sizes.cl"));
     suite
         .test::<Asked>(
             "kernel_group_info",
@@ -41,21 +55,18 @@ pub fn register(suite: &mut Suite) {
             .condition()
             .when(p.query == Query::GlobalSize)
         })
-        .kernel(move |_| unit())
+        .kernel(|_| unit("", 0, false))
         .family(FAMILY)
         .run(ask);
-    let (clause, need) = ("OpenCL_API#clGetKernelSuggestedLocalWorkSize", || {
-        Need::extension("cl_khr_suggested_local_work_size")
-    });
     suite
         .test::<Suggested>(
             "kernel_suggested_size",
             "The suggested local size is the one that a launch without any gets.",
         )
         .of_queries()
-        .spec(clause)
-        .needs(move |_| need())
-        .kernel(move |_| unit())
+        .spec(SUGGESTION)
+        .needs(|_| suggestions())
+        .kernel(|_| unit("", 0, false))
         .family(FAMILY)
         .wimpy_pairs()
         .run(suggest);
@@ -65,11 +76,12 @@ pub fn register(suite: &mut Suite) {
             "No local size is suggested for a launch that cannot be made.",
         )
         .of_misuse()
-        .spec(clause)
-        .needs(move |_| need())
-        .kernel(move |_| unit())
+        .spec(SUGGESTION)
+        .needs(|_| suggestions())
+        .kernel(|_| unit("", 0, false))
         .family(FAMILY)
         .run(refuse);
+    chosen::register(suite);
 }
 
 fn expect_first_group(t: &Ctx, kernel: &Kernel, range: &Range, size: [usize; 3]) -> Result<()> {
@@ -101,7 +113,12 @@ fn ask(t: &Ctx, p: Asked) -> Result<()> {
         Query::Hints => {
             t.note("private bytes", info.info::<u64>(CL_KERNEL_PRIVATE_MEM_SIZE)?);
             let multiple = info.info::<usize>(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)?;
-            t.expect(multiple > 0, "the preferred multiple of the group size is 0")
+            t.expect(multiple > 0, "the preferred multiple of the group size is 0")?;
+            let fits = t.expect(
+                multiple <= kernel.max_group_size()?,
+                "the preferred multiple is larger than any group",
+            );
+            t.advise("it is only a hint", fits)
         }
         // Only a built-in kernel or a custom device has one.
         Query::GlobalSize => refused(CL_KERNEL_GLOBAL_WORK_SIZE, &mut [0; size_of::<[usize; 3]>()]),

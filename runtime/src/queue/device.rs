@@ -1,0 +1,56 @@
+//! Creating and asking queues on the device.
+
+use harness::{device::Version, prelude::*};
+
+axis! { enum Size { Unnamed = "unnamed", Small = "small", Largest = "largest", TooLarge = "too_large" } }
+params! { struct P { default: bool, profiling: bool, size: Size } }
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<P>("queue_create_on_device", "A queue on the device reports what it was created with.")
+        .impact(|p| if p.size == Size::TooLarge { Impact::Misuse } else { Impact::Query })
+        .spec("OpenCL_API#clGetCommandQueueInfo")
+        .also_checks(&["OpenCL_API#clCreateCommandQueueWithProperties"])
+        .keep(|p| p.size < Size::Largest || !(p.default || p.profiling))
+        .needs(|_| Need::device_enqueue())
+        .cost(|_| 5)
+        .run(create);
+}
+
+fn create(t: &Ctx, p: P) -> Result<()> {
+    // A default queue belongs to the context, so the case has one of its own.
+    let (context, device) = (t.new_context()?, t.device());
+    let bits = CL_QUEUE_ON_DEVICE
+        | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
+        | (CL_QUEUE_ON_DEVICE_DEFAULT * u64::from(p.default))
+        | (CL_QUEUE_PROFILING_ENABLE * u64::from(p.profiling));
+    let most = device.info::<u32>(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE)?;
+    let size = match p.size {
+        Size::Unnamed => None,
+        Size::Small => Some(200),
+        Size::Largest => Some(most.min(64 << 20)),
+        Size::TooLarge => Some(most.checked_add(1).ok_or_else(|| t.skip("no size is too large"))?),
+    };
+    let list = Vec::from_iter(
+        [(CL_QUEUE_PROPERTIES, bits)].into_iter().chain(size.map(|it| (CL_QUEUE_SIZE, it.into()))),
+    );
+    let queue = Queue::with_properties(&context, device, &list);
+    if p.size == Size::TooLarge {
+        return t.expect_error("too large a queue", queue, &[CL_INVALID_VALUE, CL_INVALID_QUEUE_PROPERTIES]);
+    }
+    let queue = queue?;
+    t.expect_answer("CL_QUEUE_CONTEXT", queue.info(CL_QUEUE_CONTEXT), context.raw() as usize)?;
+    t.expect_answer("CL_QUEUE_DEVICE", queue.info(CL_QUEUE_DEVICE), device.raw() as usize)?;
+    t.expect_answer("CL_QUEUE_PROPERTIES", queue.info(CL_QUEUE_PROPERTIES), bits)?;
+    let is_held = queue.info::<u32>(CL_QUEUE_REFERENCE_COUNT).map(|count| count > 0);
+    t.expect_answer("CL_QUEUE_REFERENCE_COUNT is positive", is_held, true)?;
+    if t.caps().version >= Version(3, 0) {
+        let given = list.iter().flat_map(|&(name, value)| [name.into(), value]).chain([0]).collect();
+        t.expect_answer(
+            "CL_QUEUE_PROPERTIES_ARRAY",
+            queue.info_vec::<u64>(CL_QUEUE_PROPERTIES_ARRAY),
+            given,
+        )?;
+    }
+    Ok(())
+}
