@@ -3,10 +3,10 @@
 use super::device_queue;
 use harness::prelude::*;
 
-const BEGINS: &str = "OpenCL_C#determining-when-a-child-kernel-begins-execution";
+pub const BEGINS: &str = "OpenCL_C#determining-when-a-child-kernel-begins-execution";
 const STEPS: u32 = 200_000;
 
-axis! { enum Flag { Kernel = "wait_kernel", WorkGroup = "wait_work_group" } }
+axis! { pub enum Flag { Kernel = "wait_kernel", WorkGroup = "wait_work_group" } }
 axis! {
     enum Link {
         Marker = "marker", WaitList = "wait_list", Grandchild = "grandchild", Retained = "retained",
@@ -16,13 +16,25 @@ axis! {
 params! { struct Flagged { flag: Flag } }
 params! { struct Linked { link: Link } }
 
-fn unit(source: &'static str) -> Unit {
+pub fn unit(source: &'static str) -> Unit {
     Unit::new(source).header(include_str!("slow.cl"))
 }
 
 /// The function of `slow.cl`.
+pub fn slow_for(value: u32, steps: u32) -> u32 {
+    (0..steps).fold(value, |value, _| value.wrapping_mul(1_664_525).wrapping_add((value >> 15) + 1))
+}
+
 fn slow(value: u32) -> u32 {
-    (0..STEPS).fold(value, |value, _| value.wrapping_mul(1_664_525).wrapping_add((value >> 15) + 1))
+    slow_for(value, STEPS)
+}
+
+impl Flag {
+    /// Adds `FLAG` and `WHOLE_KERNEL`.
+    pub fn define(self, unit: Unit) -> Unit {
+        let flag = format!("CLK_ENQUEUE_FLAGS_{}", self.name().to_uppercase());
+        unit.define("FLAG", flag).flag("WHOLE_KERNEL", self == Self::Kernel)
+    }
 }
 
 pub fn register(suite: &mut Suite) {
@@ -34,10 +46,7 @@ pub fn register(suite: &mut Suite) {
         .spec(BEGINS)
         .also_checks(&["OpenCL_API#_host_side_and_device_side_commands"])
         .needs(|_| Need::device_enqueue())
-        .kernel(|p| {
-            let flag = format!("CLK_ENQUEUE_FLAGS_{}", p.flag.name().to_uppercase());
-            unit(include_str!("flags.cl")).define("FLAG", flag).flag("WHOLE_KERNEL", p.flag == Flag::Kernel)
-        })
+        .kernel(|p| p.flag.define(unit(include_str!("flags.cl"))))
         .cost(|_| 100)
         .run(flags);
     suite

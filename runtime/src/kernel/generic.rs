@@ -11,6 +11,8 @@ axis! {
         Direct = "direct", Function = "function", Returned = "returned", Stored = "stored", Integer = "integer",
         CastBack = "cast_back", ToSpace = "to_space", ToOtherSpace = "to_other_space",
         Fence = "fence", Compare = "compare", BuiltIn = "built_in", ToSpaceUnaligned = "to_space_unaligned",
+        Chain = "chain", Volatile = "volatile", Const = "const", Bytes = "bytes", Retyped = "retyped",
+        Order = "order", Nulls = "nulls", InTurn = "in_turn", AcrossBarrier = "across_barrier", Named = "named",
     }
 }
 params! { struct P { space: Space, usage: Use } }
@@ -54,7 +56,8 @@ pub fn register(suite: &mut Suite) {
                 let returned = match p.usage {
                     Use::ToOtherSpace => 1 << space,
                     Use::Compare => (1 << space) + 8,
-                    Use::ToSpace | Use::ToSpaceUnaligned | Use::Fence => 1,
+                    Use::ToSpace | Use::ToSpaceUnaligned | Use::Fence | Use::Order | Use::Named => 1,
+                    Use::Nulls => 127,
                     _ => words[space],
                 };
                 results.extend([returned, words[1], words[2]]);

@@ -18,7 +18,7 @@ axis! {
     enum Truth { One = "one", NonZero = "non_zero" }
 }
 
-fn narrow_types() -> Need {
+pub fn extended_types() -> Need {
     Need::that("cl_khr_subgroup_extended_types", |caps| {
         caps.opencl_c >= Version(3, 1) || caps.has_extension("cl_khr_subgroup_extended_types")
     })
@@ -74,7 +74,7 @@ fn declare(suite: &mut Suite, level: Level, function: Function) {
         .spec(level.clause())
         .keep(move |p| level == Level::SubGroup || !p.ty.is_narrow())
         .keep(move |p| only_dims.is_none_or(|dims| dims == p.dims))
-        .needs(|p| Need::scalar(p.ty) & narrow_types().when(p.ty.is_narrow()))
+        .needs(|p| Need::scalar(p.ty) & extended_types().when(p.ty.is_narrow()))
         .needs(move |p| level.needs() & p.size.needs())
         .kernel(move |p| unit(level, p.ty, &call))
         .family("collectives")

@@ -4,9 +4,11 @@ mod active;
 mod functions;
 mod mixed;
 mod model;
+mod progress;
 mod queries;
 mod sub_group_barrier;
 mod teams;
+mod vectors;
 
 use harness::prelude::Suite;
 
@@ -16,4 +18,6 @@ pub fn register(suite: &mut Suite) {
     sub_group_barrier::register(suite);
     queries::register(suite);
     active::register(suite);
+    vectors::register(suite);
+    progress::register(suite);
 }

@@ -14,6 +14,7 @@ axis! {
 
 params! { struct Items { dims: usize = DIMS, size: Size } }
 params! { struct Host { query: Query, dims: usize = DIMS } }
+params! { struct Extension { dims: usize = DIMS } }
 
 /// What `queries.cl` gives per item: its sub-group's size, the count, the enqueued count and the largest size.
 type Answers = [u32; 4];
@@ -48,6 +49,40 @@ pub fn register(suite: &mut Suite) {
         .impact(|p| if p.query == Query::Invalid { Impact::Misuse } else { Impact::Query })
         .wimpy_pairs()
         .run(host_query);
+    suite
+        .test::<Extension>(
+            "sub_group_info_ext",
+            "`clGetKernelSubGroupInfoKHR` agrees with what the kernel sees.",
+        )
+        .spec("OpenCL_API#clGetKernelSubGroupInfo")
+        .needs(|_| Need::extension("cl_khr_subgroups") & Level::SubGroup.needs())
+        .kernel(move |_| unit())
+        .of_queries()
+        .run(extension_query);
+}
+
+fn extension_query(t: &Ctx, p: Extension) -> Result<()> {
+    let kernel = t.kernel()?;
+    let limits = Limits::of(t, &kernel, 0)?;
+    for size in [Size::Odd, Size::PowerOfTwo] {
+        let range = size.range(p.dims, limits);
+        let [_, count, _, largest] = ask(t, &kernel, &range)?.1[0];
+        for (what, name, seen) in [
+            (
+                "CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR",
+                CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
+                largest,
+            ),
+            ("CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR", CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, count),
+        ] {
+            t.expect_answer(
+                what,
+                kernel.sub_group_info_khr(name, &range.group_size()[..p.dims]),
+                seen as usize,
+            )?;
+        }
+    }
+    Ok(())
 }
 
 fn ask(t: &Ctx, kernel: &Kernel, range: &Range) -> Result<(Vec<u32>, Vec<Answers>)> {

@@ -8,7 +8,9 @@
 // A cluster's size must be a constant.
 #define CLUSTERED(function, operands) \
     (cluster == 1 ? function(operands, 1) : cluster == 2 ? function(operands, 2) \
-    : cluster == 4 ? function(operands, 4) : function(operands, 8))
+    : cluster == 4 ? function(operands, 4) : cluster == 8 ? function(operands, 8) \
+    : cluster == 16 ? function(operands, 16) : cluster == 32 ? function(operands, 32) \
+    : cluster == 64 ? function(operands, 64) : function(operands, 128))
 #define AND_DELTA(value) value, (int)a
 
 uint SYM(word)(uint4 bits, uint index) { return index == 0 ? bits.x : index == 1 ? bits.y : index == 2 ? bits.z : bits.w; }

@@ -20,7 +20,8 @@ use model::Call;
 axis! { enum Active { All = "all", Some = "some" } }
 params! {
     struct P {
-        function: Function = Function::all(), ty: ScalarTy, active: Active, size: Size = [Size::Odd, Size::PowerOfTwo],
+        function: Function = Function::all(), ty: ScalarTy, active: Active,
+        size: Size = [Size::Odd, Size::PowerOfTwo, Size::NonUniform],
     }
 }
 
@@ -48,6 +49,8 @@ pub fn register(suite: &mut Suite) {
             .test::<P>(format!("sub_group_{family}"), description)
             .spec(clause)
             .keep(move |p| p.function.extension() == extension && p.function.takes(p.ty))
+            .keep(move |p| p.size != Size::NonUniform || matches!(family, "ballot" | "non_uniform_vote"))
+            .needs(|p| p.size.needs())
             .needs(|p| Level::SubGroup.needs() & Need::extension(p.function.extension()) & Need::scalar(p.ty))
             .kernel(|p| {
                 Level::SubGroup
@@ -79,8 +82,10 @@ fn check(t: &Ctx, p: P) -> Result<()> {
         return Err(t.skip("needs sub-groups that fit a ballot"));
     }
     let mut patterns = (0..PATTERNS).cycle();
-    for launch in 0..PATTERNS + 1 {
-        let cluster = if function.is_clustered() { 1 << (launch % 4).min(width.ilog2() as usize) } else { 1 };
+    // `call.cl` has every cluster size up to 128.
+    let cluster_sizes = if function.is_clustered() { width.min(128).ilog2() as usize + 1 } else { 1 };
+    for launch in 0..cluster_sizes.max(PATTERNS + 1) {
+        let cluster = 1 << (launch % cluster_sizes);
         let (mut roles, mut input, mut output) =
             (vec![[0; 2]; range.len()], vec![0; range.len()], vec![0; range.len()]);
         for (team, pattern) in teams.iter().zip(&mut patterns) {
