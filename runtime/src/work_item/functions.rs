@@ -5,7 +5,7 @@ use super::{
     probe::{Build, Probe},
     shape::{Group, Offset, Partial},
 };
-use harness::prelude::*;
+use harness::{device::Version, prelude::*};
 
 const FAMILY: &str = "work_item_probe";
 
@@ -94,17 +94,18 @@ pub fn register(suite: &mut Suite) {
         .spec("OpenCL_C#optional-attribute-qualifiers")
         .also_checks(&["OpenCL_API#clGetKernelWorkGroupInfo"])
         .needs(|_| Need::int64() & room_for_groups())
-        .kernel(|p| {
-            let [x, y, z] = required_size(p.dims);
-            Build::Newest.unit(&format!("__attribute__((reqd_work_group_size({x}, {y}, {z})))"))
-        })
+        .kernel(|p| Build::Newest.unit(&required_attribute(p.dims)))
         .cost(|_| 40)
         .run(|t, p| {
             let (probe, local) = (Probe::new(t, Build::Newest)?, required_size(p.dims));
             let reported = probe.kernel.group_info().info(CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
             t.expect_answer("CL_KERNEL_COMPILE_WORK_GROUP_SIZE", reported, local)?;
             let range = Range::new(&local.map(|size| size * 3)[..p.dims]).local(&local);
-            probe.check(&p.offset.apply(range, t.caps()))
+            probe.check(&p.offset.apply(range, t.caps()))?;
+            if !t.caps().non_uniform_groups || t.caps().opencl_c < Version(2, 0) {
+                return Ok(());
+            }
+            probe.check(&p.offset.apply(Partial::All.range(&local[..p.dims], [2; 3]), t.caps()))
         });
     suite
         .test::<Again>(
@@ -125,7 +126,12 @@ pub fn room_for_groups() -> Need {
     })
 }
 
-fn required_size(dims: usize) -> [usize; 3] {
+pub fn required_attribute(dims: usize) -> String {
+    let [x, y, z] = required_size(dims);
+    format!("__attribute__((reqd_work_group_size({x}, {y}, {z})))")
+}
+
+pub fn required_size(dims: usize) -> [usize; 3] {
     [[4, 1, 1], [4, 3, 1], [4, 3, 2]][dims - 1]
 }
 

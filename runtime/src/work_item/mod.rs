@@ -5,9 +5,12 @@ mod dimension;
 mod errors;
 mod extent;
 mod functions;
+mod large;
 mod model;
+mod partial;
 mod probe;
 mod shape;
+mod single;
 mod sizes;
 mod sums;
 
@@ -27,6 +30,9 @@ pub fn register(suite: &mut Suite) {
     sums::register(suite);
     dimension::register(suite);
     extent::register(suite);
+    large::register(suite);
+    partial::register(suite);
+    single::register(suite);
     errors::register(suite);
     sizes::register(suite);
 }

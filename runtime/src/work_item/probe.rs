@@ -114,7 +114,7 @@ pub fn place_slots(range: &Range) -> Vec<Slot> {
     vec![Slot::input(&model::bounds(range)), visits]
 }
 
-fn legal_choice(range: &Range, limit: usize, uniform: bool) -> Result<()> {
+pub fn legal_choice(range: &Range, limit: usize, uniform: bool) -> Result<()> {
     let local = range.group_size();
     let items = local.iter().fold(1_usize, |items, &size| items.saturating_mul(size));
     ensure!(

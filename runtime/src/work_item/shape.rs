@@ -77,18 +77,25 @@ impl Group {
     pub fn range(self, dims: usize, partial: Partial, limit: usize, caps: &Caps) -> Range {
         let local = self.size(dims, limit, caps);
         let counts = if self == Self::Largest { [2, 1, 1] } else { [4, 3, 2] };
-        let global = Vec::from_iter((0..dims).map(|dim| {
+        let range = partial.range(&local[..dims], counts);
+        if self == Self::Auto { Range { local: None, ..range } } else { range }
+    }
+}
+
+impl Partial {
+    /// `counts` whole groups of the size `local`, and the partial ones.
+    pub fn range(self, local: &[usize], counts: [usize; 3]) -> Range {
+        let global = Vec::from_iter((0..local.len()).map(|dim| {
             let (whole, rest) = (local[dim] * counts[dim], (local[dim] / 2).max(1));
-            match partial {
-                Partial::Short => rest,
-                Partial::All => whole + rest,
-                Partial::First if dim == 0 => whole + 1,
-                Partial::Last if dim + 1 == dims => whole + local[dim] - 1,
+            match self {
+                Self::Short => rest,
+                Self::All => whole + rest,
+                Self::First if dim == 0 => whole + 1,
+                Self::Last if dim + 1 == local.len() => whole + local[dim] - 1,
                 _ => whole,
             }
         }));
-        let range = Range::new(&global);
-        if self == Self::Auto { range } else { range.local(&local) }
+        Range::new(&global).local(local)
     }
 }
 

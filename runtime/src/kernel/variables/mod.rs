@@ -1,5 +1,8 @@
 //! Variables at program scope.
 
+mod storage;
+mod typed;
+
 use harness::{cl::Program, prelude::*};
 
 axis! { enum Shape { Scalar = "scalar", Array = "array", Large = "large", Struct = "struct", Pointer = "pointer", Static = "static" } }
@@ -27,6 +30,8 @@ pub fn register(suite: &mut Suite) {
         .needs(|_| Need::program_scope_variables())
         .cost(|_| 300)
         .run(persist);
+    typed::register(suite);
+    storage::register(suite);
 }
 
 fn persist(t: &Ctx, p: P) -> Result<()> {

@@ -1,0 +1,36 @@
+//! The language itself: operators, vectors, sizes, macros and statements.
+
+mod alignment;
+mod casts;
+mod components;
+mod constants;
+mod constructs;
+mod literals;
+mod macros;
+mod operators;
+mod sheet;
+mod signature;
+mod sizes;
+
+use harness::prelude::*;
+
+/// The widths of true vectors.
+const VECTORS: [usize; 5] = [2, 3, 4, 8, 16];
+/// The names of the components after `.s`.
+const DIGITS: &str = "0123456789abcdef";
+
+params! { struct Typed { ty: ScalarTy, width: usize = VectorTy::WIDTHS } }
+params! { struct Vector { ty: ScalarTy, width: usize = VECTORS } }
+
+pub fn register(suite: &mut Suite) {
+    operators::register(suite);
+    literals::register(suite);
+    components::register(suite);
+    casts::register(suite);
+    sizes::register(suite);
+    alignment::register(suite);
+    signature::register(suite);
+    constants::register(suite);
+    macros::register(suite);
+    constructs::register(suite);
+}
