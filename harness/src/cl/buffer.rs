@@ -98,20 +98,28 @@ impl<T: Pod> Buffer<T> {
     /// Calls `clCreateBufferWithProperties` (3.0). The list ends in 0, or is empty and passed as NULL.
     #[track_caller]
     pub fn with_properties(context: &Context, properties: &[u64], flags: u64, len: usize) -> ClResult<Self> {
+        Self::create_with_properties(context, properties, flags, len, Ptr::NULL)
+    }
+
+    /// Like [`Self::with_properties`], with a host pointer.
+    #[track_caller]
+    pub fn create_with_properties(
+        context: &Context,
+        properties: &[u64],
+        flags: u64,
+        len: usize,
+        host: Ptr,
+    ) -> ClResult<Self> {
         assert!(properties.last().is_none_or(|&last| last == 0), "the list has no end");
         let (list, bytes) = (closed(properties), size_of_many::<T>(len));
+        host.assert_spans(bytes);
+        let loan = host.lend_to_object(context, flags);
         let properties = if properties.is_empty() { ptr::null() } else { list.as_ptr() };
-        // SAFETY: the context is alive, and the list is NULL or ends in 0.
+        // SAFETY: the list is NULL or ends in 0, the host memory is large enough, and the buffer keeps it alive.
         let handle = unsafe {
-            cl_create!(clCreateBufferWithProperties(
-                context.raw(),
-                properties,
-                flags,
-                bytes,
-                ptr::null_mut()
-            ))?
+            cl_create!(clCreateBufferWithProperties(context.raw(), properties, flags, bytes, host.raw()))?
         };
-        Ok(Self::own(context, handle, len, None))
+        Ok(Self::own(context, handle, len, loan))
     }
 
     /// A sub-buffer; `origin` and `len` count elements.

@@ -25,6 +25,9 @@ pub struct ImageDesc {
 }
 
 impl ImageDesc {
+    /// The data type of `cl_ext_image_unorm_int_2_101010`.
+    pub const UNORM_INT_2_101010: u32 = 0x10e5;
+
     pub fn new(kind: u32, format: ImageFormat, size: [usize; 3]) -> Self {
         Self { kind, format, size, pitches: [0; 2] }
     }
@@ -33,7 +36,7 @@ impl ImageDesc {
         Self::new(CL_MEM_OBJECT_IMAGE2D, format, [width, height, 1])
     }
 
-    /// The bytes of a pixel; for a format of an extension, the most that any pixel has.
+    /// The bytes of a pixel; for an unknown format, the most that any pixel has.
     pub fn pixel_bytes(&self) -> usize {
         self.known_pixel_bytes().unwrap_or(16)
     }
@@ -41,7 +44,7 @@ impl ImageDesc {
     pub(super) fn known_pixel_bytes(&self) -> Option<usize> {
         let channel = match self.format[1] {
             CL_UNORM_SHORT_565 | CL_UNORM_SHORT_555 => return Some(2),
-            CL_UNORM_INT_101010 | CL_UNORM_INT_101010_2 => return Some(4),
+            CL_UNORM_INT_101010 | CL_UNORM_INT_101010_2 | Self::UNORM_INT_2_101010 => return Some(4),
             CL_SNORM_INT8 | CL_UNORM_INT8 | CL_SIGNED_INT8 | CL_UNSIGNED_INT8 => 1,
             CL_SNORM_INT16 | CL_UNORM_INT16 | CL_SIGNED_INT16 | CL_UNSIGNED_INT16 | CL_HALF_FLOAT => 2,
             CL_SIGNED_INT32 | CL_UNSIGNED_INT32 | CL_FLOAT => 4,
@@ -164,19 +167,46 @@ impl Image {
         flags: u64,
         desc: ImageDesc,
     ) -> ClResult<Self> {
+        Self::create_with_properties(context, properties, flags, desc, Ptr::NULL)
+    }
+
+    /// Like [`Self::with_properties`], with a host pointer.
+    #[track_caller]
+    pub fn create_with_properties(
+        context: &Context,
+        properties: &[u64],
+        flags: u64,
+        desc: ImageDesc,
+        host: Ptr,
+    ) -> ClResult<Self> {
+        host.assert_spans(desc.host_bytes());
+        let loan = host.lend_to_object(context, flags);
         let (list, (format, raw)) = (closed(properties), desc.raw(ptr::null_mut()));
         let list = if properties.is_empty() { ptr::null() } else { list.as_ptr() };
-        // SAFETY: the descriptions are locals, and the list is NULL or ends in 0.
+        // SAFETY: the descriptions are locals, the list is NULL or ends in 0, the host memory is large enough, and
+        // the image keeps it alive.
         let handle = unsafe {
-            cl_create!(clCreateImageWithProperties(
-                context.raw(),
-                list,
-                flags,
-                &format,
-                &raw,
-                ptr::null_mut()
-            ))?
+            cl_create!(clCreateImageWithProperties(context.raw(), list, flags, &format, &raw, host.raw()))?
         };
+        Ok(Self { object: Buffer::own(context, handle, desc.bytes(), loan), desc })
+    }
+
+    /// For negative tests: like [`Self::new`] without flags, but passes NULL for each argument that is not `given`,
+    /// and these numbers of mip levels and samples.
+    #[track_caller]
+    pub fn flawed(
+        context: &Context,
+        desc: ImageDesc,
+        [context_given, format_given, desc_given]: [bool; 3],
+        [num_mip_levels, num_samples]: [u32; 2],
+    ) -> ClResult<Self> {
+        let (format, raw) = desc.raw(ptr::null_mut());
+        let raw = cl_image_desc { num_mip_levels, num_samples, ..raw };
+        let owner = if context_given { context.raw() } else { ptr::null_mut() };
+        let format = if format_given { &raw const format } else { ptr::null() };
+        let raw = if desc_given { &raw const raw } else { ptr::null() };
+        // SAFETY: each description is a local or NULL, which the driver must refuse.
+        let handle = unsafe { cl_create!(clCreateImage(owner, 0, format, raw, ptr::null_mut()))? };
         Ok(Self { object: Buffer::own(context, handle, desc.bytes(), None), desc })
     }
 

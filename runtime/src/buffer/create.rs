@@ -20,7 +20,8 @@ pub const HOST_ACCESS: [Row<u64>; 4] = [
 params! {
     struct P { backing: Backing, kernel: Row<u64> = KERNEL_ACCESS, host: Row<u64> = HOST_ACCESS, size: usize = [1, 255, 4096, 4099] }
 }
-params! { struct Properties { list: Row<&'static [u64]> = [Row("null", &[][..]), Row("empty", &[0][..])] } }
+pub const LISTS: [Row<&[u64]>; 2] = [Row("null", &[]), Row("empty", &[0])];
+params! { struct Properties { list: Row<&'static [u64]> = LISTS } }
 
 pub fn register(suite: &mut Suite) {
     suite

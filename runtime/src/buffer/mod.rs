@@ -1,14 +1,18 @@
 //! Buffers and their commands.
 
 mod command_errors;
-mod create;
+pub mod create;
+mod described;
 mod far;
+pub mod flags;
 mod large;
 mod lifetime;
 mod linear;
 mod map;
 mod rect;
+mod restricted;
 mod sub;
+mod typed;
 mod value_errors;
 
 use harness::prelude::*;
@@ -24,6 +28,9 @@ pub fn register(suite: &mut Suite) {
     far::register(suite);
     command_errors::register(suite);
     value_errors::register(suite);
+    described::register(suite);
+    restricted::register(suite);
+    typed::register(suite);
 }
 
 /// The tests that declare [`bytes_unit`] share one program.

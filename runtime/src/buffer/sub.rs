@@ -79,7 +79,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// The flags of a sub-buffer that asks for `child`, if it may. Both speak of the same side's access.
-fn inherited(parent: u64, child: u64) -> Option<u64> {
+pub fn inherited(parent: u64, child: u64) -> Option<u64> {
     match child {
         0 => Some(parent),
         CL_MEM_HOST_NO_ACCESS => Some(child),

@@ -5,6 +5,7 @@ use harness::{kits::tracked::Tracked, prelude::*};
 
 axis! { pub enum Access { Read = "read_only", Write = "write_only", Both = "read_write" } }
 params! { struct P { kind: Kind, format: Format, access: Access } }
+params! { struct Old { access: Access = [Access::Read, Access::Write] } }
 params! { struct Sampled { kind: Kind, format: Format } }
 
 impl Access {
@@ -46,6 +47,18 @@ pub fn register(suite: &mut Suite) {
         .run(|t, p| {
             let mut picture = p.format.track(t, p.kind.desc(p.format), CL_MEM_READ_ONLY)?;
             exchange(t, &mut picture, p.format, Access::Read)
+        });
+    suite
+        .test::<Old>(
+            "image_opencl_c_1_2",
+            "The image functions also exist in a program built as OpenCL C 1.2.",
+        )
+        .spec("OpenCL_C#image-read-and-write-functions")
+        .needs(|_| Need::images())
+        .kernel(|p| unit(Kind::Plane, Format::Uint8, p.access).opencl_c_1_2())
+        .run(|t, p| {
+            let mut picture = Format::Uint8.track(t, Kind::Plane.desc(Format::Uint8), p.access.flags())?;
+            exchange(t, &mut picture, Format::Uint8, p.access)
         });
 }
 

@@ -131,6 +131,11 @@ impl Channel {
             .map(|code| code & self.mask())
     }
 
+    /// The code, or in the place of an infinity or a NaN one without the top bit of its exponent.
+    pub fn finite(self, code: u32) -> u32 {
+        if self.value(code).is_finite() { code } else { code ^ 1 << (self.bits - 2) }
+    }
+
     /// The nth value to write: first the edges, then values between two codes.
     pub fn probe(self, nth: usize, rng: &mut Rng) -> (Sort, u32) {
         use Sort::*;
@@ -211,6 +216,15 @@ mod tests {
         assert_eq!(codes(Coding::Int, 8, -200_i32 as u32), [0x80]);
         assert_eq!(codes(Coding::Half, 16, 1e9_f32.to_bits()), [0x7bff, 0x7c00]);
         assert_eq!(codes(Coding::Half, 16, 1.9999_f32.to_bits()), [0x3fff, 0x4000]);
+    }
+
+    #[test]
+    fn only_infinities_and_nans_are_made_finite() {
+        for (coding, bits) in [(Coding::Half, 16), (Coding::Float, 32)] {
+            let channel = Channel { coding, bits, shift: 0 };
+            assert!(channel.edge_codes().iter().all(|&code| channel.value(channel.finite(code)).is_finite()));
+            assert_eq!(channel.finite(1), 1);
+        }
     }
 
     #[test]

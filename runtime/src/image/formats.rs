@@ -2,10 +2,15 @@
 
 use super::{
     conversion::{Latitude, Sort},
+    form::{self, Form},
     shape::{Shape, WIDTH, depth_types},
     texel::{Data, Layout, Texel},
 };
-use harness::{cl::Image, prelude::*, types::coordinates};
+use harness::{
+    cl::{Image, ImageDesc},
+    prelude::*,
+    types::coordinates,
+};
 use std::array;
 
 params! { pub struct P { kind: Shape, order: Layout, data: Data } }
@@ -13,6 +18,10 @@ params! { pub struct P { kind: Shape, order: Layout, data: Data } }
 impl P {
     pub fn texel(self) -> Texel {
         Texel(self.order, self.data)
+    }
+
+    pub fn desc(self) -> ImageDesc {
+        self.kind.desc(self.texel().raw())
     }
 
     pub fn exists(self) -> bool {
@@ -30,7 +39,7 @@ impl P {
     }
 }
 
-const RULES: &str = "OpenCL_C#conversion-rules";
+pub const RULES: &str = "OpenCL_C#conversion-rules";
 const MAPPING: &str = "OpenCL_C#mapping-image-channels-to-color-values-returned-by-read_image-and-color-values-passed-to-write_image-to-image-channels";
 
 pub fn register(suite: &mut Suite) {
@@ -40,7 +49,7 @@ pub fn register(suite: &mut Suite) {
         .also_checks(&[MAPPING])
         .keep(P::exists)
         .needs(|p| p.needs_in_kernels(CL_MEM_READ_ONLY))
-        .kernel(|p| p.kind.unit(include_str!("read.cl"), p.order).flag("SAMPLED", false))
+        .kernel(|p| Form::Read.unit(p.kind, p.order, false))
         .cost(|_| 2)
         .also_wimpy(P::is_wimpy)
         .run(read);
@@ -55,15 +64,10 @@ pub fn register(suite: &mut Suite) {
             let srgb = Need::extension("cl_khr_srgb_image_writes").when(p.order.is_srgb());
             p.needs_in_kernels(CL_MEM_WRITE_ONLY) & p.kind.writable() & srgb
         })
-        .kernel(|p| p.kind.unit(include_str!("write.cl"), p.order))
+        .kernel(|p| Form::Write.unit(p.kind, p.order, false))
         .cost(|_| 2)
         .also_wimpy(P::is_wimpy)
-        .run(|t, p| {
-            paint(t, p, Brush::Kernel, |image, colours| {
-                let (range, colours) = (Range::new(&image.desc().size).local(&[1]), t.buffer(colours)?);
-                t.launch(&t.kernel()?, &range, &[image, &p.data.class(), &colours])
-            })
-        });
+        .run(|t, p| write(t, p, CL_MEM_WRITE_ONLY));
     suite
         .test::<P>("image_format_fill", "A fill's colour is converted to every listed format.")
         .spec("OpenCL_API#clEnqueueFillImage")
@@ -73,7 +77,7 @@ pub fn register(suite: &mut Suite) {
         .cost(|_| 2)
         .also_wimpy(P::is_wimpy)
         .run(|t, p| {
-            paint(t, p, Brush::Fill, |image, colours| {
+            paint(t, p, Brush::Fill, CL_MEM_READ_ONLY, |image, colours| {
                 let [_, second, third] = image.desc().size;
                 for (x, &colour) in colours.iter().enumerate() {
                     let command = t.queue().enqueue().with_event(false);
@@ -97,27 +101,40 @@ fn judge(t: &Ctx, oracle: impl Fn(Latitude) -> Result<()>) -> Result<()> {
     }
 }
 
-fn place(index: usize, size: [usize; 3]) -> String {
+pub fn place(index: usize, size: [usize; 3]) -> String {
     format!("{} of pixel {:?}", ["red", "green", "blue", "alpha"][index % 4], coordinates(index / 4, size))
 }
 
-fn read(t: &Ctx, p: P) -> Result<()> {
-    let (texel, desc) = (p.texel(), p.kind.desc(p.texel().raw()));
+fn has_specials(t: &Ctx) -> Result<bool> {
+    Ok(t.device().info::<u64>(CL_DEVICE_SINGLE_FP_CONFIG)? & CL_FP_INF_NAN != 0)
+}
+
+/// Random pixels after some with edge codes. They are finite unless the device has `CL_FP_INF_NAN`.
+pub fn pixels_to_read(t: &Ctx, p: P) -> Result<Vec<u8>> {
+    let (texel, desc, has_specials) = (p.texel(), p.desc(), has_specials(t)?);
     let mut bytes = t.rng().vec::<u8>(desc.bytes());
-    for (nth, pixel) in bytes.chunks_mut(desc.pixel_bytes()).take(8).enumerate() {
-        let channels = (0..4).filter_map(|component| texel.channel(component));
-        let edges = channels.fold(0, |whole, it| whole | u128::from(it.edge_codes()[nth]) << it.shift);
-        pixel.copy_from_slice(&edges.to_le_bytes()[..pixel.len()]);
+    for (nth, pixel) in bytes.chunks_mut(desc.pixel_bytes()).enumerate() {
+        if nth < 8 {
+            texel.encode(pixel, |channel| channel.edge_codes()[nth]);
+        }
+        if !has_specials && matches!(p.data, Data::Half | Data::Float) {
+            let old = pixel.to_vec();
+            texel.encode(pixel, |channel| channel.finite(channel.code(&old)));
+        }
     }
-    let (image, pixels) = (
-        p.kind.create(t, texel, CL_MEM_READ_ONLY, &bytes)?,
-        Vec::from_iter(bytes.chunks(desc.pixel_bytes())),
-    );
-    let point = |index| coordinates(index, desc.size).map(|n| n as f32);
-    let points = t.buffer(&Vec::from_iter((0..pixels.len()).map(point).map(|[x, y, z]| [x, y, z, 0.0])))?;
-    let colours = t.poisoned_buffer::<u32>(4 * pixels.len())?;
-    t.launch(&t.kernel()?, &Range::groups(pixels.len(), 1), &[&image, &p.data.class(), &points, &colours])?;
-    let got = t.read(&colours)?;
+    Ok(bytes)
+}
+
+fn read(t: &Ctx, p: P) -> Result<()> {
+    let bytes = pixels_to_read(t, p)?;
+    let image = p.kind.create(t, p.texel(), CL_MEM_READ_ONLY, &bytes)?;
+    judge_read(t, p, &bytes, &Form::Read.read(t, &image, p.data)?)
+}
+
+/// Judges the colours that a kernel read from an image of these bytes.
+pub fn judge_read(t: &Ctx, p: P, bytes: &[u8], got: &[u32]) -> Result<()> {
+    let (texel, desc) = (p.texel(), p.desc());
+    let pixels = Vec::from_iter(bytes.chunks(desc.pixel_bytes()));
     let verdict = judge(t, |latitude| {
         Ok(compare::each("the channels that were read", got.len(), |index| {
             let channel = texel.channel(index % 4)?;
@@ -138,6 +155,11 @@ fn read(t: &Ctx, p: P) -> Result<()> {
     t.check(absent).citing(MAPPING)
 }
 
+/// Checks what the case's kernel writes to an image with these flags.
+pub fn write(t: &Ctx, p: P, flags: u64) -> Result<()> {
+    paint(t, p, Brush::Kernel, flags, |image, colours| form::write(t, image, p.data, colours))
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Brush {
     Kernel,
@@ -145,7 +167,13 @@ enum Brush {
 }
 
 /// Checks the image after `apply` has given a colour to each column.
-fn paint(t: &Ctx, p: P, brush: Brush, apply: impl Fn(&Image, &[[u32; 4]]) -> Result<()>) -> Result<()> {
+fn paint(
+    t: &Ctx,
+    p: P,
+    brush: Brush,
+    flags: u64,
+    apply: impl Fn(&Image, &[[u32; 4]]) -> Result<()>,
+) -> Result<()> {
     let (texel, desc, mut rng) = (p.texel(), p.kind.desc(p.texel().raw()), t.rng());
     let probes = Vec::<[(Sort, u32); 4]>::from_iter((0..WIDTH).map(|x| {
         let own: [_; 4] = array::from_fn(|component| {
@@ -159,12 +187,11 @@ fn paint(t: &Ctx, p: P, brush: Brush, apply: impl Fn(&Image, &[[u32; 4]]) -> Res
             own[if p.order.source(component) == p.order.source(0) { 0 } else { component }]
         })
     }));
-    let flags = if brush == Brush::Fill { CL_MEM_READ_ONLY } else { CL_MEM_WRITE_ONLY };
     let image = p.kind.create(t, texel, flags, &t.poison(desc.bytes()))?;
     apply(&image, &Vec::from_iter(probes.iter().map(|colour| colour.map(|probe| probe.1))))?;
     let bytes = image.read::<u8>(t.queue())?;
     let pixels = Vec::from_iter(bytes.chunks(desc.pixel_bytes()));
-    let has_specials = t.device().info::<u64>(CL_DEVICE_SINGLE_FP_CONFIG)? & CL_FP_INF_NAN != 0;
+    let has_specials = has_specials(t)?;
     Sort::ALL.iter().filter(|&&sort| has_specials || sort != Sort::Special).try_for_each(|&sort| {
         let verdict = judge(t, |latitude| {
             let latitude = Latitude { is_fill: brush == Brush::Fill, ..latitude };

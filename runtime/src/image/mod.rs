@@ -2,19 +2,28 @@
 
 mod access;
 mod conversion;
+mod create_errors;
+mod described;
 mod errors;
+mod filter;
+mod form;
 mod formats;
+mod immutable;
 mod line_buffer;
 mod outside;
 mod over_buffer;
+mod overloads;
 mod picture;
 mod pitches;
 mod queries;
+mod restricted;
 mod sampler;
 mod sampler_object;
 mod shape;
+mod sum;
 mod texel;
 mod transfer;
+mod view;
 
 use harness::prelude::Suite;
 
@@ -30,4 +39,12 @@ pub fn register(suite: &mut Suite) {
     pitches::register(suite);
     line_buffer::register(suite);
     sampler_object::register(suite);
+    create_errors::register(suite);
+    described::register(suite);
+    filter::register(suite);
+    immutable::register(suite);
+    overloads::register(suite);
+    restricted::register(suite);
+    sum::register(suite);
+    view::register(suite);
 }

@@ -1,15 +1,13 @@
 //! Coordinates outside an image: its border, and the layers of an array.
 
 use super::{
+    form::{Form, sample},
     formats::P,
     sampler::{Addressing, Filter},
     shape::Shape,
     texel::{Data, Layout, Texel},
 };
-use harness::{
-    cl::{Image, Sampler},
-    prelude::*,
-};
+use harness::{cl::Sampler, prelude::*};
 
 axis! { enum Coordinates { Whole = "int", Plain = "float", Normalized = "normalized" } }
 params! {
@@ -53,22 +51,7 @@ pub fn register(suite: &mut Suite) {
 const LAYERS: Texel = Texel(Layout::Rgba, Data::Float);
 
 fn unit(kind: Shape, order: Layout) -> Unit {
-    kind.unit(include_str!("read.cl"), order).flag("SAMPLED", true)
-}
-
-fn sample(
-    t: &Ctx,
-    (image, data): (&Image, Data),
-    sampler: &Sampler,
-    whole: bool,
-    points: &[[f32; 4]],
-) -> Result<Vec<[u32; 4]>> {
-    let points =
-        Vec::from_iter(points.iter().map(|&point| if whole { point.map(f32::floor) } else { point }));
-    let (given, colours) = (t.buffer(&points)?, t.poisoned_buffer(points.len())?);
-    let args: [&dyn Arg; 6] = [image, &data.class(), &given, &colours, sampler, &u32::from(whole)];
-    t.launch(&t.kernel()?, &Range::groups(points.len(), 1), &args)?;
-    t.read(&colours)
+    Form::SampledFloat.unit(kind, order, false)
 }
 
 fn border(t: &Ctx, p: P) -> Result<()> {

@@ -45,16 +45,21 @@ pub fn register(suite: &mut Suite) {
         })
         .run(in_kernel);
     suite
-        .test::<Used>("image_format_list", "The list of formats has those that the full profile requires.")
+        .test::<Used>(
+            "image_format_list",
+            "The list of formats has those that the device's profile requires.",
+        )
         .of_queries()
         .spec("OpenCL_API#minimum-list-of-supported-image-formats")
-        .needs(|p| {
-            p.needs() & Need::asking("the full profile", |device| Some(!device.is_embedded())).condition()
-        })
+        .needs(|p| p.needs())
         .also_wimpy(|_| true)
         .run(|t, p| {
             let formats = Image::formats(t.context(), p.list_flags(), p.kind.desc([0; 2]).kind)?;
-            let required = Texel::all().filter(|&texel| p.requires(texel, t.caps().version.0 == 2));
+            let is_embedded = t.probe(|device| device.is_embedded());
+            // The embedded profile has the list of OpenCL 1.2 without `CL_BGRA`, and none for read-write images.
+            let required = Texel::all()
+                .filter(|&texel| p.requires(texel, t.caps().version.0 == 2 && !is_embedded))
+                .filter(|texel| !is_embedded || texel.0 == Layout::Rgba && p.access != Access::Both);
             let absent =
                 Vec::from_iter(required.filter(|texel| !formats.contains(&texel.raw())).map(Texel::name));
             t.expect(absent.is_empty(), format_args!("required formats: {} not listed", absent.join(", ")))

@@ -6,12 +6,14 @@
 #endif
 #if DEPTH
 #define READ(at) as_uint4((float4)(CALL(read_imagef, at)))
+#elif HALVES
+#define READ(at) as_uint4(convert_float4(CALL(read_imageh, at)))
 #else
 #define READ(at) (family == 0 ? as_uint4(CALL(read_imagef, at)) \
     : family == 1 ? as_uint4(CALL(read_imagei, at)) : CALL(read_imageui, at))
 #endif
 
-kernel void SYM(test)(read_only IMAGE image, uint family, global const float4 *points, global uint4 *colours
+kernel void SYM(test)(ACCESS IMAGE image, uint family, global const float4 *points, global uint4 *colours
 #if SAMPLED
     , sampler_t sampler, uint whole
 #endif

@@ -14,8 +14,8 @@ params! { struct P { kind: Kind = [Kind::Line, Kind::Plane, Kind::Volume], filte
 
 /// The precision of linear filtering is left open. Pixels lie in 0 to 1; an error above the first of these is
 /// surprising, and one above the second is no longer the filter's formula.
-const ROUGH: f32 = 1.0 / 128.0;
-const WRONG: f32 = 1.0 / 16.0;
+pub const ROUGH: f32 = 1.0 / 128.0;
+pub const WRONG: f32 = 1.0 / 16.0;
 
 pub fn register(suite: &mut Suite) {
     suite

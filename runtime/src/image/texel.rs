@@ -173,6 +173,15 @@ impl Texel {
         Some(Channel { coding, bits, shift })
     }
 
+    /// Overwrites a pixel with a code for each channel.
+    pub fn encode(self, pixel: &mut [u8], mut code: impl FnMut(Channel) -> u32) {
+        let channels = (0..4).filter_map(|component| self.channel(component));
+        let whole = channels.fold(0, |whole, it| {
+            whole & !(u128::from(it.mask()) << it.shift) | u128::from(code(it)) << it.shift
+        });
+        pixel.copy_from_slice(&whole.to_le_bytes()[..pixel.len()]);
+    }
+
     /// The bits of 0 or 1, as a kernel reads them.
     pub fn constant(self, one: bool) -> u32 {
         if self.1.class() == 0 { f32::from(one).to_bits() } else { one.into() }

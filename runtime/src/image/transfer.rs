@@ -49,7 +49,7 @@ fn buffer_offset(desc: ImageDesc) -> usize {
 axis! { pub enum Part { Whole = "whole", Inner = "inner", LastPixel = "last_pixel" } }
 
 impl Part {
-    fn of(self, size: [usize; 3]) -> Window {
+    pub fn of(self, size: [usize; 3]) -> Window {
         let (origin, region) = match self {
             Self::Whole => ([0; 3], size),
             Self::Inner => (size.map(|n| n / 3), size.map(|n| n.div_ceil(2))),
