@@ -104,7 +104,7 @@ impl Call {
             |(index, ty)| format!("    {ty} x{index} = *(global const {ty} *)(in + {index} * SLOT);\n");
         let loads = String::from_iter(self.operands.iter().enumerate().map(load));
         let store = self.result.map_or(String::new(), |ty| format!("*(global {ty} *)out = "));
-        let head = "void SYM(call)(global const uchar *in, global uchar *out, SPACE uchar *memory)";
+        let head = "static void SYM(call)(global const uchar *in, global uchar *out, SPACE uchar *memory)";
         let (qualifier, memory) = match self.space {
             Space::Generic => (
                 "",

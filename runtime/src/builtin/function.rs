@@ -227,6 +227,8 @@ macro_rules! table_test {
         overloads($suite, $name, $description, |p: P| p.function.call(p.ty, Space::Global, p.build))
             .spec($clause)
             .keep(|p| (p.function.takes)(p.ty))
+            // Without inlining, the odd and the widest vectors test how arguments are passed.
+            .keep(|p| p.build == Build::Newest || matches!(p.ty.width(), 3 | 16))
             .also_wimpy(|p| p.build == Build::Newest)
             .run(|t, p| p.function.run(t, p.ty, Space::Global, p.build));
     }};

@@ -19,6 +19,9 @@ use harness::{
     suite::{Params, Test},
 };
 
+/// The arms of a program. Some compilers take far longer for each of more, or nest a larger `switch` too deeply.
+const BATCH: usize = 72;
+
 pub fn register(suite: &mut Suite) {
     math::register(suite);
     integer::register(suite);
@@ -41,7 +44,7 @@ fn overloads<'s, P: Params>(
         .needs(move |p| call(p).needs())
         .kernel(move |p| call(p).unit())
         .family("builtin")
-        .batch(256)
+        .batch(BATCH)
         .cost(|_| 4)
         .also_wimpy(|_| true)
 }
