@@ -90,6 +90,14 @@ impl Program {
         Ok(rooms)
     }
 
+    /// The size that the driver gives for the list of pointers of `CL_PROGRAM_BINARIES`.
+    #[track_caller]
+    pub fn binaries_list_size(&self) -> ClResult<usize> {
+        let mut size = usize::MAX;
+        // SAFETY: no value is asked for, and `size` is a local.
+        unsafe { self.query(CL_PROGRAM_BINARIES, 0, ptr::null_mut(), &raw mut size) }.map(|()| size)
+    }
+
     /// Calls `clCreateProgramWithBuiltInKernels`; `None` is NULL.
     #[track_caller]
     pub fn from_built_ins(context: &Context, devices: &[Device], names: Option<&str>) -> ClResult<Self> {

@@ -14,7 +14,8 @@ struct Capability(&'static str, u32, Option<u32>, &'static str, fn(&Probe) -> bo
 /// Lists capabilities as `NAME NUMBER, … in MINOR "EXTENSION" if CONDITION;`.
 macro_rules! capabilities {
     ($($($name:ident $number:literal),+ in $minor:expr, $extension:literal if $is_owed:expr;)+) => {
-        const CAPABILITIES: &[Capability] = &[$($(Capability(stringify!($name), $number, $minor, $extension, $is_owed)),+),+];
+        const CAPABILITIES: &[Capability] =
+            &[$($(Capability(stringify!($name), $number, $minor, $extension, $is_owed)),+),+];
     };
 }
 

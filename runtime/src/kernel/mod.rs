@@ -5,6 +5,7 @@ mod arguments;
 mod attributes;
 mod by_value;
 mod clone;
+mod declarations;
 mod device_enqueue;
 mod generic;
 mod information;

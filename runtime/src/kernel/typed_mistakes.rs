@@ -1,5 +1,6 @@
 //! One mistake in an argument of each type: the size of a value, a buffer as an image, no queue on the device.
 
+use super::mistakes::or_value;
 use crate::table::Row;
 use harness::prelude::*;
 
@@ -20,6 +21,10 @@ params! { struct OfImage { image: Row<&'static str> = IMAGES } }
 params! { struct OfQueue { queue: NoQueue } }
 
 const SPEC: &str = "OpenCL_API#clSetKernelArg";
+const OF_IMAGE: &str = "kernel void SYM(test)(read_only IMAGE image, global int *out)
+{ *out = get_image_width(image); }";
+const OF_QUEUE: &str = "kernel void SYM(test)(queue_t queue)
+{ enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(1), ^{}); }";
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -45,28 +50,26 @@ pub fn register(suite: &mut Suite) {
         .spec(SPEC)
         .needs(|p| Need::images() & Need::extension("cl_khr_depth_images").when(p.image.0.ends_with("depth")))
         .kernel(|p| {
-            let unit = Unit::new("kernel void SYM(test)(read_only IMAGE image, global int *out) { *out = get_image_width(image); }");
+            let unit = Unit::new(OF_IMAGE);
             let unit = unit.define("IMAGE", p.image.1);
             if p.image.0.ends_with("depth") { unit.extension("cl_khr_depth_images") } else { unit }
         })
         .cost(|_| 10)
         .run(|t, _| {
             let (kernel, buffer) = (t.kernel()?, Buffer::<u8>::new(t.context(), CL_MEM_READ_ONLY, 64)?);
-            t.expect_error("a buffer", kernel.set_arg(0, &buffer), &super::mistakes::or_value(t, CL_INVALID_MEM_OBJECT))
+            t.expect_error("a buffer", kernel.set_arg(0, &buffer), &or_value(t, CL_INVALID_MEM_OBJECT))
         });
     suite
         .test::<OfQueue>("kernel_argument_queue_errors", "Only a queue on the device is taken as a queue.")
         .of_misuse()
         .spec(SPEC)
         .needs(|_| Need::device_enqueue())
-        .kernel(|_| {
-            Unit::new("kernel void SYM(test)(queue_t queue) { enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(1), ^{}); }")
-        })
+        .kernel(|_| Unit::new(OF_QUEUE))
         .isolated()
         .run(|t, p| {
             let (kernel, null) = (t.kernel()?, vec![0_u8; size_of::<usize>()]);
             let result = kernel.set_arg(0, if p.queue == NoQueue::Null { &null } else { t.queue() });
-            t.expect_error("no queue on the device", result, &super::mistakes::or_value(t, CL_INVALID_DEVICE_QUEUE))
+            t.expect_error("no queue on the device", result, &or_value(t, CL_INVALID_DEVICE_QUEUE))
         });
 }
 

@@ -105,6 +105,7 @@ pub fn register(suite: &mut Suite) {
         .test::<Marker>("queue_marker_errors", "A marker that is refused gives no event.")
         .of_misuse()
         .spec("OpenCL_API#clEnqueueMarkerWithWaitList")
+        .isolated()
         .cost(|_| 2)
         .run(|t, p| p.mistake.expect_refused(t, t.queue().enqueue(), |it| it.marker_or_no_event().map(drop)));
 }

@@ -8,7 +8,7 @@ use harness::{
 };
 
 #[derive(Clone, Copy, Debug)]
-enum Way {
+pub enum Way {
     /// The size of each part, from the device's compute units and the most parts that it allows.
     Equally(fn(usize, usize) -> usize),
     Counts(fn(usize, usize) -> Vec<usize>),
@@ -16,7 +16,7 @@ enum Way {
 }
 
 const NEXT: u64 = CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE;
-const WAYS: [Row<Way>; 13] = [
+pub const WAYS: [Row<Way>; 13] = [
     Row("equally_smallest", Way::Equally(|units, most| units.div_ceil(most))),
     Row("equally_with_rest", Way::Equally(|units, _| units / 2 + 1)),
     Row("equally_whole", Way::Equally(|units, _| units)),
@@ -52,6 +52,60 @@ impl Way {
             Self::Domain(_) => CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN,
         }
     }
+
+    pub fn need(self) -> Need {
+        let domain = match self {
+            Self::Domain(bit) => {
+                Need::device_bits("the affinity domain", CL_DEVICE_PARTITION_AFFINITY_DOMAIN, bit)
+            }
+            _ => Need::nothing(),
+        };
+        Need::compiler() & lists(self.name()) & domain.condition()
+    }
+
+    /// The properties that partition `parent`, and the sizes of the parts if those follow from them.
+    fn plan(self, parent: Device) -> Result<(Vec<isize>, Option<Vec<usize>>)> {
+        let (all, most) =
+            (units(parent)?, parent.info::<u32>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES)?.max(1) as usize);
+        let (values, sizes) = match self {
+            Self::Equally(size) => {
+                (vec![size(all, most)], Some(vec![size(all, most); all / size(all, most)]))
+            }
+            Self::Counts(sizes) => ([sizes(all, most), vec![0]].concat(), Some(sizes(all, most))),
+            Self::Domain(bit) => (vec![bit as usize], None),
+        };
+        Ok((
+            [self.name()].into_iter().chain(values.iter().map(|&it| it as isize)).chain([0]).collect(),
+            sizes,
+        ))
+    }
+
+    /// Whether `CL_DEVICE_PARTITION_FAILED` is a right answer.
+    fn may_fail(self, sizes: Option<&[usize]>) -> bool {
+        !matches!(self, Self::Counts(_)) && sizes.is_none_or(|sizes| sizes.len() < 2)
+    }
+
+    /// The parts of `parent`, unless it cannot be divided in this way.
+    pub fn split(self, parent: Device) -> Result<Option<Vec<SubDevice>>> {
+        let has_domain = match self {
+            Self::Domain(bit) => parent.number(CL_DEVICE_PARTITION_AFFINITY_DOMAIN)? & bit != 0,
+            _ => true,
+        };
+        let is_divisible = units(parent)? > 1 && parent.number(CL_DEVICE_PARTITION_MAX_SUB_DEVICES)? > 1;
+        if !(is_divisible
+            && has_domain
+            && parent.info_vec(CL_DEVICE_PARTITION_PROPERTIES)?.contains(&self.name()))
+        {
+            return Ok(None);
+        }
+        let (properties, sizes) = self.plan(parent)?;
+        match parent.partition_into(&properties, units(parent)?) {
+            Err(error) if error.code == CL_DEVICE_PARTITION_FAILED && self.may_fail(sizes.as_deref()) => {
+                Ok(None)
+            }
+            made => Ok(Some(made?.0).filter(|parts| !parts.is_empty())),
+        }
+    }
 }
 
 pub fn register(suite: &mut Suite) {
@@ -62,15 +116,7 @@ pub fn register(suite: &mut Suite) {
         )
         .spec("OpenCL_API#clCreateSubDevices")
         .keep(|p| !p.nested || ["equally_smallest", "counts_uneven"].contains(&p.way.0))
-        .needs(|p| {
-            let domain = match p.way.1 {
-                Way::Domain(bit) => {
-                    Need::device_bits("the affinity domain", CL_DEVICE_PARTITION_AFFINITY_DOMAIN, bit)
-                }
-                _ => Need::nothing(),
-            };
-            Need::compiler() & lists(p.way.1.name()) & domain.condition()
-        })
+        .needs(|p| p.way.1.need())
         .isolated()
         .cost(|_| 300)
         .run(create);
@@ -111,20 +157,8 @@ fn create(t: &Ctx, p: P) -> Result<()> {
     let way = p.way.1;
     let middle = p.nested.then(|| divisible_part(t, way.name())).transpose()?;
     let parent = middle.as_ref().map_or(t.device(), SubDevice::device);
-    let (all, most) =
-        (units(parent)?, parent.info::<u32>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES)?.max(1) as usize);
-    let (values, sizes) = match way {
-        Way::Equally(size) => (vec![size(all, most)], Some(vec![size(all, most); all / size(all, most)])),
-        Way::Counts(sizes) => ([sizes(all, most), vec![0]].concat(), Some(sizes(all, most))),
-        Way::Domain(bit) => (vec![bit as usize], None),
-    };
-    let properties =
-        Vec::from_iter([way.name()].into_iter().chain(values.iter().map(|&it| it as isize)).chain([0]));
-    let may_fail = match way {
-        Way::Equally(size) => all / size(all, most) < 2,
-        Way::Counts(_) => false,
-        Way::Domain(_) => true,
-    };
+    let (all, (properties, sizes)) = (units(parent)?, way.plan(parent)?);
+    let may_fail = way.may_fail(sizes.as_deref());
     let count = match parent.partition_into(&properties, 0) {
         Err(error) if may_fail && error.code == CL_DEVICE_PARTITION_FAILED => {
             return Err(t.skip("this does not divide the device"));

@@ -1,11 +1,13 @@
 //! Sub-devices, and contexts of several devices.
 
+mod contexts;
 mod create;
 mod errors;
 mod lifetime;
 mod memory;
 mod pair;
 mod programs;
+mod together;
 
 use crate::program::answer::{answering, expect_result_on, logged};
 use harness::{
@@ -21,6 +23,8 @@ pub fn register(suite: &mut Suite) {
     pair::register(suite);
     programs::register(suite);
     memory::register(suite);
+    together::register(suite);
+    contexts::register(suite);
 }
 
 /// The device lists this way to partition. That depends on the host's cores, so it is no feature.
@@ -35,6 +39,10 @@ fn lists(way: isize) -> Need {
         Some(ways.contains(&way) && device.caps.compute_units > 1 && device.caps.max_sub_devices > 1)
     });
     is_listed.condition()
+}
+
+fn is_shortage(code: i32) -> bool {
+    [CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE].contains(&code)
 }
 
 fn handles(devices: &[Device]) -> Vec<usize> {

@@ -28,13 +28,7 @@ impl Pair {
             Some([first, second]) if kind == Kind::Siblings => [first.device(), second.device()],
             Some([_, second]) => [t.device(), second.device()],
             None => {
-                let claims = |device: Device, query| device.number(query).is_ok_and(|answer| answer != 0);
-                let is_peer = |&other: &Device| {
-                    other != t.device()
-                        && claims(other, CL_DEVICE_AVAILABLE)
-                        && claims(other, CL_DEVICE_COMPILER_AVAILABLE)
-                };
-                let peer = t.device().platform()?.devices()?.into_iter().find(is_peer);
+                let peer = peers(t)?.into_iter().next();
                 [t.device(), peer.ok_or_else(|| t.skip("the platform has no second device with a compiler"))?]
             }
         };
@@ -46,6 +40,17 @@ impl Pair {
         let context = Context::new(&self.devices)?;
         Ok([Queue::on(&context, self.devices[0], 0)?, Queue::on(&context, self.devices[1], 0)?])
     }
+}
+
+/// The other devices of the platform that can build and run a program.
+pub fn peers(t: &Ctx) -> Result<Vec<Device>> {
+    let claims = |device: Device, query| device.number(query).is_ok_and(|answer| answer != 0);
+    let is_peer = |&other: &Device| {
+        other != t.device()
+            && claims(other, CL_DEVICE_AVAILABLE)
+            && claims(other, CL_DEVICE_COMPILER_AVAILABLE)
+    };
+    Ok(t.device().platform()?.devices()?.into_iter().filter(is_peer).collect())
 }
 
 pub fn register(suite: &mut Suite) {

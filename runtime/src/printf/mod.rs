@@ -1,8 +1,11 @@
 //! `printf` in kernels: what it prints, and when.
 
+mod buffer;
 mod directive;
+mod mixed;
 mod numbers;
 mod order;
+mod spaces;
 mod text;
 
 use harness::{
@@ -15,6 +18,9 @@ pub fn register(suite: &mut Suite) {
     numbers::register(suite);
     text::register(suite);
     order::register(suite);
+    mixed::register(suite);
+    spaces::register(suite);
+    buffer::register(suite);
 }
 
 /// The arms of a program. A kernel with a thousand calls takes some compilers most of a minute.

@@ -10,6 +10,7 @@ use harness::{prelude::*, types::ScalarTy::*};
 
 const WHOLE: [Row<char>; 6] =
     [Row("d", 'd'), Row("i", 'i'), Row("o", 'o'), Row("u", 'u'), Row("x", 'x'), Row("upper_x", 'X')];
+const TYPES: [ScalarTy; 7] = [Char, Short, Int, Long, Half, Float, Double];
 const REAL: [Row<char>; 8] = [
     Row("f", 'f'),
     Row("upper_f", 'F'),
@@ -21,8 +22,8 @@ const REAL: [Row<char>; 8] = [
     Row("upper_a", 'A'),
 ];
 
-params! { struct Whole { conversion: Row<char> = WHOLE, ty: ScalarTy = [Char, Short, Int, Long], optimized: bool } }
-params! { struct Real { conversion: Row<char> = REAL, ty: ScalarTy = [Half, Float, Double], optimized: bool } }
+params! { struct Number { conversion: Row<char> = WHOLE.into_iter().chain(REAL), ty: ScalarTy = TYPES, optimized: bool } }
+params! { struct Address { conversion: Row<char> = WHOLE, ty: Row<&'static str> = [Row("size_t", "z"), Row("ptrdiff_t", "t")] } }
 params! { struct Vector { ty: ScalarTy, width: usize = [2, 3, 4, 8, 16], optimized: bool } }
 
 const fn style(name: &'static str, flags: &'static str, width: usize, precision: Option<usize>) -> Style {
@@ -50,6 +51,8 @@ struct Job {
     ty: VectorTy,
     directives: Vec<Directive>,
     optimized: bool,
+    /// A type as wide as an address that takes the place of `ty`, with its length modifier.
+    address: Option<Row<&'static str>>,
 }
 
 impl Job {
@@ -63,6 +66,7 @@ impl Job {
             ty: ty.vector(1),
             directives: styles.map(|style| Directive { style, conversion }).collect(),
             optimized,
+            address: None,
         }
     }
 
@@ -84,15 +88,30 @@ impl Job {
         let styles =
             STYLES.into_iter().filter(|style| ["minus flag", "zero flag", flag].contains(&style.name));
         directives.extend(styles.map(|style| Directive { style, conversion }));
-        Self { ty: ty.vector(width), directives, optimized }
+        Self { ty: ty.vector(width), directives, optimized, address: None }
+    }
+
+    fn address(p: Address, bits: u32) -> Self {
+        Self {
+            address: Some(p.ty),
+            ..Self::scalar(if bits == 32 { Int } else { Long }, p.conversion.1, true)
+        }
+    }
+
+    fn spelling(&self, directive: Directive) -> String {
+        let Some(Row(_, length)) = self.address else { return directive.spelling(self.ty) };
+        let mut spelling = directive.spelling(Int.vector(1));
+        spelling.insert_str(spelling.len() - 1, length);
+        spelling
     }
 
     /// Each line has a letter for its directive, and a last argument that must be found behind the value.
     fn unit(&self) -> Unit {
         let line = |(tag, it): (char, &Directive)| {
-            format!("    printf(\"{tag}[{}]%d\\n\", value, i);\n", it.spelling(self.ty))
+            format!("    printf(\"{tag}[{}]%d\\n\", value, i);\n", self.spelling(*it))
         };
-        let (ty, lines) = (self.ty, String::from_iter(('a'..).zip(&self.directives).map(line)));
+        let ty = self.address.map_or(self.ty.to_string(), |address| address.0.into());
+        let lines = String::from_iter(('a'..).zip(&self.directives).map(line));
         arm(
             &format!("    {ty} value = ((global const {ty} *)values)[i];\n{lines}    return 0;"),
             self.optimized,
@@ -110,7 +129,7 @@ impl Job {
         let has_specials = t.device().info::<u64>(CL_DEVICE_SINGLE_FP_CONFIG)? & CL_FP_INF_NAN != 0;
         for (tag, &directive) in ('a'..).zip(&self.directives) {
             let (what, lines) = (
-                directive.spelling(self.ty),
+                self.spelling(directive),
                 Vec::from_iter(text.lines().filter_map(|line| line.strip_prefix(tag))),
             );
             let compare_values = |finite: bool, is_lenient: bool| {
@@ -203,28 +222,33 @@ fn values(ty: ScalarTy) -> Vec<u64> {
 }
 
 pub fn register(suite: &mut Suite) {
+    for (name, summary, is_real) in [
+        ("printf_integer", "An integer is printed as its conversion, flags, width and precision say.", false),
+        ("printf_float", "A real number is printed as its conversion, flags, width and precision say.", true),
+    ] {
+        suite
+            .test::<Number>(name, summary)
+            .spec(FORMAT)
+            .keep(move |p| {
+                p.ty.is_float() == is_real && REAL.iter().any(|row| row.1 == p.conversion.1) == is_real
+            })
+            .needs(|p| super::needs() & Need::scalar(p.ty))
+            .kernel(|p| Job::scalar(p.ty, p.conversion.1, p.optimized).unit())
+            .family("printf")
+            .batch(BATCH)
+            .run(|t, p| Job::scalar(p.ty, p.conversion.1, p.optimized).run(t));
+    }
     suite
-        .test::<Whole>(
-            "printf_integer",
-            "An integer is printed as its conversion, flags, width and precision say.",
+        .test::<Address>(
+            "printf_address_integer",
+            "The modifiers z and t take every flag and all bits of a value.",
         )
         .spec(FORMAT)
-        .needs(|p| super::needs() & Need::scalar(p.ty))
-        .kernel(|p| Job::scalar(p.ty, p.conversion.1, p.optimized).unit())
+        .needs(|_| super::needs() & Need::opencl_c(3, 1))
+        .kernel(|p| Job::address(p, 64).unit())
         .family("printf")
         .batch(BATCH)
-        .run(|t, p| Job::scalar(p.ty, p.conversion.1, p.optimized).run(t));
-    suite
-        .test::<Real>(
-            "printf_float",
-            "A real number is printed as its conversion, flags, width and precision say.",
-        )
-        .spec(FORMAT)
-        .needs(|p| super::needs() & Need::scalar(p.ty))
-        .kernel(|p| Job::scalar(p.ty, p.conversion.1, p.optimized).unit())
-        .family("printf")
-        .batch(BATCH)
-        .run(|t, p| Job::scalar(p.ty, p.conversion.1, p.optimized).run(t));
+        .run(|t, p| Job::address(p, t.caps().address_bits).run(t));
     suite
         .test::<Vector>("printf_vector", "A vector's elements are printed with commas between them.")
         .spec(FORMAT)

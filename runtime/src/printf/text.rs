@@ -7,7 +7,7 @@ use harness::prelude::*;
 /// The statements of a function that has `i`, which is 0, and what they print.
 type Printing = Row<(&'static str, &'static str)>;
 
-const TEXTS: [Printing; 17] = [
+const TEXTS: [Printing; 20] = [
     Row("plain", (r#"printf("one line\n"); printf("no end");"#, "one line\nno end")),
     Row("empty", (r#"printf("["); printf(""); printf("%s", ""); printf("]");"#, "[]")),
     Row("percent", (r#"printf("%%|"); printf("%%d %d%%%%s\n", 5);"#, "%|%d 5%%s\n")),
@@ -53,6 +53,21 @@ const TEXTS: [Printing; 17] = [
         (
             r#"printf("%040d|%.30x", i + 1, i + 10);"#,
             "0000000000000000000000000000000000000001|00000000000000000000000000000a",
+        ),
+    ),
+    Row("empty_with_argument", (r#"printf("["); printf("", "unused"); printf("]");"#, "[]")),
+    Row(
+        "punctuation",
+        (
+            r#"printf("~}|{`_^]\\[@?>=<;:/.-,+*)('&%%$#\"! 09AZaz%s", "~}|{`_^]\\[@?>=<;:/.-,+*)('&%$#\"! 09AZaz\t\n");"#,
+            "~}|{`_^]\\[@?>=<;:/.-,+*)('&%$#\"! 09AZaz~}|{`_^]\\[@?>=<;:/.-,+*)('&%$#\"! 09AZaz\t\n",
+        ),
+    ),
+    Row(
+        "vector_precision",
+        (
+            r#"printf("%.2v3hle", (float3)(1500.0f, -0.25f, i)); printf("|"); printf("%05v2hlu", (uint2)(7, 1234567));"#,
+            "1.50e+03,-2.50e-01,0.00e+00|00007,1234567",
         ),
     ),
 ];

@@ -15,7 +15,7 @@ use std::{
     time::Duration,
 };
 
-axis! { enum Call { Build = "build", Binary = "binary", Compile = "compile", Link = "link" } }
+axis! { enum Call { Build = "build", Binary = "binary", Compile = "compile", Link = "link", Library = "library" } }
 params! { struct P { call: Call, succeeds: bool } }
 
 pub fn register(suite: &mut Suite) {
@@ -26,7 +26,7 @@ pub fn register(suite: &mut Suite) {
         )
         .spec("OpenCL_API#clBuildProgram")
         .also_checks(&["OpenCL_API#clCompileProgram", "OpenCL_API#clLinkProgram"])
-        .keep(|p| p.succeeds || p.call != Call::Binary)
+        .keep(|p| p.succeeds || !matches!(p.call, Call::Binary | Call::Library))
         .needs(|_| tools())
         .timeout(20)
         .cost(|_| 250)
@@ -42,11 +42,13 @@ fn notify(t: &Ctx, p: P) -> Result<()> {
     let input = match p.call {
         Call::Build | Call::Compile => Program::from_text(t.context(), &text)?,
         Call::Binary => reloaded(t, &built(t, &text, "")?)?,
-        Call::Link => compiled(t, &text, "", &[])?,
+        Call::Link | Call::Library => compiled(t, &text, "", &[])?,
     };
     let (calls, device) = (Arc::new(Mutex::new(Vec::new())), t.device());
-    let (record, has_kernel) = (calls.clone(), p.succeeds && p.call != Call::Compile);
-    let build = Build::default().on(&[device]).notify(t.context(), move |program| {
+    let (record, has_kernel) =
+        (calls.clone(), p.succeeds && !matches!(p.call, Call::Compile | Call::Library));
+    let build = if p.call == Call::Library { Build::with("-create-library") } else { Build::default() };
+    let build = build.on(&[device]).notify(t.context(), move |program| {
         let status = program.build_info(device).info::<i32>(CL_PROGRAM_BUILD_STATUS);
         let kernel = if has_kernel { program.kernel("answer").map(drop) } else { Ok(()) };
         lock(&record).push((program.raw() as usize, status, kernel));
@@ -55,9 +57,9 @@ fn notify(t: &Ctx, p: P) -> Result<()> {
     let ((made, result), failure) = match p.call {
         Call::Build | Call::Binary => ((None, build.build(&input)), CL_BUILD_PROGRAM_FAILURE),
         Call::Compile => ((None, build.compile(&input, &[])), CL_COMPILE_PROGRAM_FAILURE),
-        Call::Link => (build.link(t.context(), &[&input]), CL_LINK_PROGRAM_FAILURE),
+        Call::Link | Call::Library => (build.link(t.context(), &[&input]), CL_LINK_PROGRAM_FAILURE),
     };
-    let program = if p.call == Call::Link { made.as_ref() } else { Some(&input) };
+    let program = if matches!(p.call, Call::Link | Call::Library) { made.as_ref() } else { Some(&input) };
     let program =
         program.context("a link that could begin gave no program").named("no program from a link")?;
     // A driver that does not wait returns success for a step that will fail.
@@ -85,7 +87,7 @@ fn notify(t: &Ctx, p: P) -> Result<()> {
     t.expect_answer("CL_PROGRAM_BUILD_STATUS", status(), outcome)?;
     match p.call {
         _ if !p.succeeds => {}
-        Call::Compile => expect_result(t, &linked(t, "", &[program])?, 42)?,
+        Call::Compile | Call::Library => expect_result(t, &linked(t, "", &[program])?, 42)?,
         _ => expect_result(t, program, 42)?,
     }
     t.expect_eq("the number of callbacks", lock(&calls).len(), 1)

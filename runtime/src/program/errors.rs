@@ -7,6 +7,7 @@ axis! {
     enum Mistake {
         Syntax = "syntax", NotBuilt = "not_built", UnknownKernel = "unknown_kernel", KernelAttached = "kernel_attached",
         EmptyBinary = "empty_binary", LinkNothing = "link_nothing", JunkBinary = "junk_binary",
+        ErrorDirective = "error_directive",
     }
 }
 params! { struct P { mistake: Mistake } }
@@ -32,6 +33,18 @@ pub fn register(suite: &mut Suite) {
                     t.expect_answer("CL_PROGRAM_BUILD_STATUS", status, CL_BUILD_ERROR)?;
                     let kernel = program.kernel("scale");
                     t.expect_error("a kernel of a failed build", kernel, &[CL_INVALID_PROGRAM_EXECUTABLE])
+                }
+                Mistake::ErrorDirective => {
+                    let program =
+                        Program::from_text(t.context(), "#line 731 \"made/up.cl\"\n#error on purpose\n")?;
+                    t.go_on(expect(program.build(""), CL_BUILD_PROGRAM_FAILURE))?;
+                    let status = program.build_info(t.device()).info::<i32>(CL_PROGRAM_BUILD_STATUS);
+                    t.expect_answer("CL_PROGRAM_BUILD_STATUS", status, CL_BUILD_ERROR)?;
+                    let log = program.log();
+                    let tells = ["made/up.cl", "731", "on purpose"].iter().all(|part| log.contains(part));
+                    let verdict =
+                        t.expect(tells, format_args!("the log lacks the file, line or text: {log}"));
+                    t.advise("the contents of the log are not specified", verdict)
                 }
                 Mistake::NotBuilt => expect(program.kernel("scale").map(drop), CL_INVALID_PROGRAM_EXECUTABLE),
                 Mistake::UnknownKernel => {

@@ -1,14 +1,8 @@
-//! References to a program, its release callbacks, unloading the compiler, and built-in kernels.
+//! References to a program, its release callbacks, and built-in kernels.
 
-use super::answer::{answering, built, compiled, expect_result, linked, logged, tools};
+use super::answer::{answering, built, expect_result, logged};
 use crate::destructors::Destructors;
-use harness::{
-    cl::{Platform, Program},
-    prelude::*,
-};
-
-axis! { enum Unload { Platform = "platform", Any = "any" } }
-params! { struct P { call: Unload } }
+use harness::{cl::Program, prelude::*};
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -38,16 +32,6 @@ pub fn register(suite: &mut Suite) {
             destructors.expect_all(t)
         });
     suite
-        .test::<P>(
-            "program_unload_compiler",
-            "Unloading the compiler before, between and after the steps does no harm.",
-        )
-        .spec("OpenCL_API#clUnloadPlatformCompiler")
-        .needs(|_| tools())
-        .isolated()
-        .cost(|_| 400)
-        .run(unload);
-    suite
         .test::<()>(
             "program_built_in_kernels",
             "A program of the listed built-in kernels gives each of them.",
@@ -72,24 +56,6 @@ fn retain(t: &Ctx) -> Result<()> {
     drop(second.kernel("answer")?);
     logged(t, &second, second.build("-D VALUE=2"))?;
     expect_result(t, &second, 2)
-}
-
-fn unload(t: &Ctx, p: P) -> Result<()> {
-    let platform = t.device().platform()?;
-    let unload = || match p.call {
-        Unload::Platform => t.go_on(platform.unload_compiler()),
-        Unload::Any => t.go_on(Platform::unload_any_compiler()),
-    };
-    unload()?;
-    let whole = built(t, &answering(1), "")?;
-    unload()?;
-    let object = compiled(t, &answering(2), "", &[])?;
-    unload()?;
-    let program = linked(t, "", &[&object])?;
-    unload()?;
-    unload()?;
-    expect_result(t, &whole, 1)?;
-    expect_result(t, &program, 2)
 }
 
 fn built_in(t: &Ctx) -> Result<()> {

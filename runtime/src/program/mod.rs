@@ -1,5 +1,6 @@
 //! The ways from source to a kernel: options, binaries and linking.
 
+mod again;
 pub mod answer;
 mod binary;
 mod cache;
@@ -7,8 +8,10 @@ mod call_errors;
 mod callback;
 mod errors;
 mod folder;
+mod il_options;
 mod lifetime;
 mod link;
+mod many;
 mod option_errors;
 mod options;
 mod parts;
@@ -20,6 +23,8 @@ mod specialization;
 mod spirv;
 mod state;
 mod threads;
+mod unload;
+mod unroll;
 
 use harness::{cl::Program, prelude::*};
 
@@ -44,6 +49,11 @@ pub fn register(suite: &mut Suite) {
     source::register(suite);
     specialization::register(suite);
     threads::register(suite);
+    again::register(suite);
+    il_options::register(suite);
+    many::register(suite);
+    unload::register(suite);
+    unroll::register(suite);
 }
 
 /// The whole program, not yet built.

@@ -1,7 +1,7 @@
 //! Every option of the specification that does not concern the preprocessor, alone and with all others.
 
 use super::answer::{Variant, answers, built, compiled, expect_options, linked, tools};
-use harness::{device::Version, prelude::*};
+use harness::{device::Version, prelude::*, source::std_option};
 
 const SOURCE: &str = include_str!("options.cl");
 pub const ROUNDED: &str = "-cl-fp32-correctly-rounded-divide-sqrt";
@@ -9,6 +9,8 @@ const RELAXED: &str = "-cl-fast-relaxed-math";
 const SINGLE: &str = "-cl-single-precision-constant";
 /// The linker's list spelt it with "zeroes" until edition 3.0.7.
 const RESPELT: &str = "-cl-no-signed-zeros";
+/// The row that also asks for the newest OpenCL C of the device.
+const NEWEST: &str = "all_newest";
 const DEPRECATED: &str = "-cl-strict-aliasing";
 
 #[derive(Clone, Copy, Debug)]
@@ -27,9 +29,10 @@ const fn both(name: &'static str, option: &'static str) -> Variant<Choice> {
     Variant(name, Choice::One(option, Version(1, 2), true))
 }
 
-const OPTIONS: [Variant<Choice>; 19] = [
+const OPTIONS: [Variant<Choice>; 20] = [
     Variant("all", Choice::AllBut(&[DEPRECATED, ROUNDED])),
     Variant("all_optimised", Choice::AllBut(&[DEPRECATED, "-cl-opt-disable", RELAXED, SINGLE, "-w", "-g"])),
+    Variant(NEWEST, Choice::AllBut(&[DEPRECATED, ROUNDED, "-g"])),
     both("blank", "  "),
     compiler("single_precision_constant", SINGLE),
     both("denorms_are_zero", "-cl-denorms-are-zero"),
@@ -64,13 +67,17 @@ pub fn register(suite: &mut Suite) {
         .test::<P>("program_option", "Each standard option is accepted, is reported, and has its effect.")
         .spec("OpenCL_API#compiler-options")
         .also_checks(&["OpenCL_API#linker-options"])
-        .keep(|p| !(p.call.links() && matches!(p.option.1, Choice::One(_, _, false))))
+        .keep(|p| {
+            !(p.call.links() && (p.option.0 == NEWEST || matches!(p.option.1, Choice::One(_, _, false))))
+        })
         .needs(|p| match p.option.1 {
             Choice::One(ROUNDED, ..) => tools() & rounds_correctly(),
             Choice::One(_, Version(major, minor), _) => tools() & Need::opencl(major, minor).when(major > 1),
             Choice::AllBut(_) => tools(),
         })
-        .also_wimpy(|p| p.call == Call::Build && matches!(p.option.1, Choice::AllBut(_)))
+        .also_wimpy(|p| {
+            p.call == Call::Build && p.option.0 != NEWEST && matches!(p.option.1, Choice::AllBut(_))
+        })
         .cost(|_| 250)
         .run(|t, p| match p.option.1 {
             Choice::One(DEPRECATED, ..) => t.advise("OpenCL 1.1 deprecated it", check(t, p.call, DEPRECATED)),
@@ -78,7 +85,8 @@ pub fn register(suite: &mut Suite) {
             Choice::One(option, ..) => check(t, p.call, option),
             Choice::AllBut(others) => {
                 let options = accepted(t, p.call).filter(|option| !others.contains(option));
-                check(t, p.call, &Vec::from_iter(options).join(" "))
+                let language = (p.option.0 == NEWEST).then(|| std_option(t.caps().opencl_c));
+                check(t, p.call, &Vec::from_iter(options.map(String::from).chain(language)).join(" "))
             }
         });
 }

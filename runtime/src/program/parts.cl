@@ -8,6 +8,7 @@ int their_secret(void);
 int through_local(local int *cell);
 Record doubled(Record record);
 extern constant int table[3];
+extern constant Record fixed;
 kernel void other(global int *out);
 
 #if defined(STATIC) && PART < 2
@@ -30,6 +31,10 @@ kernel void answer(global int *out)
     record = doubled(record);
     bits += 8 * (record.tag == 2 && record.lanes.w == 6 && record.last == 8);
 #endif
+#ifdef RECORD
+    Record copy = fixed;
+    bits += 64 * (copy.tag == 1 && copy.lanes.w == 5 && copy.last == 6);
+#endif
 #ifdef BARRIER
     local int cell;
     bits += through_local(&cell);
@@ -50,6 +55,9 @@ int their_secret(void) { return secret(); }
 #endif
 #ifdef STRUCT
 Record doubled(Record record) { record.tag *= 2; record.lanes *= 2; record.last *= 2; return record; }
+#endif
+#ifdef RECORD
+constant Record fixed = {1, (int4)(2, 3, 4, 5), 6};
 #endif
 #ifdef BARRIER
 int through_local(local int *cell)

@@ -4,7 +4,7 @@ use super::answer::{Variant, compiled, expect_result, linked, logged, reloaded, 
 use harness::{cl::Program, prelude::*};
 
 /// The options that choose the symbols, and the kernel's result.
-const SYMBOLS: [Variant<(&str, i32)>; 8] = [
+const SYMBOLS: [Variant<(&str, i32)>; 9] = [
     Variant("all", ("-D CONSTANT -D STATIC -D STRUCT -D BARRIER -D KERNEL", 63)),
     Variant("function", ("", 1)),
     Variant("constant", ("-D CONSTANT", 3)),
@@ -12,6 +12,7 @@ const SYMBOLS: [Variant<(&str, i32)>; 8] = [
     Variant("struct", ("-D STRUCT", 9)),
     Variant("barrier", ("-D BARRIER", 17)),
     Variant("kernel", ("-D KERNEL", 33)),
+    Variant("constant_struct", ("-D RECORD", 65)),
     Variant("unoptimised", ("-D CONSTANT -D STRUCT -D BARRIER -cl-opt-disable", 27)),
 ];
 

@@ -31,7 +31,7 @@ const FILES: [(&str, &str); 7] = [
     ("other/value.h", "#define VALUE 13\n"),
 ];
 
-const FORMS: [Form; 23] = [
+const FORMS: [Form; 27] = [
     form("define_mixed", "  -D ONE   -D NONE= -w -D SUM=(2==2)*40+ONE  -D VALUE=SUM+ONE ", "NONE"),
     form("define_name", "-D ONE", "#define VALUE 41 + ONE"),
     form("define_value", "-D VALUE=42", ""),
@@ -59,6 +59,18 @@ const FORMS: [Form; 23] = [
     usual("include_order", "-I @/plain -I @/other", INCLUDE, "the order of the search is not specified"),
     usual("include_missing_folder", "-I @/missing -I @/plain", INCLUDE, UNSPECIFIED),
     usual("include_joined", "-I@/plain", INCLUDE, UNSPECIFIED),
+    usual("include_absolute", "", "#include \"@/plain/value.h\"", "C99 leaves the search to the compiler"),
+    form(
+        "undefine",
+        "-D GIVEN",
+        "#define OWN\n#if defined GIVEN && defined OWN\n#undef GIVEN\n#undef OWN\n#ifndef GIVEN\n#ifndef OWN\n#define VALUE 42\n#endif\n#endif\n#endif",
+    ),
+    form("pragma_unknown", "", "#pragma\n#pragma no compiler knows this, 1 + 1.\n#define VALUE 42"),
+    form(
+        "pragma_in_function",
+        "",
+        "int value(void)\n{\n#pragma nor this\n#pragma\nreturn 42;\n}\n#define VALUE value()",
+    ),
 ];
 
 /// Embedded headers by name, the source before the kernel, and the options.
@@ -132,7 +144,8 @@ fn preprocess(t: &Ctx, p: P) -> Result<()> {
         "define_long" => format!("-D VALUE={}42", "0000000000+".repeat(200)),
         _ => folder.fill_in(options),
     };
-    let verdict = executable(t, p.call, &source(text), &options).and_then(|it| expect_result(t, &it, 42));
+    let verdict = executable(t, p.call, &source(&folder.fill_in(text)), &options)
+        .and_then(|it| expect_result(t, &it, 42));
     match latitude {
         Some(why) => t.advise(why, verdict),
         None if options.contains('"') => t.since(2, 2, verdict),

@@ -100,13 +100,35 @@ fn last_step(t: &Ctx, program: &Program, state: State) -> Result<()> {
             }
             reported => t.expect_answer("CL_PROGRAM_BINARY_TYPE", reported, kind)?,
         }
+    } else if state == State::Binary {
+        let kind = build.info::<u32>(CL_PROGRAM_BINARY_TYPE).ok();
+        let verdict = t.expect_eq("the type before a build", kind, Some(CL_PROGRAM_BINARY_TYPE_EXECUTABLE));
+        t.advise("only a program that was built or linked is said to be an executable", verdict)?;
     }
     forms!(t, build, CL_PROGRAM_BUILD_STATUS, CL_PROGRAM_BUILD_OPTIONS, CL_PROGRAM_BUILD_LOG);
     forms!(t, build, CL_PROGRAM_BINARY_TYPE);
-    if t.caps().version >= Version(2, 0) && state.kernels().is_some() {
+    if state.kernels().is_some() { variables(t, build) } else { Ok(()) }
+}
+
+/// The total size of an executable's variables is a `size_t`. Its value depends on the driver.
+pub fn variables(t: &Ctx, build: &impl Info) -> Result<()> {
+    if t.caps().version >= Version(2, 0) {
+        let size = build.info_vec::<u8>(CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE).map(|bytes| bytes.len());
+        t.expect_answer("CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: its size", size, size_of::<usize>())?;
         forms!(t, build, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE);
     }
     Ok(())
+}
+
+/// The executable has the kernels with these sorted names.
+pub fn expect_kernels(t: &Ctx, program: &Program, names: &[&str]) -> Result<()> {
+    t.expect_answer("CL_PROGRAM_NUM_KERNELS", program.info(CL_PROGRAM_NUM_KERNELS), names.len())?;
+    let sorted = program.info_string(CL_PROGRAM_KERNEL_NAMES).map(|listed| {
+        let mut listed = Vec::from_iter(listed.split(';'));
+        listed.sort_unstable();
+        listed.join(";")
+    });
+    t.expect_answer("CL_PROGRAM_KERNEL_NAMES", sorted, names.join(";"))
 }
 
 fn kernels(t: &Ctx, program: &Program, state: State) -> Result<()> {
@@ -124,13 +146,7 @@ fn kernels(t: &Ctx, program: &Program, state: State) -> Result<()> {
         }
         return Ok(());
     };
-    t.expect_answer("CL_PROGRAM_NUM_KERNELS", program.info(CL_PROGRAM_NUM_KERNELS), names.len())?;
-    let sorted = program.info_string(CL_PROGRAM_KERNEL_NAMES).map(|listed| {
-        let mut listed = Vec::from_iter(listed.split(';'));
-        listed.sort_unstable();
-        listed.join(";")
-    });
-    t.expect_answer("CL_PROGRAM_KERNEL_NAMES", sorted, names.join(";"))?;
+    expect_kernels(t, program, names)?;
     forms!(t, program, CL_PROGRAM_NUM_KERNELS, CL_PROGRAM_KERNEL_NAMES);
     if t.caps().version >= Version(2, 2) {
         for query in [CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT] {
@@ -146,6 +162,10 @@ fn binary(t: &Ctx, program: &Program, state: State) -> Result<()> {
         let has_binary = program.info::<usize>(CL_PROGRAM_BINARY_SIZES).map(|size| size > 0);
         let what = "CL_PROGRAM_BINARY_SIZES: whether there is a binary";
         t.expect_answer(what, has_binary, kind != CL_PROGRAM_BINARY_TYPE_NONE)?;
+        if kind != CL_PROGRAM_BINARY_TYPE_NONE {
+            let size = program.binaries_list_size();
+            t.expect_answer("CL_PROGRAM_BINARIES: the size of the list", size, size_of::<usize>())?;
+        }
     }
     let is_within = |rooms: Vec<Vec<u8>>| rooms.iter().all(|room| room.ends_with(&[0xa5; SLACK]));
     t.expect_answer(

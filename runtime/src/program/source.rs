@@ -12,7 +12,7 @@ axis! {
 
 /// The text before and after the kernel, which stores `VALUE`.
 const TEXTS: [Variant<[&str; 2]>; 6] = [
-    Variant("mixed", ["// Größe 大小\r\n#define VAL\\\nUE 40 \\\r\n\t+ 2\r\n\x0c", "/* %s%n */\n"]),
+    Variant("mixed", ["// a comment\n#define VAL\\\nUE 40 \\\n\t+ 2\n\x0c", "/* %s%n */\n"]),
     Variant("plain", ["#define VALUE 42\n", ""]),
     Variant("crlf", ["#define VALUE 40 \\\r\n + 2\r\n// a comment\r\n", "\r\n"]),
     Variant("utf8_comment", ["// Größe 大小\n#define VALUE 42\n", ""]),
@@ -38,8 +38,15 @@ pub fn register(suite: &mut Suite) {
             strings.iter_mut().for_each(|string| string.fill(b'@'));
             let source = program.info_vec::<u8>(CL_PROGRAM_SOURCE).map(|it| it.escape_ascii().to_string());
             t.expect_answer("CL_PROGRAM_SOURCE", source, format!("{}\\x00", text.as_bytes().escape_ascii()))?;
-            logged(t, &program, harness::cl::Build::default().build(&program))?;
-            expect_result(t, &program, 42)
+            let verdict = logged(t, &program, harness::cl::Build::default().build(&program))
+                .and_then(|()| expect_result(t, &program, 42));
+            match p.text.0 {
+                "crlf" | "utf8_comment" => {
+                    t.advise("C99 leaves line ends and encodings to the compiler", verdict)
+                }
+                "no_last_newline" => t.advise("C99 requires a source to end in a newline", verdict),
+                _ => verdict,
+            }
         });
 }
 

@@ -2,13 +2,13 @@
 
 use harness::{device::Version, prelude::*};
 
-axis! { enum Size { Unnamed = "unnamed", Small = "small", Largest = "largest", TooLarge = "too_large" } }
+axis! { enum Size { Unnamed = "unnamed", Small = "small", Largest = "largest" } }
 params! { struct P { default: bool, profiling: bool, size: Size } }
 
 pub fn register(suite: &mut Suite) {
     suite
         .test::<P>("queue_create_on_device", "A queue on the device reports what it was created with.")
-        .impact(|p| if p.size == Size::TooLarge { Impact::Misuse } else { Impact::Query })
+        .of_queries()
         .spec("OpenCL_API#clGetCommandQueueInfo")
         .also_checks(&["OpenCL_API#clCreateCommandQueueWithProperties"])
         .keep(|p| p.size < Size::Largest || !(p.default || p.profiling))
@@ -29,16 +29,11 @@ fn create(t: &Ctx, p: P) -> Result<()> {
         Size::Unnamed => None,
         Size::Small => Some(200),
         Size::Largest => Some(most.min(64 << 20)),
-        Size::TooLarge => Some(most.checked_add(1).ok_or_else(|| t.skip("no size is too large"))?),
     };
     let list = Vec::from_iter(
         [(CL_QUEUE_PROPERTIES, bits)].into_iter().chain(size.map(|it| (CL_QUEUE_SIZE, it.into()))),
     );
-    let queue = Queue::with_properties(&context, device, &list);
-    if p.size == Size::TooLarge {
-        return t.expect_error("too large a queue", queue, &[CL_INVALID_VALUE, CL_INVALID_QUEUE_PROPERTIES]);
-    }
-    let queue = queue?;
+    let queue = Queue::with_properties(&context, device, &list)?;
     t.expect_answer("CL_QUEUE_CONTEXT", queue.info(CL_QUEUE_CONTEXT), context.raw() as usize)?;
     t.expect_answer("CL_QUEUE_DEVICE", queue.info(CL_QUEUE_DEVICE), device.raw() as usize)?;
     t.expect_answer("CL_QUEUE_PROPERTIES", queue.info(CL_QUEUE_PROPERTIES), bits)?;

@@ -53,7 +53,7 @@ pub fn register(suite: &mut Suite) {
             "sub_group_progress_claim",
             "A device with `cl_khr_subgroups` claims independent forward progress.",
         )
-        .spec("OpenCL_API#clGetDeviceInfo")
+        .spec("OpenCL_API#device-queries-table")
         .needs(|_| Need::opencl(2, 1) & Need::extension("cl_khr_subgroups"))
         .of_queries()
         .run(|t, _| {

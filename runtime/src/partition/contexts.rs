@@ -1,0 +1,73 @@
+//! Many contexts of one device at once, made again after their release.
+
+use super::is_shortage;
+use harness::{cl::ClError, prelude::*};
+
+const SOURCE: &str = "kernel void SYM(test)(global uint *all) { all[get_global_id(0)] /= 3; }";
+/// So many contexts at once may not be refused for lack of resources.
+const FEW: usize = 4;
+
+params! { struct P { contexts: Sample = [Sample(FEW as u32), Sample(16)] } }
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<P>(
+            "context_many",
+            "Contexts with their own objects work side by side, and again after release.",
+        )
+        .spec("OpenCL_API#clCreateContext")
+        .isolated()
+        .cost(|p| p.contexts.0 * 250)
+        .run(|t, p| {
+            let first = round(t, p.contexts.0 as usize)?;
+            let again = t.expect_eq("the contexts that could be made again", round(t, first)?, first);
+            t.advise("other processes may have taken the resources, though a leak is likelier", again)
+        });
+}
+
+/// A context that is kept alive by a queue, a kernel and a buffer.
+struct Tenant(Queue, Kernel, Buffer<u32>);
+
+impl Tenant {
+    fn new(t: &Ctx) -> Result<Self> {
+        let context = t.new_context()?;
+        let kernel = t.build_in(&context, &Unit::new(SOURCE))?.kernel("test")?;
+        let tenant = Self(Queue::new(&context, 0)?, kernel, Buffer::new(&context, CL_MEM_READ_WRITE, 256)?);
+        tenant.work(t).map(|()| tenant)
+    }
+
+    fn work(&self, t: &Ctx) -> Result<()> {
+        let Self(queue, kernel, buffer) = self;
+        let (values, map) = (t.rng().vec::<u32>(buffer.len()), |flags| {
+            queue.enqueue().blocking(true).map(buffer, flags, 0, buffer.len()).map(|mapped| mapped.0)
+        });
+        let mapping = map(CL_MAP_WRITE)?;
+        mapping.store(0, &values);
+        queue.enqueue().unmap(mapping)?;
+        kernel.set_args(&[buffer])?;
+        queue.enqueue().kernel(kernel, &Range::groups(values.len(), 1))?;
+        let mapping = map(CL_MAP_READ)?;
+        let got = mapping.load();
+        queue.enqueue().unmap(mapping)?;
+        queue.finish()?;
+        t.still_alive();
+        t.expect_slice("the results", &got, &Vec::from_iter(values.iter().map(|value| value / 3)))
+    }
+}
+
+/// Makes up to `most` contexts, uses each again once all exist, and gives their number.
+fn round(t: &Ctx, most: usize) -> Result<usize> {
+    let mut tenants = Vec::new();
+    while tenants.len() < most {
+        match Tenant::new(t) {
+            Err(error)
+                if tenants.len() >= FEW
+                    && error.downcast_ref().is_some_and(|it: &ClError| is_shortage(it.code)) =>
+            {
+                break;
+            }
+            tenant => tenants.push(tenant?),
+        }
+    }
+    tenants.iter().try_for_each(|tenant| tenant.work(t)).map(|()| tenants.len())
+}
