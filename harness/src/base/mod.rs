@@ -2,6 +2,7 @@
 
 mod axis;
 mod finding;
+pub(crate) mod guard_page;
 pub(crate) mod name;
 pub(crate) mod outcome;
 mod rng;

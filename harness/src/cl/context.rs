@@ -16,6 +16,7 @@ use crate::{
     cl_call, cl_raw,
 };
 use std::{
+    collections::BTreeMap,
     mem, ptr,
     sync::{
         Arc, Mutex, MutexGuard,
@@ -31,6 +32,7 @@ pub(super) struct State {
     /// The ends of the queues that were released with commands in flight.
     pub orphans: Vec<Arc<Event>>,
     pub unset_user_events: usize,
+    pub extension_functions: BTreeMap<&'static str, Handle>,
     held_back: Vec<CleanUp>,
     first_error: Option<ClError>,
 }

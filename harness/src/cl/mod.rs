@@ -23,6 +23,7 @@ mod device;
 mod enqueue;
 pub mod error;
 mod event;
+mod extension;
 mod il;
 mod image;
 mod image_commands;

@@ -35,7 +35,7 @@ impl Kernel {
         let words = [word(queue), word(kernel), word(dims), word(offset), word(global), word(place)];
         // SAFETY: the handles are alive, and each array has an entry per dimension.
         let code = unsafe {
-            recorded(Index::clGetKernelSuggestedLocalWorkSizeKHR, &words, || {
+            recorded(Index::clGetKernelSuggestedLocalWorkSizeKHR, words, |_| {
                 suggest(queue, kernel, dims, offset, global, place)
             })
         };

@@ -155,7 +155,11 @@ impl Writer<'_> {
             self.variables.insert((ty, arg[1..].into()));
         }
         let function = match call.name() {
-            name if name.ends_with("KHR") => format!("EXTENSION(device1, {name})"),
+            name if ["KHR", "EXT", "INTEL"].iter().any(|vendor| name.contains(vendor)) => {
+                let is_declared = include_str!("support.h").contains(&format!("*{name}_type)"));
+                ensure!(is_declared, "{name} belongs to an extension that reproducers cannot call");
+                format!("EXTENSION(device1, {name})")
+            }
             name => name.into(),
         };
         let target = match (call.function.makes, call.made()) {

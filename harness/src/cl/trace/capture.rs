@@ -2,6 +2,7 @@
 
 use super::{
     functions::{FUNCTIONS, Index},
+    guard::Moved,
     kind::Kind,
 };
 use crate::{
@@ -12,7 +13,7 @@ use std::{ffi::CStr, slice};
 
 const WORD: usize = size_of::<usize>();
 /// The most bytes of a list, a value or an answer that are copied.
-const MOST_BYTES: usize = 4096;
+pub(super) const MOST_BYTES: usize = 4096;
 
 /// Makes `FUNCTIONS`, `Index`, `EXPORTED`, `look_up` and `recording` from the declarations of the functions.
 macro_rules! declare {
@@ -65,7 +66,9 @@ macro_rules! declare {
                     unsafe {
                         let function: unsafe extern "C" fn($($arg),*) -> R = std::mem::transmute_copy(loaded);
                         let words = [$(super::capture::word($arg)),*];
-                        super::capture::recorded(Index::$name, &words, || function($($arg),*))
+                        super::capture::recorded(Index::$name, words, |[$($arg),*]| {
+                            function($(super::capture::from_word($arg)),*)
+                        })
                     }
                 }
                 // SAFETY: the field has the C type of the function of its name, and the library is never unloaded.
@@ -100,11 +103,31 @@ pub(in crate::cl) fn word<T: Copy>(value: T) -> u64 {
     }
 }
 
-/// Makes a call between a record of its arguments and one of its results.
+/// Undoes [`word`].
+///
+/// # Safety
+/// `T` is an integer or a pointer, and `word` is a valid value of it.
+pub(in crate::cl) unsafe fn from_word<T: Copy>(word: u64) -> T {
+    // SAFETY: the sizes are equal, and the caller vouches for the value.
+    unsafe {
+        match size_of::<T>() {
+            4 => std::mem::transmute_copy(&(word as u32)),
+            _ => std::mem::transmute_copy(&word),
+        }
+    }
+}
+
+/// Makes a call between a record of its arguments and one of its results. `call` gets the words to pass, in which
+/// what the driver only reads has [moved](Moved).
 ///
 /// # Safety
 /// `words` are the arguments of the call, and each pointer among them is NULL or as long as the others say.
-pub(in crate::cl) unsafe fn recorded<R: Copy>(function: Index, words: &[u64], call: impl FnOnce() -> R) -> R {
+pub(in crate::cl) unsafe fn recorded<R: Copy, const N: usize>(
+    function: Index,
+    words: [u64; N],
+    call: impl FnOnce([u64; N]) -> R,
+) -> R {
+    let (mut passed, words) = (words, &words[..]);
     super::census::note(function);
     let params = FUNCTIONS[function as usize].params;
     let behind = |is_wanted: &dyn Fn(Kind) -> bool| {
@@ -115,8 +138,12 @@ pub(in crate::cl) unsafe fn recorded<R: Copy>(function: Index, words: &[u64], ca
         Vec::from_iter(copies.filter(|copy| !copy.1.is_empty()))
     };
     let given = behind(&|kind| !kind.is_written() && !matches!(kind, Kind::Handle(_) | Kind::Number));
+    let moved = Vec::from_iter(given.iter().filter_map(|(index, bytes)| {
+        Moved::of(function, params[*index].1, bytes).inspect(|moved| passed[*index] = moved.address())
+    }));
     trace::record(Entry::Call { function: function as u16, words: words.into(), behind: given });
-    let result = call();
+    let result = call(passed);
+    drop(moved);
     // The room for an answer may be claimed wrongly in a call that must be refused.
     let is_answered = word(result) == 0;
     let written = behind(&|kind| kind.is_written() && (is_answered || !matches!(kind, Kind::Answer(_))));

@@ -44,6 +44,7 @@ declare! {
         clGetCommandQueueInfo(queue: QUEUE)
         clGetMemObjectInfo(memobj: BUFFER)
         clGetImageInfo(image: IMAGE)
+        clGetPipeInfo(pipe: BUFFER)
         clGetSamplerInfo(sampler: Handle(Sampler))
         clGetProgramInfo(program: PROGRAM)
         clGetProgramBuildInfo(program: PROGRAM, device: DEVICE)
@@ -142,6 +143,8 @@ declare! {
         clCreateImage3D(context: CONTEXT, flags: MEM_FLAGS, image_format: Format, image_width: Number,
             image_height: Number, image_depth: Number, image_row_pitch: Number, image_slice_pitch: Number,
             host_ptr: Source, errcode_ret: Code) -> Image
+        clCreatePipe(context: CONTEXT, flags: MEM_FLAGS, packet_size: Number, max_packets: Number,
+            properties: Properties, errcode_ret: Code) -> Buffer
         clSetMemObjectDestructorCallback(memobj: BUFFER, pfn_notify: Callback, user_data: UserData)
         clEnqueueMapBuffer(queue: QUEUE, buffer: BUFFER, blocking: BOOL, flags: MAP_FLAGS, offset: Number,
             size: Number, num_events: Number, wait_list: EVENTS, event: NewEvent, errcode_ret: Code) -> Mapping
@@ -201,5 +204,26 @@ declare! {
         clCreateProgramWithILKHR(context: CONTEXT, il: Module(1), length: Number, errcode_ret: Code) -> Program
         clGetKernelSuggestedLocalWorkSizeKHR(queue: QUEUE, kernel: KERNEL, work_dim: Number,
             global_work_offset: Sizes(-1), global_work_size: Sizes(-2), suggested_size: Out("size_t", size_of::<[usize; 3]>()))
+
+        clHostMemAllocINTEL(context: CONTEXT, properties: Properties, size: Number, alignment: Number,
+            errcode_ret: Code) -> Svm
+        clDeviceMemAllocINTEL(context: CONTEXT, device: DEVICE, properties: Properties, size: Number,
+            alignment: Number, errcode_ret: Code) -> Svm
+        clSharedMemAllocINTEL(context: CONTEXT, device: DEVICE, properties: Properties, size: Number,
+            alignment: Number, errcode_ret: Code) -> Svm
+        clMemFreeINTEL(context: CONTEXT, ptr: Source)
+        clMemBlockingFreeINTEL(context: CONTEXT, ptr: Source)
+        clGetMemAllocInfoINTEL(context: CONTEXT, ptr: Source, param_name: ENUM, param_value_size: Number,
+            param_value: Answer(-1), size_ret: OUT_SIZE)
+        clSetKernelArgMemPointerINTEL(kernel: KERNEL, arg_index: Number, arg_value: Source)
+        clEnqueueMemFillINTEL(queue: QUEUE, dst_ptr: Address, pattern: Bytes(1), pattern_size: Number, size: Number,
+            num_events: Number, wait_list: EVENTS, event: NewEvent)
+        clEnqueueMemcpyINTEL(queue: QUEUE, blocking: BOOL, dst_ptr: Address, src_ptr: Source, size: Number,
+            num_events: Number, wait_list: EVENTS, event: NewEvent)
+        clEnqueueMigrateMemINTEL(queue: QUEUE, ptr: Source, size: Number, flags: Named(Set::MigrationFlags),
+            num_events: Number, wait_list: EVENTS, event: NewEvent)
+        clEnqueueMemAdviseINTEL(queue: QUEUE, ptr: Source, size: Number, advice: Number, num_events: Number,
+            wait_list: EVENTS, event: NewEvent)
+        clSetKernelArgDevicePointerEXT(kernel: KERNEL, arg_index: Number, arg_value: Number)
     }
 }

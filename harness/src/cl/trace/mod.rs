@@ -6,6 +6,7 @@ mod constants;
 mod fault;
 mod functions;
 mod graph;
+mod guard;
 mod kind;
 mod locate;
 mod objects;
@@ -14,7 +15,7 @@ mod slice;
 mod step;
 mod text;
 
-pub(super) use capture::{recorded, word};
+pub(super) use capture::{from_word, recorded, word};
 pub use census::CALLS_VARIABLE;
 pub use fault::{Fault, Rule};
 pub use functions::Function;
