@@ -225,5 +225,53 @@ declare! {
         clEnqueueMemAdviseINTEL(queue: QUEUE, ptr: Source, size: Number, advice: Number, num_events: Number,
             wait_list: EVENTS, event: NewEvent)
         clSetKernelArgDevicePointerEXT(kernel: KERNEL, arg_index: Number, arg_value: Number)
+
+        // No class stands for a command buffer, so its handle is not followed.
+        clCreateCommandBufferKHR(num_queues: Number, queues: Handles(Queue, -1), properties: Properties,
+            errcode_ret: Code)
+        clRemapCommandBufferKHR(command_buffer: Opaque, automatic: BOOL, num_queues: Number,
+            queues: Handles(Queue, -1), num_handles: Number, handles: Opaque, handles_ret: Opaque, errcode_ret: Code)
+        clRetainCommandBufferKHR(command_buffer: Opaque) clReleaseCommandBufferKHR(command_buffer: Opaque)
+        clFinalizeCommandBufferKHR(command_buffer: Opaque)
+        clEnqueueCommandBufferKHR(num_queues: Number, queues: Handles(Queue, -1), command_buffer: Opaque,
+            num_events: Number, wait_list: EVENTS, event: NewEvent)
+        clUpdateMutableCommandsKHR(command_buffer: Opaque, num_configs: Number, config_types: Opaque, configs: Opaque)
+        clGetCommandBufferInfoKHR(command_buffer: Opaque, param_name: ENUM, param_value_size: Number,
+            param_value: Answer(-1), size_ret: OUT_SIZE)
+        clGetMutableCommandInfoKHR(command: Opaque, param_name: ENUM, param_value_size: Number,
+            param_value: Answer(-1), size_ret: OUT_SIZE)
+        clCommandBarrierWithWaitListKHR(command_buffer: Opaque, queue: QUEUE, properties: Properties,
+            num_sync_points: Number, sync_point_list: Opaque, sync_point: OUT_UINT, mutable_handle: Opaque)
+        clCommandNDRangeKernelKHR(command_buffer: Opaque, queue: QUEUE, properties: Properties, kernel: KERNEL,
+            work_dim: Number, global_work_offset: Sizes(-1), global_work_size: Sizes(-2), local_work_size: Sizes(-3),
+            num_sync_points: Number, sync_point_list: Opaque, sync_point: OUT_UINT, mutable_handle: Opaque)
+        clCommandCopyBufferKHR(command_buffer: Opaque, queue: QUEUE, properties: Properties, src_buffer: BUFFER,
+            dst_buffer: BUFFER, src_offset: Number, dst_offset: Number, size: Number, num_sync_points: Number,
+            sync_point_list: Opaque, sync_point: OUT_UINT, mutable_handle: Opaque)
+        clCommandCopyBufferRectKHR(command_buffer: Opaque, queue: QUEUE, properties: Properties, src_buffer: BUFFER,
+            dst_buffer: BUFFER, src_origin: Triple, dst_origin: Triple, region: Triple, src_row_pitch: Number,
+            src_slice_pitch: Number, dst_row_pitch: Number, dst_slice_pitch: Number, num_sync_points: Number,
+            sync_point_list: Opaque, sync_point: OUT_UINT, mutable_handle: Opaque)
+        clCommandFillBufferKHR(command_buffer: Opaque, queue: QUEUE, properties: Properties, buffer: BUFFER,
+            pattern: Bytes(1), pattern_size: Number, offset: Number, size: Number, num_sync_points: Number,
+            sync_point_list: Opaque, sync_point: OUT_UINT, mutable_handle: Opaque)
+        clCommandCopyImageKHR(command_buffer: Opaque, queue: QUEUE, properties: Properties, src_image: IMAGE,
+            dst_image: IMAGE, src_origin: Triple, dst_origin: Triple, region: Triple, num_sync_points: Number,
+            sync_point_list: Opaque, sync_point: OUT_UINT, mutable_handle: Opaque)
+        clCommandFillImageKHR(command_buffer: Opaque, queue: QUEUE, properties: Properties, image: IMAGE,
+            fill_color: Colour, origin: Triple, region: Triple, num_sync_points: Number, sync_point_list: Opaque,
+            sync_point: OUT_UINT, mutable_handle: Opaque)
+        clCommandCopyImageToBufferKHR(command_buffer: Opaque, queue: QUEUE, properties: Properties, src_image: IMAGE,
+            dst_buffer: BUFFER, src_origin: Triple, region: Triple, dst_offset: Number, num_sync_points: Number,
+            sync_point_list: Opaque, sync_point: OUT_UINT, mutable_handle: Opaque)
+        clCommandCopyBufferToImageKHR(command_buffer: Opaque, queue: QUEUE, properties: Properties,
+            src_buffer: BUFFER, dst_image: IMAGE, src_offset: Number, dst_origin: Triple, region: Triple,
+            num_sync_points: Number, sync_point_list: Opaque, sync_point: OUT_UINT, mutable_handle: Opaque)
+        clCommandSVMMemcpyKHR(command_buffer: Opaque, queue: QUEUE, properties: Properties, dst_ptr: Address,
+            src_ptr: Source, size: Number, num_sync_points: Number, sync_point_list: Opaque, sync_point: OUT_UINT,
+            mutable_handle: Opaque)
+        clCommandSVMMemFillKHR(command_buffer: Opaque, queue: QUEUE, properties: Properties, svm_ptr: Address,
+            pattern: Bytes(1), pattern_size: Number, size: Number, num_sync_points: Number, sync_point_list: Opaque,
+            sync_point: OUT_UINT, mutable_handle: Opaque)
     }
 }

@@ -1,4 +1,4 @@
-//! Commands as data: an axis of every kind of command, and the one place that enqueues each.
+//! Commands as data: an axis of every kind of command, and the one place that enqueues or records each.
 
 mod operation;
 
@@ -6,7 +6,7 @@ pub use operation::Operation;
 
 use super::{storage::Storage, tracked::Object};
 use crate::{
-    cl::{Buffer, ClResult, Image, Memory, Queue, consts::*},
+    cl::{Buffer, ClResult, Image, Memory, Queue, command_buffer::Revision, consts::*},
     device::Need,
 };
 
@@ -81,6 +81,20 @@ impl Command {
     pub const COMMON: [Self; 7] =
         [Self::Kernel, Self::SlowKernel, Self::Read, Self::Write, Self::Copy, Self::Fill, Self::Map];
 
+    /// Those that a command buffer can hold, and that write something.
+    pub const RECORDABLE: [Self; 10] = [
+        Self::Kernel,
+        Self::Copy,
+        Self::Fill,
+        Self::CopyRect,
+        Self::CopyImage,
+        Self::FillImage,
+        Self::ImageToBuffer,
+        Self::BufferToImage,
+        Self::SvmCopy,
+        Self::SvmFill,
+    ];
+
     /// The commands that leave their operands alive.
     pub fn except_frees() -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(|command| !command.frees())
@@ -143,6 +157,11 @@ impl Command {
             & Need::opencl(2, 1).when(self == Self::SvmMigrate)
             & Need::device_bits("native kernels", CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_NATIVE_KERNEL)
                 .when(self == Self::NativeKernel)
+    }
+
+    /// What it takes to record the command, beyond command buffers.
+    pub fn needs_to_record(self) -> Need {
+        self.needs() & Need::command_buffers_since(Revision::SVM).when(self.uses(Medium::Svm))
     }
 
     pub fn is_kernel(self) -> bool {

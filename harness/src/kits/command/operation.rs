@@ -3,7 +3,11 @@
 use super::{Command, Medium};
 use crate::{
     base::lock,
-    cl::{ClResult, Enqueue, Enqueued, ImageDesc, Kernel, Mapping, Pitched, Queue, consts::*},
+    cl::{
+        ClResult, Enqueue, Enqueued, ImageDesc, Kernel, Mapping, Pitched, Queue,
+        command_buffer::{Record, Recorded},
+        consts::*,
+    },
     kits::tracked::Object,
     types::Range,
 };
@@ -25,6 +29,36 @@ pub struct Operation {
 pub(super) fn square(bytes: usize) -> ImageDesc {
     let edge = (bytes / 4).isqrt();
     ImageDesc::two_d([CL_RGBA, CL_UNSIGNED_INT8], edge, edge)
+}
+
+/// Issues a command that can be both enqueued and recorded, by the method that both builders have for it.
+macro_rules! issue {
+    ($operation:ident, $on:ident) => {{
+        let Operation { source: from, target: to, len, pattern, .. } = $operation;
+        let ((region, rows), packed, len) = ($operation.extents(), Pitched::default(), *len);
+        match $operation.command {
+            Command::Kernel | Command::SlowKernel => {
+                let launch = lock(&$operation.launch);
+                let (kernel, range) = launch.as_ref().expect("the kernel is set");
+                $on.kernel(kernel, range)
+            }
+            Command::Barrier => $on.barrier(),
+            Command::Copy => $on.copy((from.buffer(), 0), (to.buffer(), 0), len),
+            Command::Fill => $on.fill(to.buffer(), pattern, 0, len),
+            Command::CopyRect => $on.copy_rect((from.buffer(), packed), (to.buffer(), packed), rows),
+            Command::CopyImage => $on.copy_image((from.image(), [0; 3]), (to.image(), [0; 3]), region),
+            Command::FillImage => $on.fill_image((to.image(), [0; 3]), pattern.map(u32::from), region),
+            Command::ImageToBuffer => {
+                $on.copy_image_to_buffer((from.image(), [0; 3]), (to.buffer(), 0), region)
+            }
+            Command::BufferToImage => {
+                $on.copy_buffer_to_image((from.buffer(), 0), (to.image(), [0; 3]), region)
+            }
+            Command::SvmCopy => $on.svm_copy(&to.memory().ptr(), &from.memory().ptr(), len),
+            Command::SvmFill => $on.svm_fill(&to.memory().ptr(), pattern, len),
+            other => panic!("a {other} cannot be recorded"),
+        }
+    }};
 }
 
 impl Operation {
@@ -55,21 +89,16 @@ impl Operation {
 
     /// Enqueues the command. `on` has its queue, wait list, event and blocking.
     pub fn enqueue<'q>(&self, on: Enqueue<'q>) -> ClResult<Enqueued<'q>> {
-        let (from, to, len, pattern) = (&self.source, &self.target, self.len, &self.pattern);
-        let (region, rows, packed) = (square(len).size, [16, len / 16, 1], Pitched::default());
-        let (launch, mut mapping) = (lock(&self.launch), lock(&self.mapping));
-        let launch = || launch.as_ref().expect("the kernel is set");
+        let (from, to, len) = (&self.source, &self.target, self.len);
+        let ((region, rows), packed) = (self.extents(), Pitched::default());
+        let mut mapping = lock(&self.mapping);
         match self.command {
-            Command::Kernel | Command::SlowKernel => on.kernel(&launch().0, &launch().1),
-            Command::Task => on.task(&launch().0),
+            Command::Task => on.task(&lock(&self.launch).as_ref().expect("the kernel is set").0),
             Command::NativeKernel => on.native_copy(from.buffer(), to.buffer()),
             Command::Marker => on.marker(),
-            Command::Barrier => on.barrier(),
             Command::Migrate => on.migrate(&[from.buffer()], 0),
             Command::Read => on.read(from.buffer(), 0, to.memory()),
             Command::Write => on.write(to.buffer(), 0, from.memory()),
-            Command::Copy => on.copy((from.buffer(), 0), (to.buffer(), 0), len),
-            Command::Fill => on.fill(to.buffer(), pattern, 0, len),
             Command::Map => on.map(from.buffer(), CL_MAP_READ, 0, len).map(|(mapped, enqueued)| {
                 *mapping = Some((mapped, 0));
                 enqueued
@@ -77,14 +106,9 @@ impl Operation {
             Command::Unmap => on.unmap(mapping.take().expect("the target is mapped").0),
             Command::ReadRect => on.read_rect((from.buffer(), packed), (&to.memory().ptr(), packed), rows),
             Command::WriteRect => on.write_rect((to.buffer(), packed), (&from.memory().ptr(), packed), rows),
-            Command::CopyRect => on.copy_rect((from.buffer(), packed), (to.buffer(), packed), rows),
             Command::ReadImage => on.read_image((from.image(), [0; 3]), (&to.memory().ptr(), [0; 2]), region),
             Command::WriteImage => {
                 on.write_image((to.image(), [0; 3]), (&from.memory().ptr(), [0; 2]), region)
-            }
-            Command::CopyImage => on.copy_image((from.image(), [0; 3]), (to.image(), [0; 3]), region),
-            Command::FillImage => {
-                on.fill_image((to.image(), [0; 3]), std::array::from_fn(|i| pattern[i].into()), region)
             }
             Command::MapImage => on.map_image((from.image(), [0; 3]), CL_MAP_READ, region).map(
                 |(mapped, pitches, enqueued)| {
@@ -92,14 +116,6 @@ impl Operation {
                     enqueued
                 },
             ),
-            Command::ImageToBuffer => {
-                on.copy_image_to_buffer((from.image(), [0; 3]), (to.buffer(), 0), region)
-            }
-            Command::BufferToImage => {
-                on.copy_buffer_to_image((from.buffer(), 0), (to.image(), [0; 3]), region)
-            }
-            Command::SvmCopy => on.svm_copy(&to.memory().ptr(), &from.memory().ptr(), len),
-            Command::SvmFill => on.svm_fill(&to.memory().ptr(), pattern, len),
             Command::SvmMap => on.svm_map(&from.memory().ptr(), CL_MAP_READ, len),
             Command::SvmUnmap => on.svm_unmap(&to.memory().ptr()),
             Command::SvmMigrate => on.svm_migrate(1, &[from.memory().ptr()], &[len], 0),
@@ -107,7 +123,18 @@ impl Operation {
             Command::SvmFreeCallback => {
                 on.svm_free_by_callback(&[from.memory().ptr()], false).map(|(freeing, _)| freeing)
             }
+            _ => issue!(self, on),
         }
+    }
+
+    /// Records a barrier, a slow kernel or one of [`Command::RECORDABLE`].
+    pub fn record(&self, on: Record) -> ClResult<Recorded> {
+        issue!(self, on)
+    }
+
+    /// The whole of an image in pixels, and of a buffer as a rectangle.
+    fn extents(&self) -> ([usize; 3], [usize; 3]) {
+        (square(self.len).size, [16, self.len / 16, 1])
     }
 
     /// What the complete command has brought to the host, if anything. It makes no OpenCL call.
