@@ -6,6 +6,7 @@ mod collective;
 mod event;
 mod generated;
 mod litmus;
+mod pipe;
 
 use harness::prelude::Suite;
 use std::process::ExitCode;
@@ -17,6 +18,7 @@ fn register(suite: &mut Suite) {
     generated::register(suite);
     litmus::register(suite);
     event::register(suite);
+    pipe::register(suite);
 }
 
 fn main() -> ExitCode {

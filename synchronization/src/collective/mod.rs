@@ -6,7 +6,7 @@ mod mixed;
 mod model;
 mod queries;
 mod sub_group_barrier;
-mod teams;
+pub mod teams;
 
 use harness::prelude::Suite;
 
