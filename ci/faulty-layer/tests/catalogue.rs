@@ -23,7 +23,12 @@ fn every_name_chooses_its_own_fault() {
 fn every_fault_has_a_clause_a_sentence_and_hints() {
     for fault in catalogue() {
         let (document, anchor) = fault.clause.split_once('#').unwrap();
-        assert!(["OpenCL_API", "OpenCL_C"].contains(&document) && is_word(anchor, "-"), "{}", fault.name);
+        assert!(
+            (["OpenCL_API", "OpenCL_C"].contains(&document) || document.starts_with("cl_"))
+                && is_word(anchor, "-"),
+            "{}",
+            fault.name
+        );
         assert!(fault.description.ends_with('.') && !fault.description.contains('\n'), "{}", fault.name);
         assert!(
             !fault.hints.is_empty() && fault.hints.iter().all(|hint| is_word(hint, "*")),

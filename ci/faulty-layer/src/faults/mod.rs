@@ -5,6 +5,7 @@ mod svm {
     pub mod maps;
     pub mod pointers;
     pub mod transfers;
+    pub mod unified;
 }
 mod c11_atomics {
     pub mod access;
@@ -16,9 +17,11 @@ mod synchronization {
     pub mod barriers;
     pub mod callbacks;
     pub mod collectives;
+    pub mod command_buffers;
     pub mod copies;
     pub mod events;
     pub mod memory_order;
+    pub mod pipes;
     pub mod queues;
     pub mod reentry;
 }
@@ -67,6 +70,7 @@ pub fn catalogue() -> &'static [Fault] {
             svm::transfers::faults,
             svm::maps::faults,
             svm::pointers::faults,
+            svm::unified::faults,
             c11_atomics::access::faults,
             c11_atomics::fetch::faults,
             c11_atomics::legacy::faults,
@@ -79,6 +83,8 @@ pub fn catalogue() -> &'static [Fault] {
             synchronization::callbacks::faults,
             synchronization::reentry::faults,
             synchronization::queues::faults,
+            synchronization::command_buffers::faults,
+            synchronization::pipes::faults,
             runtime::work_items::faults,
             runtime::buffers::faults,
             runtime::regions::faults,

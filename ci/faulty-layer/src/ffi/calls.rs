@@ -1,7 +1,7 @@
 //! The entry points that faults and profiles intercept or call.
 
 use super::callback::EventCallback;
-use super::entry::below;
+use super::route::Route;
 use super::{Call, Command, Handle, Hook, List, Out, Query, Reply, Table, Text, Waits, cl, stack};
 
 /// An origin, a region or the sizes of an ND-range.

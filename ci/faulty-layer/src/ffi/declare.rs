@@ -1,13 +1,23 @@
 //! Macros that turn the signature of an entry point into a struct of its arguments.
 
+/// An entry point is in the dispatch table, unless its name is followed by `[extension]`.
+macro_rules! route {
+    ($entry:ident) => {
+        Route::Slot(std::mem::offset_of!(cl::cl_icd::cl_icd_dispatch, $entry) / size_of::<usize>())
+    };
+    ($entry:ident extension) => {
+        Route::Extension(stringify!($entry))
+    };
+}
+
 /// Implements `Call`. The fields must have the layout and order of the C parameters.
 macro_rules! calls {
-    ($($call:ident = $entry:ident($($field:ident: $ty:ty),*) -> $output:ty;)*) => {$(
+    ($($call:ident = $entry:ident $([$how:ident])? ($($field:ident: $ty:ty),*) -> $output:ty;)*) => {$(
         #[derive(Clone, Copy)]
         pub struct $call { $(pub $field: $ty),* }
 
         const _: () = {
-            const SLOT: usize = std::mem::offset_of!(cl::cl_icd::cl_icd_dispatch, $entry) / size_of::<usize>();
+            const ROUTE: Route = route!($entry $($how)?);
             static HOOKS: stack::Stack<$call> = stack::Stack::new();
             type Entry = extern "system" fn($($ty),*) -> $output;
 
@@ -20,17 +30,15 @@ macro_rules! calls {
 
                 fn forward(self) -> $output {
                     HOOKS.pass(self, || {
-                        // SAFETY: the slot holds this entry point, whose C signature `Entry` repeats.
-                        let entry = unsafe { std::mem::transmute::<usize, Entry>(below(SLOT)) };
+                        // SAFETY: the route leads to this entry point, whose C signature `Entry` repeats.
+                        let entry = unsafe { std::mem::transmute::<usize, Entry>(ROUTE.below()) };
                         entry($(self.$field),*)
                     })
                 }
 
                 fn install(table: &mut Table, level: usize, hook: Hook<Self>) {
                     HOOKS.push(level, hook);
-                    if let Some(slot) = table.get_mut(SLOT) {
-                        *slot = intercept as Entry as usize;
-                    }
+                    ROUTE.divert(table, intercept as Entry as usize);
                 }
             }
         };
@@ -39,9 +47,9 @@ macro_rules! calls {
 
 /// Implements `Command`, adding the queue, the wait list and the event to the listed parameters.
 macro_rules! commands {
-    ($($call:ident = $entry:ident($($field:ident: $ty:ty),* $(; $code:ident)?) -> $output:ty;)*) => {$(
+    ($($call:ident = $entry:ident $([$how:ident])? ($($field:ident: $ty:ty),* $(; $code:ident)?) -> $output:ty;)*) => {$(
         calls! {
-            $call = $entry(
+            $call = $entry $([$how])? (
                 queue: Handle, $($field: $ty,)*
                 wait_count: u32, wait_list: List<Handle>, event: Out<Handle> $(, $code: Out<i32>)?
             ) -> $output;
@@ -73,9 +81,9 @@ macro_rules! commands {
 
 /// Implements `Query`, adding the name and the reply to the listed objects.
 macro_rules! queries {
-    ($($call:ident = $entry:ident($($object:ident: $ty:ty),*);)*) => {$(
+    ($($call:ident = $entry:ident $([$how:ident])? ($($object:ident: $ty:ty),*);)*) => {$(
         calls! {
-            $call = $entry($($object: $ty,)* name: u32, size: usize, value: Out<u8>, size_out: Out<usize>) -> i32;
+            $call = $entry $([$how])? ($($object: $ty,)* name: u32, size: usize, value: Out<u8>, size_out: Out<usize>) -> i32;
         }
 
         impl Query for $call {

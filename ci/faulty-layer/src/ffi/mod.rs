@@ -11,7 +11,9 @@ mod declare;
 mod callback;
 pub mod calls;
 mod entry;
+pub mod extensions;
 mod pointers;
+mod route;
 mod stack;
 
 pub use callback::ObjectCallback;

@@ -25,7 +25,10 @@ static GATES: Memo<Handle, Arc<Gate>> = Memo::new();
 fn gate(queue: Handle) -> Option<Arc<Gate>> {
     GATES.get(queue).or_else(|| {
         let context = QueueInfo::ask(queue, CL_QUEUE_CONTEXT)?;
-        let new = Arc::new(Gate(CreateUserEvent { context, code: Out::NULL }.forward()));
+        // A driver may refuse the handle of a context that only its objects keep alive.
+        let event =
+            Some(CreateUserEvent { context, code: Out::NULL }.forward()).filter(|&event| event != 0)?;
+        let new = Arc::new(Gate(event));
         Some(GATES.get_or(queue, new.clone()))
     })
 }
