@@ -1,5 +1,6 @@
 //! What the specification leaves open. A driver that takes this latitude gets Warn at most.
 
+use crate::place::Place;
 use harness::{
     cl::{ClResult, error::NOT_EXPORTED},
     prelude::*,
@@ -11,16 +12,19 @@ pub const UNCOUNTED_MAPS: &str =
 pub const REFUSED_UNMAP: &str = "nothing says whether a region is still mapped after a refused unmap";
 pub const TERMINATED: &str = "calls are implementation-defined once a command is terminated: \
      https://github.com/KhronosGroup/OpenCL-Docs/issues/1564";
+pub const USM_ORDER: &str = "the extension leaves unresolved how USM fits into the memory model";
+pub const USM_GRANULARITY: &str =
+    "the extension leaves unresolved at what granularity access may be concurrent";
 const SYSTEM_MAP: &str =
     "it is open whether system memory can be mapped: https://github.com/KhronosGroup/OpenCL-Docs/issues/1621";
 
 /// Ends the case as Warn if it is about to map system memory, and the driver refuses all such maps.
-pub fn require_maps(t: &Ctx, memory: Storage) -> Result<()> {
-    if memory != Storage::System {
+pub fn require_maps(t: &Ctx, memory: impl Into<Place>) -> Result<()> {
+    if memory.into() != Place::System {
         return Ok(());
     }
     let (trial, command) =
-        (memory.allocate::<u8>(t.context(), 64)?, || t.queue().enqueue().with_event(false));
+        (Storage::System.allocate::<u8>(t.context(), 64)?, || t.queue().enqueue().with_event(false));
     let mapped = command().blocking(true).svm_map(&trial.ptr(), CL_MAP_READ, trial.len()).map(drop);
     if let Some(warning) = excused_refusal(mapped)? {
         return Err(t.inconclusive(warning));
@@ -36,6 +40,11 @@ fn excused_refusal(mapped: ClResult<()>) -> ClResult<Option<String>> {
         }
         mapped => mapped.map(|()| None),
     }
+}
+
+/// Passes on a check of a rule that SVM has. In USM, where `why` applies, a failure is only Warn.
+pub fn open_in_usm(t: &Ctx, memory: Place, why: &str, verdict: Result<()>) -> Result<()> {
+    if memory.usm().is_some() { t.advise(why, verdict) } else { verdict }
 }
 
 /// For a case that is safe only by a late edition of OpenCL 3.0. No query tells the edition, so it takes 3.1.

@@ -1,15 +1,17 @@
-//! `test_svm`: shared virtual memory. `docs/areas/svm.md` lists the tests.
+//! `test_svm`: shared virtual memory, unified shared memory and device addresses. `docs/areas/svm.md` lists the tests.
 
 mod allocation;
 mod buffers;
 mod commands;
 mod concurrent;
+mod device_address;
 mod errors;
 mod latitude;
 mod place;
 mod pointers;
 mod probe;
 mod rig;
+mod usm;
 
 use harness::prelude::Suite;
 use std::process::ExitCode;
@@ -26,6 +28,8 @@ fn register(suite: &mut Suite) {
     pointers::register(suite);
     concurrent::register(suite);
     errors::register(suite);
+    usm::register(suite);
+    device_address::register(suite);
 }
 
 fn main() -> ExitCode {

@@ -1,7 +1,7 @@
 //! The device's view of memory. A driver may keep one copy for the host and one for the device, so a test
 //! that only maps would see half of what a command did.
 
-use crate::place::Place;
+use crate::place::{Api, Place, by};
 use harness::{
     cl::{Enqueue, Enqueued},
     kits::tracked::{Object, Tracked},
@@ -22,6 +22,11 @@ pub fn unit() -> Unit {
 /// Starts declaring a test whose only kernel is the probe's.
 pub fn test<'s, P: Params>(suite: &'s mut Suite, name: &str, description: &str) -> Test<'s, P> {
     suite.test(name, description).spec(crate::SVM_CALLS).kernel(|_| unit()).family("svm_probe").cost(|_| 2)
+}
+
+/// The same for a test that is declared for both APIs, whose name begins with the API's.
+pub fn test_of<'s, P: Params>(suite: &'s mut Suite, api: Api, name: &str, description: &str) -> Test<'s, P> {
+    test(suite, &format!("{api}_{name}"), description).spec(by(api, crate::SVM_CALLS, crate::usm::COMMANDS))
 }
 
 /// Enqueues `to[i] = from[i] ^ key` for `len` bytes with this object of the probe's kernel.
@@ -83,19 +88,12 @@ impl<'a> Probe<'a> {
     }
 
     /// An allocation of random bytes, last written by the host or by the device, as chance has it.
-    pub fn track(&self, storage: Storage, len: usize) -> Result<Tracked> {
-        self.allocate(storage, len, true)
-    }
-
-    pub fn track_in(&self, place: Place, len: usize) -> Result<Tracked> {
-        self.allocate(place.storage(), len, place != Place::Host)
-    }
-
-    fn allocate(&self, storage: Storage, len: usize, kernels_see_it: bool) -> Result<Tracked> {
-        let mut rng = self.t.rng();
-        let (memory, model) = (storage.allocate(self.queue.context(), len)?, rng.vec(len));
+    pub fn track(&self, place: impl Into<Place>, len: usize) -> Result<Tracked> {
+        let (place, mut rng) = (place.into(), self.t.rng());
+        let kernels_see_it = place != Place::Host;
+        let (memory, model) = (place.storage().allocate(self.queue.context(), len)?, rng.vec(len));
         if kernels_see_it && rng.chance(0.5) {
-            self.write(&memory, &model)?;
+            self.write(&memory.arg(), &model)?;
         } else {
             memory.write(self.queue, &model)?;
         }
@@ -106,7 +104,7 @@ impl<'a> Probe<'a> {
     pub fn scramble(&self, tracked: &mut Tracked, span: Span<usize>) -> Result<()> {
         let bytes = self.t.rng().vec(span.len());
         tracked.put(span.start, &bytes);
-        self.write(&tracked.memory().at(span.start), &bytes)
+        self.write(&tracked.memory().at(span.start).arg(), &bytes)
     }
 
     /// Checks every byte of the allocation, from both sides. The side is no part of the finding's name, since it
@@ -114,7 +112,7 @@ impl<'a> Probe<'a> {
     pub fn expect(&self, what: &str, tracked: &Tracked) -> Result<()> {
         let (object, model) = (tracked.object(), tracked.model());
         if let Object::Svm(memory) = object {
-            let seen = self.read(memory, model.len())?;
+            let seen = self.read(&memory.arg(), model.len())?;
             self.t.expect_slice(&format!("{what}: as a kernel reads it"), &seen, model)?;
         }
         self.t.expect_slice(&format!("{what}: as the host reads it"), &object.read(self.queue)?, model)

@@ -2,6 +2,7 @@
 
 use harness::{
     cl::{Context, Device, Program},
+    device::{Probe, Query},
     prelude::*,
 };
 use std::mem::ManuallyDrop;
@@ -63,7 +64,11 @@ fn peer(t: &Ctx, need: &Need) -> Result<Option<Device>> {
         let caps = device.caps()?;
         let is_alike =
             caps.opencl_c_versions.contains(&t.caps().opencl_c) && caps.address_bits == t.caps().address_bits;
-        if is_alike && need.unmet(&caps).is_none() && device.info::<cl_bool>(CL_DEVICE_AVAILABLE)? != 0 {
+        let answer = |query| if let Query::Device(name) = query { device.info_vec(name).ok() } else { None };
+        if is_alike
+            && need.unmet_on(&Probe::new(&caps, &answer)).is_none()
+            && device.info::<cl_bool>(CL_DEVICE_AVAILABLE)? != 0
+        {
             return Ok(Some(device));
         }
     }
@@ -71,7 +76,7 @@ fn peer(t: &Ctx, need: &Need) -> Result<Option<Device>> {
 }
 
 /// Two sub-devices of the tested device.
-fn halves(t: &Ctx) -> Result<[Device; 2]> {
+pub fn halves(t: &Ctx) -> Result<[Device; 2]> {
     let halves = t.halves().context("the platform has no second device like this one")?;
     // Never released: a driver that frees them too early crashes in a later case, which would take the blame.
     Ok(halves.map(|half| ManuallyDrop::new(half).device()))

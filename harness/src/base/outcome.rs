@@ -162,9 +162,17 @@ impl Outcome {
     }
 }
 
-/// The address of a clause named as `OpenCL_API#anchor` or `OpenCL_C#anchor`.
+/// The address of a clause named as `OpenCL_API#anchor` or `OpenCL_C#anchor`, or as
+/// `cl_VENDOR_NAME#anchor` for an extension that is a document of its own.
 pub fn spec_url(clause: &str) -> String {
     let (document, anchor) = clause.split_once('#').unwrap_or((clause, ""));
+    // A refused call cites its function, and those of USM have no anchor each.
+    if document == "OpenCL_API" && anchor.contains("Mem") && anchor.ends_with("INTEL") {
+        return spec_url("cl_intel_unified_shared_memory#_new_api_functions");
+    }
+    if let Some((vendor, _)) = document.strip_prefix("cl_").and_then(|name| name.split_once('_')) {
+        return format!("https://registry.khronos.org/OpenCL/extensions/{vendor}/{document}.html#{anchor}");
+    }
     format!("https://registry.khronos.org/OpenCL/specs/unified/html/{document}.html#{anchor}")
 }
 

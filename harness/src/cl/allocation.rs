@@ -1,8 +1,13 @@
-//! The life of a block of SVM or host memory: who uses it, and who frees it when.
+//! The life of a block of SVM, USM or host memory: who uses it, and who frees it when.
 
-use super::{Context, Handle, bindings::Resource};
+use super::{
+    Context, Handle,
+    bindings::Resource,
+    usm::{Free, Usm},
+};
 use crate::{
     base::{
+        guard_page::BeforeGuard,
         lock,
         trace::{self, Note},
     },
@@ -16,8 +21,26 @@ use std::{
 
 #[derive(Clone, Copy)]
 pub(super) enum Origin {
-    Svm { flags: u64 },
+    Svm {
+        flags: u64,
+    },
     Host(Layout),
+    /// Host memory in a boxed `BeforeGuard`, which is at this address.
+    BeforeGuard(Handle),
+    /// From one of the functions that allocate USM.
+    Usm(Usm),
+    /// Host memory that kernels are given as USM.
+    UsmSystem(Layout),
+}
+
+impl Origin {
+    pub fn usm(self) -> Option<Usm> {
+        match self {
+            Self::Usm(kind) => Some(kind),
+            Self::UsmSystem(_) => Some(Usm::System),
+            Self::Svm { .. } | Self::Host(_) | Self::BeforeGuard(_) => None,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -58,6 +81,15 @@ impl Allocation {
     /// Whether this came from `clSVMAlloc` in `context`.
     pub fn is_svm_of(&self, context: &Context) -> bool {
         matches!(self.origin, Origin::Svm { .. }) && self.context.raw() == context.raw()
+    }
+
+    /// Whether the driver allocated this as USM in `context`.
+    pub fn is_usm_of(&self, context: &Context) -> bool {
+        matches!(self.origin, Origin::Usm(_)) && self.context.raw() == context.raw()
+    }
+
+    pub fn has_guests(&self) -> bool {
+        !self.state().guests.is_empty()
     }
 
     /// Makes the memory outlast the commands of `context`.
@@ -127,7 +159,13 @@ fn free_after(mut guests: Vec<Context>, owner: Context, start: Handle, origin: O
             // SAFETY: allocated in this context, freed once, and no command uses it any more.
             Origin::Svm { .. } => unsafe { cl_raw!(clSVMFree(owner.raw(), start.raw()))? },
             // SAFETY: allocated with this layout, freed once, and no command uses it any more.
-            Origin::Host(layout) => unsafe { alloc::dealloc(start.raw().cast(), layout) },
+            Origin::Host(layout) | Origin::UsmSystem(layout) => unsafe {
+                alloc::dealloc(start.raw().cast(), layout)
+            },
+            // SAFETY: this came from `Box::into_raw`, is freed once, and no command uses it any more.
+            Origin::BeforeGuard(pages) => drop(unsafe { Box::from_raw(pages.raw().cast::<BeforeGuard>()) }),
+            // SAFETY: allocated in this context, freed once, and no command uses it any more.
+            Origin::Usm(_) => unsafe { Free::Plain.call(owner, owner.raw(), start.raw())? },
         }
         Ok(())
     });

@@ -20,6 +20,8 @@ pub(super) trait Resource: Send + Sync + RefUnwindSafe {
 pub(super) enum Slot {
     Argument(u32),
     SvmPointers,
+    UsmPointers,
+    DeviceAddresses,
 }
 
 #[derive(Clone)]

@@ -1,4 +1,4 @@
-//! Memory that the host addresses and commands use: SVM allocations, and plain host memory.
+//! Memory that the host addresses and commands use: allocations of SVM and USM, and plain host memory.
 
 use super::{
     ClError, ClResult, Context, Handle, Ptr, Queue,
@@ -6,9 +6,13 @@ use super::{
     consts::*,
     error::NULL_HANDLE,
     size_of_many,
+    usm::Usm,
 };
 use crate::{
-    base::trace::{self, Entry},
+    base::{
+        guard_page::BeforeGuard,
+        trace::{self, Entry},
+    },
     cl_raw,
 };
 use bytemuck::Pod;
@@ -50,7 +54,7 @@ pub(super) unsafe fn copy_in<T: Pod>(to: *mut c_void, values: &[T]) {
     unsafe { ptr::copy_nonoverlapping(values.as_ptr().cast::<u8>(), to.cast(), size_of_val(values)) };
 }
 
-/// Elements of an SVM allocation or of host memory. Clones and slices share the allocation, which is freed
+/// Elements of SVM, of USM or of host memory. Clones and slices share the allocation, which is freed
 /// when the last is dropped and every command of the context has ended.
 ///
 /// No Rust reference to the elements is handed out, since a device may be writing them.
@@ -66,7 +70,7 @@ macro_rules! atomic_views {
         /// The elements as host atomics. On SVM this needs fine grain, and no command may free it afterwards.
         pub fn $name(&self) -> &[$atomic] {
             let start = self.start.raw().cast::<$atomic>();
-            assert!(start.is_aligned() && !self.is_coarse(), "not fit for host atomics");
+            assert!(start.is_aligned() && self.is_direct(), "not fit for host atomics");
             self.allocation().view();
             // SAFETY: aligned, in bounds and alive as long as `self`; atomics allow writes from elsewhere.
             unsafe { std::slice::from_raw_parts(start, self.bytes() / size_of::<$atomic>()) }
@@ -89,19 +93,41 @@ impl<T: Pod> Memory<T> {
     /// Page-aligned host memory that holds `values`: for transfers that do not block, host pointers and
     /// system SVM.
     pub fn host(context: &Context, values: &[T]) -> Self {
+        Self::on_heap(context, values, Origin::Host)
+    }
+
+    /// Host memory that holds `values`, and ends where a page without access begins: whatever touches a byte
+    /// past it crashes. It is aligned only as far as its size is.
+    pub fn before_guard_page(context: &Context, values: &[T]) -> Self {
+        let pages = Box::new(BeforeGuard::new(size_of_val(values)));
+        let start = pages.last(size_of_val(values));
+        // SAFETY: the new pages have room for the values, and nobody else knows of them.
+        unsafe {
+            Self::holding(context, start, values, Origin::BeforeGuard(Handle(Box::into_raw(pages).cast())))
+        }
+    }
+
+    pub(super) fn on_heap(context: &Context, values: &[T], origin: fn(Layout) -> Origin) -> Self {
         let layout = Layout::from_size_align(size_of_val(values).max(1), 4096).expect("the size of a slice");
         // SAFETY: the layout's size is not zero.
         let start = unsafe { alloc::alloc(layout) };
         if start.is_null() {
             alloc::handle_alloc_error(layout);
         }
-        trace::record(Entry::Host(start as u64, trace::data(values)));
         // SAFETY: the new block has room for the values, and nobody else knows of it.
-        unsafe { ptr::copy_nonoverlapping(values.as_ptr().cast(), start, size_of_val(values)) };
-        Self::own(context, start.cast(), values.len(), Origin::Host(layout))
+        unsafe { Self::holding(context, start, values, origin(layout)) }
     }
 
-    fn own(context: &Context, start: *mut c_void, len: usize, origin: Origin) -> Self {
+    /// # Safety
+    /// `start` is new host memory of this origin, with room for the values.
+    unsafe fn holding(context: &Context, start: *mut u8, values: &[T], origin: Origin) -> Self {
+        trace::record(Entry::Host(start as u64, trace::data(values)));
+        // SAFETY: the caller vouches for the room.
+        unsafe { ptr::copy_nonoverlapping(values.as_ptr().cast(), start, size_of_val(values)) };
+        Self::own(context, start.cast(), values.len(), origin)
+    }
+
+    pub(super) fn own(context: &Context, start: *mut c_void, len: usize, origin: Origin) -> Self {
         let allocation = Allocation::own(context, Handle(start), len * size_of::<T>(), origin);
         Self { start: Ptr::start_of(allocation), len, element: PhantomData }
     }
@@ -146,9 +172,24 @@ impl<T: Pod> Memory<T> {
         matches!(self.allocation().origin, Origin::Svm { flags } if flags & CL_MEM_SVM_FINE_GRAIN_BUFFER == 0)
     }
 
+    /// The kind of USM, if it is USM.
+    pub fn usm(&self) -> Option<Usm> {
+        self.allocation().origin.usm()
+    }
+
+    /// Whether the host reaches this memory without any command.
+    pub fn is_direct(&self) -> bool {
+        !self.is_coarse() && !self.is_on_device()
+    }
+
+    fn is_on_device(&self) -> bool {
+        self.usm() == Some(Usm::Device)
+    }
+
     /// Copies the elements out, with no OpenCL call. Coarse memory must be mapped.
     #[track_caller]
     pub fn load(&self) -> Vec<T> {
+        assert!(!self.is_on_device(), "the host cannot reach a device allocation");
         let _loan = self.allocation().lend();
         // SAFETY: the elements lie in the allocation, which the loan keeps from being freed.
         unsafe { copy_out(self.start.raw(), self.len) }
@@ -158,21 +199,41 @@ impl<T: Pod> Memory<T> {
     #[track_caller]
     pub fn store(&self, values: &[T]) {
         assert_eq!(values.len(), self.len, "as many values as elements");
+        assert!(!self.is_on_device(), "the host cannot reach a device allocation");
         let _loan = self.allocation().lend();
         // SAFETY: the elements lie in the allocation, which the loan keeps from being freed.
         unsafe { copy_in(self.start.raw(), values) }
     }
 
-    /// Waits for the queue and reads the elements, mapping them if they are coarse.
+    /// Waits for the queue and reads the elements, by a map if they are coarse and a copy if they are on a device.
     #[track_caller]
     pub fn read(&self, queue: &Queue) -> ClResult<Vec<T>> {
+        if self.is_on_device() {
+            let copy = Memory::host(queue.context(), &vec![0xa5_u8; self.bytes()]).cast();
+            return copy.copy_from(queue, self).map(|()| copy.load());
+        }
         self.access(queue, CL_MAP_READ, || self.load())
     }
 
-    /// Waits for the queue and overwrites the elements, mapping them if they are coarse.
+    /// Waits for the queue and overwrites the elements, by a map if they are coarse and a copy if they are on a device.
     #[track_caller]
     pub fn write(&self, queue: &Queue, values: &[T]) -> ClResult<()> {
+        if self.is_on_device() {
+            return self.copy_from(queue, &Self::host(queue.context(), values));
+        }
         self.access(queue, CL_MAP_WRITE, || self.store(values))
+    }
+
+    #[track_caller]
+    fn copy_from(&self, queue: &Queue, from: &Self) -> ClResult<()> {
+        assert_eq!(from.len, self.len, "as many values as elements");
+        queue.finish()?;
+        queue
+            .enqueue()
+            .blocking(true)
+            .with_event(false)
+            .usm_copy(&self.start, &from.start, self.bytes())
+            .map(drop)
     }
 
     #[track_caller]

@@ -76,6 +76,12 @@ impl Ptr {
             .filter(|allocation| allocation.start == self.address && allocation.is_svm_of(context))
     }
 
+    /// The allocation, if this is the very address that a function of USM returned in `context`.
+    pub(super) fn whole_usm(&self, context: &Context) -> Option<&Arc<Allocation>> {
+        self.allocation()
+            .filter(|allocation| allocation.start == self.address && allocation.is_usm_of(context))
+    }
+
     /// Whether `bytes` from here are in bounds. NULL passes, since it is the driver's to refuse.
     pub(super) fn spans(&self, bytes: usize) -> bool {
         let (start, len) = match &self.base {

@@ -215,11 +215,16 @@ impl Kernel {
     /// Replaces the set of allocations that the kernel reaches other than through its arguments.
     #[track_caller]
     pub fn set_svm_pointers(&self, pointers: &[Ptr]) -> ClResult<()> {
+        self.set_pointers(CL_KERNEL_EXEC_INFO_SVM_PTRS, Slot::SvmPointers, pointers)
+    }
+
+    #[track_caller]
+    pub(super) fn set_pointers(&self, name: u32, slot: Slot, pointers: &[Ptr]) -> ClResult<()> {
         let mut addresses = Vec::from_iter(
             pointers.iter().map(|pointer| pointer.give(&self.context, Access::Write) as usize),
         );
-        set_exec_info(Some(self), CL_KERNEL_EXEC_INFO_SVM_PTRS, size_of_val(&*addresses), &addresses)?;
-        self.bindings.set(Slot::SvmPointers, pointers.iter().filter_map(Ptr::resource));
+        set_exec_info(Some(self), name, size_of_val(&*addresses), &addresses)?;
+        self.bindings.set(slot, pointers.iter().filter_map(Ptr::resource));
         addresses.fill(0);
         black_box(addresses);
         Ok(())
@@ -228,7 +233,12 @@ impl Kernel {
     /// Says whether the kernel reaches system memory other than through its arguments.
     #[track_caller]
     pub fn set_system_svm(&self, reaches: bool) -> ClResult<()> {
-        let (name, value) = (CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, cl_bool::from(reaches));
+        self.set_exec_flag(CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, reaches)
+    }
+
+    #[track_caller]
+    pub(super) fn set_exec_flag(&self, name: u32, value: bool) -> ClResult<()> {
+        let value = cl_bool::from(value);
         // SAFETY: the size is that of the value, which the driver copies during the call.
         unsafe {
             cl_call!(clSetKernelExecInfo(self.raw(), name, size_of_val(&value), (&raw const value).cast()))

@@ -8,3 +8,4 @@ pub mod printed;
 pub mod rendezvous;
 pub mod storage;
 pub mod tracked;
+pub mod usm;

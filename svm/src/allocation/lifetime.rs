@@ -1,33 +1,36 @@
 //! Allocations that come and go beside others that stay.
 
 use crate::{
-    place::ALLOCATED,
+    place::{Api, Place, by},
     probe::{self, Probe},
 };
 use harness::{
-    cl::{ClError, svm::free_in_vain},
+    cl::{ClError, svm::free_in_vain, usm::Free},
     prelude::*,
 };
 
-params! { struct Churn { memory: Storage = ALLOCATED, sample: Sample = Sample::first(8) } }
-params! { struct Threads { memory: Storage = ALLOCATED, threads: usize = [2, 8] } }
+params! { struct Churn { memory: Place = Place::allocated(), sample: Sample = Sample::first(8) } }
+params! { struct Threads { memory: Place = Place::allocated(), threads: usize = [2, 8] } }
 
-pub fn register(suite: &mut Suite) {
-    probe::test::<Churn>(
+pub fn register(suite: &mut Suite, api: Api) {
+    probe::test_of::<Churn>(
         suite,
-        "svm_free",
+        api,
+        "free",
         "Freeing one allocation, or NULL, leaves the others as they are.",
     )
-    .spec("OpenCL_API#clSVMFree")
+    .spec(by(api, "OpenCL_API#clSVMFree", crate::usm::FREEING))
+    .keep(move |p| p.memory.api() == api)
     .needs(|p| p.memory.needs())
     .cost(|_| 40)
     .run(churn);
     suite
         .test::<Threads>(
-            "svm_alloc_threads",
+            format!("{api}_alloc_threads"),
             "Threads that allocate and free at once get memory of their own.",
         )
         .spec("OpenCL_API#_multiple_host_threads")
+        .keep(move |p| p.memory.api() == api)
         .needs(|p| p.memory.needs())
         .cost(|p| 10 * p.threads as u32)
         .run(threads);
@@ -42,8 +45,15 @@ fn churn(t: &Ctx, p: Churn) -> Result<()> {
         while alive.len() > 1 && rng.chance(0.4) {
             let doomed = alive.swap_remove(rng.below(alive.len()));
             probe.expect("a live allocation: about to be freed", &doomed)?;
+            // A drop calls the plain function.
+            if p.memory.api() == Api::Usm && rng.chance(0.5) {
+                Free::Blocking.free(t.context(), &doomed.memory().ptr())?;
+            }
         }
-        free_in_vain(t.context(), &Ptr::NULL)?;
+        match p.memory.api() {
+            Api::Svm => free_in_vain(t.context(), &Ptr::NULL)?,
+            Api::Usm => rng.pick(Free::ALL).in_vain(t.context(), &Ptr::NULL)?,
+        }
     }
     alive.iter().try_for_each(|tracked| probe.expect("a live allocation: at the end", tracked))
 }
@@ -56,7 +66,7 @@ fn threads(t: &Ctx, p: Threads) -> Result<()> {
             let mut held = Vec::new();
             for _ in 0..8 {
                 let len = rng.range(1..=3000);
-                let (memory, bytes) = (p.memory.allocate(&context, len)?, rng.vec::<u8>(len));
+                let (memory, bytes) = (p.memory.storage().allocate(&context, len)?, rng.vec::<u8>(len));
                 memory.write(&queue, &bytes)?;
                 held.push((memory, bytes));
             }
@@ -68,7 +78,7 @@ fn threads(t: &Ctx, p: Threads) -> Result<()> {
     };
     HostThreads::start(p.threads, work).join()?.into_iter().try_for_each(|verdict| match verdict {
         // Any lack of resources allows NULL, and a test cannot know what another thread has used up.
-        Err(error) if error.downcast_ref::<ClError>().is_some_and(|error| error.call == "clSVMAlloc") => {
+        Err(error) if error.downcast_ref::<ClError>().is_some_and(|error| error.call.contains("Alloc")) => {
             t.warn(format_args!("beside other threads, {error}"));
             Ok(())
         }

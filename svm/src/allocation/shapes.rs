@@ -18,7 +18,7 @@ params! {
 params! { struct Large { memory: Storage = ALLOCATED } }
 
 /// Alive at once, so that none is aligned by luck and a short one runs into its neighbour.
-const NEIGHBOURS: usize = 6;
+pub const NEIGHBOURS: usize = 6;
 /// The most that `svm_alloc_large` asks for.
 const BUDGET: u64 = 256 << 20;
 /// What every device must be able to allocate, even an embedded one.
@@ -49,7 +49,6 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn neighbours(t: &Ctx, p: Shape) -> Result<()> {
-    let (probe, mut rng) = (Probe::new(t)?, t.rng());
     let largest_type = t.caps().largest_type().alignment() as u32;
     let allocate = |_| Memory::<u8>::svm(t.context(), p.access.svm_flags(p.memory), p.size, p.align);
     let all = match (0..NEIGHBOURS).map(allocate).collect::<Result<Vec<_>, _>>() {
@@ -58,23 +57,32 @@ fn neighbours(t: &Ctx, p: Shape) -> Result<()> {
         }
         all => all?,
     };
-    let starts = Vec::from_iter(all.iter().map(|memory| memory.ptr().address()));
-    t.go_on(t.check(aligned(&starts, if p.align == 0 { largest_type } else { p.align } as usize)))?;
-    t.check(disjoint(&starts, p.size))?;
+    expect_usable(t, &all, p.align, p.access)
+}
 
-    let mut contents = || Vec::from_iter(all.iter().map(|memory| (memory, rng.vec::<u8>(p.size))));
+/// Allocations of one size are aligned as was asked, and disjoint, and both sides can use them.
+pub fn expect_usable(t: &Ctx, all: &[Memory<u8>], align: u32, access: Access) -> Result<()> {
+    let (probe, mut rng, size) = (Probe::new(t)?, t.rng(), all[0].len());
+    let starts = Vec::from_iter(all.iter().map(|memory| memory.ptr().address()));
+    t.go_on(t.check(aligned(
+        &starts,
+        if align == 0 { t.caps().largest_type().alignment() } else { align as usize },
+    )))?;
+    t.check(disjoint(&starts, size))?;
+
+    let mut contents = || Vec::from_iter(all.iter().map(|memory| (memory, rng.vec::<u8>(size))));
     let from_host = contents();
     for (memory, bytes) in &from_host {
         memory.write(t.queue(), bytes)?;
     }
     for (memory, bytes) in &from_host {
-        let seen = if p.access.reads() { probe.read(*memory, p.size)? } else { memory.read(t.queue())? };
+        let seen = if access.reads() { probe.read(&memory.arg(), size)? } else { memory.read(t.queue())? };
         t.go_on(t.expect_slice("what the host wrote", &seen, bytes))?;
     }
-    if p.access.writes() {
+    if access.writes() {
         let from_device = contents();
         for (memory, bytes) in &from_device {
-            probe.write(*memory, bytes)?;
+            probe.write(&memory.arg(), bytes)?;
         }
         for (memory, bytes) in &from_device {
             t.expect_slice("what a kernel wrote", &memory.read(t.queue())?, bytes)?;

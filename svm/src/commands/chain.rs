@@ -26,7 +26,7 @@ fn chain(t: &Ctx, p: P) -> Result<()> {
     let (probe, mut rng) = (Probe::new(t)?, t.rng());
     let (len, pattern) = (p.element * rng.range(100..=300), rng.vec::<u8>(p.element));
     let (first, mut second) = (probe.track(p.memory, len)?, probe.track(p.memory, len)?);
-    let (patch, mut home) = (probe.track_in(Place::Host, len / 2)?, probe.track_in(Place::Host, len)?);
+    let (patch, mut home) = (probe.track(Place::Host, len / 2)?, probe.track(Place::Host, len)?);
     let origin = probe.track(p.memory, len / 2)?;
     let (a, b) = (first.memory().ptr(), second.memory().ptr());
     let queue = t.idle_queue(p.out_of_order)?;

@@ -1,8 +1,11 @@
-//! What all SVM commands have in common: wait lists, blocking, and their events.
+//! What all commands on SVM or USM have in common: wait lists, blocking, and their events.
 
-use super::scene::{SIZE, Scene, Svm};
+use super::{
+    call::Call,
+    scene::{SIZE, Scene},
+};
 use crate::{
-    place::SHARED,
+    place::{Api, Place, by},
     probe::{self, Probe},
 };
 use harness::{
@@ -26,52 +29,69 @@ axis! {
 }
 
 params! {
-    struct Wait { command: Svm, memory: Storage = SHARED, hold: By, out_of_order: bool, event: bool }
+    struct Wait { command: Call, memory: Place = Place::for_kernels(), hold: By, out_of_order: bool, event: bool }
 }
 params! {
     struct Block {
-        command: Svm = Svm::BLOCKING,
-        memory: Storage = SHARED,
+        command: Call = Call::BLOCKING,
+        memory: Place = Place::for_kernels(),
         hold: By = [By::Only, By::Queue],
         event: bool,
     }
 }
-params! { struct Describe { command: Svm, memory: Storage = SHARED } }
-params! { struct Empty { command: Svm = [Command::SvmCopy, Command::SvmFill, Command::SvmFree].map(Svm) } }
+params! { struct Describe { command: Call, memory: Place = Place::for_kernels() } }
+params! { struct Empty { command: Call = [Command::SvmCopy, Command::SvmFill, Command::SvmFree].map(Call::Svm) } }
 
-pub fn register(suite: &mut Suite) {
-    probe::test::<Wait>(
+pub fn register(suite: &mut Suite, api: Api) {
+    probe::test_of::<Wait>(
         suite,
-        "svm_wait_list",
+        api,
+        "wait_list",
         "A command waits for every event of its list, and for its queue.",
     )
     .also_checks(&["OpenCL_API#_host_side_and_device_side_commands"])
-    .keep(|p| p.command.takes(p.memory) && !(p.out_of_order && p.hold == By::Queue))
-    .needs(|p| p.memory.needs() & p.command.0.needs() & Need::out_of_order_queues().when(p.out_of_order))
+    .keep(move |p| {
+        p.memory.api() == api && p.command.takes(p.memory) && !(p.out_of_order && p.hold == By::Queue)
+    })
+    .needs(|p| p.memory.needs() & p.command.needs() & Need::out_of_order_queues().when(p.out_of_order))
     .cost(|_| 10)
     .timeout(20)
     .wimpy_pairs()
-    .also_wimpy(|p| p.memory == Storage::Coarse && p.event && !p.out_of_order)
+    .also_wimpy(|p| p.memory == Place::Coarse && p.event && !p.out_of_order)
     .run(wait);
-    probe::test::<Block>(suite, "svm_blocking", "A blocking copy or map returns only once it is done.")
-        .also_checks(&["OpenCL_API#execution-model-sync"])
-        .needs(|p| p.memory.needs())
-        .cost(|_| 25)
-        .timeout(20)
-        .also_wimpy(|_| true)
-        .run(block);
-    probe::test::<Describe>(
+    probe::test_of::<Block>(
         suite,
-        "svm_event_info",
+        api,
+        "blocking",
+        by(
+            api,
+            "A blocking copy or map returns only once it is done.",
+            "A blocking copy returns only once it is done.",
+        ),
+    )
+    .also_checks(&["OpenCL_API#execution-model-sync"])
+    .keep(move |p| p.memory.api() == api && p.command.takes(p.memory))
+    .needs(|p| p.memory.needs())
+    .cost(|_| 25)
+    .timeout(20)
+    .also_wimpy(|_| true)
+    .run(block);
+    probe::test_of::<Describe>(
+        suite,
+        api,
+        "event_info",
         "A command's event knows its type, queue, context and times.",
     )
-    .spec("OpenCL_API#event-command-type-table")
+    .spec(by(api, "OpenCL_API#event-command-type-table", crate::usm::ENUMS))
     .also_checks(&["OpenCL_API#clGetEventProfilingInfo"])
-    .keep(|p| p.command.takes(p.memory))
-    .needs(|p| p.memory.needs() & p.command.0.needs())
+    .keep(move |p| p.memory.api() == api && p.command.takes(p.memory))
+    .needs(|p| p.memory.needs() & p.command.needs())
     .of_queries()
     .also_wimpy(|_| true)
     .run(describe);
+}
+
+pub fn register_empty(suite: &mut Suite) {
     probe::test::<Empty>(
         suite,
         "svm_empty_commands",
@@ -87,18 +107,18 @@ fn produce(scene: &mut Scene, command: Command, queue: &Queue, gate: &Event) -> 
     let uses_source = matches!(command, Command::SvmCopy | Command::SvmUnmap);
     let operand = if uses_source { &mut scene.source } else { &mut scene.target };
     operand.flip(0x5a);
-    let memory = operand.memory();
+    let memory = &operand.memory().arg();
     Ok(scene.probe.flip(queue.enqueue().after(&[gate]), [memory, memory], SIZE, 0x5a)?.event())
 }
 
 fn wait(t: &Ctx, p: Wait) -> Result<()> {
-    let mut scene = Scene::new(t, p.command.0, p.memory)?;
+    let mut scene = Scene::new(t, p.command, p.memory)?;
     let queue = t.idle_queue(p.out_of_order)?;
     let done = [t.queue().enqueue().marker()?.event(), t.queue().enqueue().marker()?.event()];
     t.queue().finish()?;
     let gate = UserEvent::new(t.context())?;
     let producer =
-        produce(&mut scene, p.command.0, if p.hold == By::Queue { &queue } else { t.queue() }, &gate)?;
+        produce(&mut scene, p.command.like(), if p.hold == By::Queue { &queue } else { t.queue() }, &gate)?;
     let list: &[&Event] = match p.hold {
         By::Only => &[&producer],
         By::First => &[&producer, &done[0], &done[1]],
@@ -114,11 +134,11 @@ fn wait(t: &Ctx, p: Wait) -> Result<()> {
 }
 
 fn block(t: &Ctx, p: Block) -> Result<()> {
-    let mut scene = Scene::new(t, p.command.0, p.memory)?;
+    let mut scene = Scene::new(t, p.command, p.memory)?;
     let other = Queue::new(t.context(), 0)?;
     let gate = UserEvent::new(t.context())?;
     let producer =
-        produce(&mut scene, p.command.0, if p.hold == By::Queue { t.queue() } else { &other }, &gate)?;
+        produce(&mut scene, p.command.like(), if p.hold == By::Queue { t.queue() } else { &other }, &gate)?;
     let list: &[&Event] = if p.hold == By::Queue { &[] } else { &[&producer] };
     let call = t.queue().enqueue().after(list).blocking(true).with_event(p.event);
     let waited = Hold::new(t, &[&other]).blocks(&gate, || Ok(scene.issue(call).map(drop)?))?;
@@ -127,7 +147,7 @@ fn block(t: &Ctx, p: Block) -> Result<()> {
 }
 
 fn describe(t: &Ctx, p: Describe) -> Result<()> {
-    let scene = Scene::new(t, p.command.0, p.memory)?;
+    let scene = Scene::new(t, p.command, p.memory)?;
     let queue = Queue::new(t.context(), CL_QUEUE_PROFILING_ENABLE)?;
     let event = scene.issue(queue.enqueue())?.event();
     event.wait()?;
@@ -136,14 +156,10 @@ fn describe(t: &Ctx, p: Describe) -> Result<()> {
     t.expect_answer("CL_EVENT_CONTEXT", event.info(CL_EVENT_CONTEXT), t.context().raw() as usize)?;
     // Before 3.0 a migration has no type of its own, and a free need not be timed.
     let is_3 = t.caps().version >= Version(3, 0);
-    if is_3 || p.command.0 != Command::SvmMigrate {
-        t.expect_answer(
-            "CL_EVENT_COMMAND_TYPE",
-            event.info(CL_EVENT_COMMAND_TYPE),
-            p.command.0.event_type(),
-        )?;
+    if is_3 || p.command != Call::Svm(Command::SvmMigrate) {
+        t.expect_answer("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE), p.command.event_type())?;
     }
-    if is_3 || !p.command.0.frees() {
+    if is_3 || !p.command.like().frees() {
         t.go_on(expect_times(t, &event))?;
     }
     scene.expect_done().impact(Impact::Program)
@@ -161,7 +177,7 @@ fn empty(t: &Ctx, p: Empty) -> Result<()> {
     let tracked = probe.track(Storage::Coarse, 256)?;
     let gate = UserEvent::new(t.context())?;
     let (command, at) = (t.queue().enqueue().after(&[&gate]), |index| tracked.memory().at(index));
-    let enqueued = match p.command.0 {
+    let enqueued = match p.command.like() {
         Command::SvmCopy => command.svm_copy(&at(0), &at(128), 0),
         Command::SvmFill => command.svm_fill(&at(0), &[!tracked.model()[0]], 0),
         _ => command.svm_free(0, &[]),
@@ -174,6 +190,6 @@ fn empty(t: &Ctx, p: Empty) -> Result<()> {
     };
     Hold::new(t, &[t.queue()]).release(&gate, &[&event])?;
     event.wait()?;
-    t.expect_answer("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE), p.command.0.event_type())?;
+    t.expect_answer("CL_EVENT_COMMAND_TYPE", event.info(CL_EVENT_COMMAND_TYPE), p.command.event_type())?;
     probe.expect("the allocation", &tracked)
 }

@@ -1,7 +1,7 @@
-//! `clEnqueueSVMMemFill`.
+//! `clEnqueueSVMMemFill` and `clEnqueueMemFillINTEL`.
 
 use crate::{
-    place::{SHARED, type_of_size},
+    place::{Api, Place, by, type_of_size},
     probe::{self, Probe},
 };
 use harness::prelude::*;
@@ -17,7 +17,7 @@ axis! {
 
 params! {
     struct Fill {
-        memory: Storage = SHARED,
+        memory: Place = Place::for_kernels(),
         pattern: usize = PATTERN_SIZES,
         repeats: usize = [1, 2, 3, 32, 1001, 8193],
         /// In patterns from the allocation's start.
@@ -26,27 +26,33 @@ params! {
         event: bool,
     }
 }
-params! { struct Held { memory: Storage = SHARED, pattern: usize = PATTERN_SIZES } }
+params! { struct Held { memory: Place = Place::for_kernels(), pattern: usize = PATTERN_SIZES } }
 
-pub fn register(suite: &mut Suite) {
-    probe::test::<Fill>(
+pub fn register(suite: &mut Suite, api: Api) {
+    let clause = by(api, "OpenCL_API#clEnqueueSVMMemFill", crate::usm::COMMANDS);
+    probe::test_of::<Fill>(
         suite,
-        "svm_fill",
+        api,
+        "fill",
         "A fill repeats its pattern over its range and changes nothing else.",
     )
-    .spec("OpenCL_API#clEnqueueSVMMemFill")
+    .spec(clause)
+    .keep(move |p| p.memory.api() == api)
+    .keep(move |p| api == Api::Svm || [1, 3, 1001].contains(&p.repeats))
     .keep(|p| p.pattern > 1 || p.bytes != Bytes::AllButLastEqual)
     .needs(|p| p.memory.needs() & type_of_size(p.pattern))
     .cost(|p| 2 + (p.pattern * p.repeats / 100_000) as u32)
     .wimpy_pairs()
-    .also_wimpy(|p| p.memory <= Storage::Fine && p.bytes == Bytes::Random && p.event)
+    .also_wimpy(|p| p.memory <= Place::Fine && p.bytes == Bytes::Random && p.event)
     .run(fill);
-    probe::test::<Held>(
+    probe::test_of::<Held>(
         suite,
-        "svm_fill_pattern_reuse",
+        api,
+        "fill_pattern_reuse",
         "The pattern's memory may be reused once the call returns.",
     )
-    .spec("OpenCL_API#clEnqueueSVMMemFill")
+    .spec(clause)
+    .keep(move |p| p.memory.api() == api)
     .needs(|p| p.memory.needs() & type_of_size(p.pattern))
     .timeout(20)
     .wimpy_pairs()
@@ -63,7 +69,7 @@ fn fill(t: &Ctx, p: Fill) -> Result<()> {
         Bytes::AllButLastEqual => [vec![0; p.pattern - 1], vec![0x80]].concat(),
     };
     let command = t.queue().enqueue().with_event(p.event);
-    command.svm_fill(&target.memory().at(span.start), &pattern, span.len())?.wait()?;
+    p.memory.api().fill(command, &target.memory().at(span.start), &pattern, span.len())?.wait()?;
     target.fill(span, &pattern);
     probe.expect("the allocation", &target)
 }
@@ -74,7 +80,12 @@ fn reuse(t: &Ctx, p: Held) -> Result<()> {
     let mut target = probe.track(p.memory, 3 * len)?;
     let (gate, mut pattern) = (UserEvent::new(t.context())?, rng.vec::<u8>(p.pattern));
     for first in [0, len, 2 * len] {
-        t.queue().enqueue().after(&[&gate]).svm_fill(&target.memory().at(first), &pattern, len)?;
+        p.memory.api().fill(
+            t.queue().enqueue().after(&[&gate]),
+            &target.memory().at(first),
+            &pattern,
+            len,
+        )?;
         target.fill(first..first + len, &pattern);
         pattern.iter_mut().for_each(|byte| *byte = byte.wrapping_add(77));
         black_box(&pattern);

@@ -1,7 +1,7 @@
 //! Copies and fills that are too large for one piece of a driver's staging memory.
 
 use crate::{
-    place::Place,
+    place::{Api, Place, by},
     probe::{self, Probe},
 };
 use harness::{kits::tracked::Tracked, prelude::*};
@@ -10,15 +10,17 @@ use harness::{kits::tracked::Tracked, prelude::*};
 const SIZE: usize = (16 << 20) + 48;
 const MARGIN: usize = 16;
 
-params! { struct P { memory: Storage = Storage::SVM } }
+params! { struct P { memory: Place = Place::for_kernels().filter(|&place| place != Place::FineAtomics) } }
 
-pub fn register(suite: &mut Suite) {
-    probe::test::<P>(
+pub fn register(suite: &mut Suite, api: Api) {
+    probe::test_of::<P>(
         suite,
-        "svm_large_commands",
+        api,
+        "large_commands",
         "A fill and copies of many megabytes reach their last byte.",
     )
-    .also_checks(&["OpenCL_API#clEnqueueSVMMemcpy", "OpenCL_API#clEnqueueSVMMemFill"])
+    .also_checks(by(api, &["OpenCL_API#clEnqueueSVMMemcpy", "OpenCL_API#clEnqueueSVMMemFill"], &[]))
+    .keep(move |p| p.memory.api() == api)
     .needs(|p| p.memory.needs() & Need::that("allocations of 32 MiB", |caps| caps.max_alloc_size >= 32 << 20))
     .cost(|_| 400)
     .run(large);
@@ -26,17 +28,17 @@ pub fn register(suite: &mut Suite) {
 
 fn large(t: &Ctx, p: P) -> Result<()> {
     let (probe, len, pattern) = (Probe::new(t)?, SIZE + 2 * MARGIN, t.rng().vec::<u8>(MARGIN));
-    let (mut host, mut first) = (probe.track_in(Place::Host, len)?, probe.track(p.memory, len)?);
+    let (mut host, mut first) = (probe.track(Place::Host, len)?, probe.track(p.memory, len)?);
     let mut second = probe.track(p.memory, len)?;
     let copy = |to: &mut Tracked, from: &Tracked, offset: usize| -> Result<()> {
-        t.queue().enqueue().svm_copy(&to.memory().at(offset), &from.memory().at(MARGIN), SIZE)?;
+        p.memory.api().copy(t.queue().enqueue(), &to.memory().at(offset), &from.memory().at(MARGIN), SIZE)?;
         to.put(offset, &from.model()[MARGIN..][..SIZE]);
         Ok(())
     };
     copy(&mut first, &host, MARGIN)?;
     copy(&mut second, &first, 3)?;
     copy(&mut host, &second, MARGIN)?;
-    t.queue().enqueue().svm_fill(&first.memory().at(MARGIN), &pattern, SIZE)?;
+    p.memory.api().fill(t.queue().enqueue(), &first.memory().at(MARGIN), &pattern, SIZE)?;
     first.fill(MARGIN..MARGIN + SIZE, &pattern);
     let there = probe.expect("the copy of a copy from the host", &second);
     t.go_on(there.and_then(|()| probe.expect("the copy back to the host", &host)))?;

@@ -1,47 +1,23 @@
-//! Every SVM command with valid operands, for the tests of what all commands have in common.
+//! Every command on SVM or USM with valid operands, for the tests of what all commands have in common.
 
+use super::call::Call;
 use crate::{
     latitude::{REFUSED_UNMAP, require_maps},
+    place::Place,
     probe::Probe,
+    usm::hints::accepted_advice,
 };
 use harness::{
-    base::{Axis, Label},
     cl::{ClResult, Enqueue, Enqueued},
     kits::{
-        command::{Command, Medium, Operation},
+        command::{Command, Operation},
         tracked::{Object, Tracked},
     },
     prelude::*,
 };
-use std::borrow::Cow;
 
 pub const SIZE: usize = 4096;
 const PATTERN: [u8; 4] = [1, 2, 3, 4];
-
-/// An SVM command, under the short name that this area's cases give it.
-#[derive(Clone, Copy, Debug)]
-pub struct Svm(pub Command);
-
-impl Label for Svm {
-    fn label(&self) -> Cow<'static, str> {
-        if self.0 == Command::SvmCopy { "memcpy" } else { self.0.name().trim_start_matches("svm_") }.into()
-    }
-}
-
-impl Axis for Svm {
-    fn values() -> Vec<Self> {
-        Command::ALL.iter().copied().filter(|command| command.uses(Medium::Svm)).map(Self).collect()
-    }
-}
-
-impl Svm {
-    pub const BLOCKING: [Self; 2] = [Self(Command::SvmCopy), Self(Command::SvmMap)];
-
-    /// Whether the command takes this kind of memory.
-    pub fn takes(self, memory: Storage) -> bool {
-        memory != Storage::System || !matches!(self.0, Command::SvmMigrate | Command::SvmFree)
-    }
-}
 
 /// The command on `SIZE` bytes of `target`. Only a copy uses `source`.
 pub fn operation(command: Command, target: &Memory<u8>, source: &Memory<u8>) -> Operation {
@@ -53,13 +29,18 @@ pub fn operation(command: Command, target: &Memory<u8>, source: &Memory<u8>) -> 
 pub struct Scene<'a> {
     t: &'a Ctx<'a>,
     pub probe: Probe<'a>,
+    call: Call,
+    /// Of [`Call::like`].
     operation: Operation,
+    advice: u32,
     pub target: Tracked,
     pub source: Tracked,
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(t: &'a Ctx, command: Command, memory: Storage) -> Result<Self> {
+    pub fn new(t: &'a Ctx, call: Call, memory: Place) -> Result<Self> {
+        let command = call.like();
+        let advice = if call == Call::UsmAdvise { accepted_advice(t, memory)? } else { 0 };
         if command.is_map() || command.is_unmap() {
             require_maps(t, memory)?;
         }
@@ -70,11 +51,18 @@ impl<'a> Scene<'a> {
             target.put(0, &t.rng().vec(SIZE));
             operation.map_target(t.queue(), target.model())?;
         }
-        Ok(Self { t, probe, operation, target, source })
+        Ok(Self { t, probe, call, operation, advice, target, source })
     }
 
     pub fn issue<'q>(&self, command: Enqueue<'q>) -> ClResult<Enqueued<'q>> {
-        self.operation.enqueue(command)
+        let target = self.target.memory().ptr();
+        match self.call {
+            Call::Svm(_) => self.operation.enqueue(command),
+            Call::UsmCopy => command.usm_copy(&target, &self.source.memory().ptr(), SIZE),
+            Call::UsmFill => command.usm_fill(&target, &PATTERN, SIZE),
+            Call::UsmMigrate => command.usm_migrate(&target, SIZE, CL_MIGRATE_MEM_OBJECT_HOST),
+            Call::UsmAdvise => command.usm_advise(&target, SIZE, self.advice),
+        }
     }
 
     /// Checks the effect of the command, which has completed.
@@ -85,7 +73,7 @@ impl<'a> Scene<'a> {
             Command::SvmFree => return self.probe.expect("another allocation", &self.source),
             _ => {}
         }
-        if self.operation.command.is_map() || !self.target.memory().is_coarse() {
+        if self.operation.command.is_map() || self.target.memory().is_direct() {
             self.target.check_loaded(self.t, "the target as soon as the command has ended", 0..SIZE)?;
         }
         self.operation.undo_map(self.t.queue())?;
@@ -113,10 +101,12 @@ fn leeway_after_refusal(command: Command) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use harness::base::{Axis, Label};
 
     #[test]
     fn only_a_refused_unmap_may_have_an_effect() {
-        let excused = Svm::values().into_iter().filter(|command| leeway_after_refusal(command.0).is_some());
+        let excused =
+            Call::values().into_iter().filter(|command| leeway_after_refusal(command.like()).is_some());
         assert_eq!(Vec::from_iter(excused.map(|command| command.label())), ["unmap"]);
     }
 }

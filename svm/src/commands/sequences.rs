@@ -1,8 +1,8 @@
-//! Random programs of SVM commands against a model, for faults that need a history.
+//! Random programs of commands on SVM or USM against a model, for faults that need a history.
 
 use super::{fill::PATTERN_SIZES, map::MapFlags};
 use crate::{
-    place::SHARED,
+    place::{Api, Place, by},
     probe::{self, Probe},
     rig::{Devices, Rig},
 };
@@ -15,19 +15,22 @@ const STEPS: usize = 80;
 const WRONG_BYTES: &str = "bytes unlike the model";
 
 axis! { enum Queues { One = "one", Two = "two", OutOfOrder = "out_of_order" } }
-params! { struct Alone { memory: Storage = SHARED, queues: Queues, sample: Sample = Sample::first(40) } }
-params! { struct Pair { memory: Storage = SHARED } }
+params! { struct Alone { memory: Place = Place::for_kernels(), queues: Queues, sample: Sample = Sample::first(40) } }
+params! { struct Pair { memory: Place = Place::for_kernels() } }
 
-pub fn register(suite: &mut Suite) {
-    probe::test::<Alone>(
+pub fn register(suite: &mut Suite, api: Api) {
+    let clause = by(api, "OpenCL_API#_memory_consistency_for_svm_allocations", crate::usm::KINDS);
+    probe::test_of::<Alone>(
         suite,
-        "svm_sequences",
+        api,
+        "sequences",
         "Any ordered sequence of commands leaves what a model of it leaves.",
     )
-    .also_checks(&["OpenCL_API#_memory_consistency_for_svm_allocations"])
+    .also_checks(&[clause])
+    .keep(move |p| p.memory.api() == api && p.sample.0 < by(api, 40, 10))
     .needs(|p| p.memory.needs() & Need::out_of_order_queues().when(p.queues == Queues::OutOfOrder))
     .cost(|_| 15)
-    .also_wimpy(|p| p.sample.0 < 2)
+    .also_wimpy(move |p| p.sample.0 < by(api, 2, 1))
     .run(|t, p| {
         let count = if p.queues == Queues::Two { 2 } else { 1 };
         let queues = (0..count).map(|_| t.idle_queue(p.queues == Queues::OutOfOrder));
@@ -35,10 +38,11 @@ pub fn register(suite: &mut Suite) {
     });
     suite
         .test::<Pair>(
-            "svm_several_devices",
+            format!("{api}_several_devices"),
             "Commands that alternate between two devices act on the same memory.",
         )
-        .spec("OpenCL_API#_memory_consistency_for_svm_allocations")
+        .spec(clause)
+        .keep(move |p| p.memory.api() == api && !p.memory.is_of_one_device())
         .needs(|p| p.memory.needs())
         .cost(|_| Devices::Two.cost(60))
         .run(|t, p| {
@@ -50,7 +54,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// Each command goes to any of `queues`, and waits for the one before it.
-fn sequence(t: &Ctx, probe: &Probe, queues: &[impl Borrow<Queue>], memory: Storage) -> Result<()> {
+fn sequence(t: &Ctx, probe: &Probe, queues: &[impl Borrow<Queue>], memory: Place) -> Result<()> {
     let queues: Vec<&Queue> = queues.iter().map(Borrow::borrow).collect();
     let mut rng = t.rng();
     let mut all = [probe.track(memory, SIZE)?, probe.track(memory, SIZE)?, probe.track(memory, SIZE)?];
@@ -73,10 +77,11 @@ fn step(
     queue: &Queue,
     last: &Event,
     (to, from): (&mut Tracked, &Tracked),
-    memory: Storage,
+    memory: Place,
 ) -> Result<Event> {
-    let is_allocated = memory != Storage::System;
-    let migrates = is_allocated && t.caps().version >= Version(2, 1);
+    let api = memory.api();
+    let maps = api == Api::Svm && memory.is_allocated();
+    let migrates = memory.is_shared_usm() || maps && t.caps().version >= Version(2, 1);
     let mut rng = t.rng();
     let longest = rng.pick(&[16, 300, SIZE]);
     let len = rng.range(1..=longest);
@@ -85,7 +90,7 @@ fn step(
     let enqueued = match rng.below(if migrates { 5 } else { 4 }) {
         0 => {
             to.put(target, &from.model()[source..][..len]);
-            command.blocking(rng.chance(0.2)).svm_copy(&start, &from.memory().at(source), len)?
+            api.copy(command.blocking(rng.chance(0.2)), &start, &from.memory().at(source), len)?
         }
         1 => {
             // Not the largest size, which an embedded device may lack.
@@ -93,21 +98,28 @@ fn step(
             let (pattern, first) = (rng.vec::<u8>(size), target.min(SIZE - size) / size * size);
             let len = (len / size).max(1) * size;
             to.fill(first..first + len, &pattern);
-            command.svm_fill(&to.memory().at(first), &pattern, len)?
+            api.fill(command, &to.memory().at(first), &pattern, len)?
         }
         2 => {
             let key = rng.u32() as u8;
             to.put(target, &Vec::from_iter(from.model()[source..][..len].iter().map(|byte| byte ^ key)));
-            probe.flip(command, [&start, &from.memory().at(source)], len, key)?
+            probe.flip(command, [&start.arg(), &from.memory().at(source).arg()], len, key)?
+        }
+        3 if memory == Place::UsmDevice => {
+            let seen = Memory::host(queue.context(), &t.poison::<u8>(len));
+            let copy = command.blocking(true).usm_copy(&seen.ptr(), &start, len)?;
+            t.expect_slice("a copy to the host", &seen.load(), &to.model()[target..][..len])
+                .named(WRONG_BYTES)?;
+            copy
         }
         3 => {
             let flags = rng.pick(MapFlags::ALL);
             // A driver may refuse to map system memory, which needs no map.
-            if is_allocated { command.svm_map(&start, flags.bits(), len) } else { command.marker() }?
-                .wait()?;
+            if maps { command.svm_map(&start, flags.bits(), len) } else { command.marker() }?.wait()?;
             flags.exercise(t, to, target..target + len).named(WRONG_BYTES)?;
-            if is_allocated { queue.enqueue().svm_unmap(&start) } else { queue.enqueue().marker() }?
+            if maps { queue.enqueue().svm_unmap(&start) } else { queue.enqueue().marker() }?
         }
+        _ if api == Api::Usm => command.usm_migrate(&to.memory().ptr(), len, CL_MIGRATE_MEM_OBJECT_HOST)?,
         _ => command.svm_migrate(
             1,
             &[start],

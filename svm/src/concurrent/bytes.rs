@@ -2,11 +2,12 @@
 
 use super::overlap::{have_ended, start, until_overlap};
 use crate::{
-    place::SHARED,
+    latitude::{USM_GRANULARITY, open_in_usm},
+    place::{Api, Place, SHARED, by},
     probe::ITEMS,
     rig::{Devices, Rig},
 };
-use harness::prelude::*;
+use harness::{kits::usm::Capability, prelude::*};
 use std::sync::atomic::Ordering::Relaxed;
 
 const LEN: usize = 509;
@@ -15,32 +16,46 @@ const MOST_ROUNDS: u32 = 6000;
 
 params! {
     struct WithHost {
-        memory: Storage = [Storage::Fine, Storage::FineAtomics, Storage::System],
+        memory: Place = Place::for_kernels().filter(|place| ![Place::Coarse, Place::UsmDevice].contains(place)),
         /// How many adjacent bytes have one writer.
         run: usize = [1, 2, 3, 64],
         devices: Devices,
     }
 }
+
+impl WithHost {
+    fn needs(self) -> Need {
+        self.memory
+            .usm()
+            .map_or_else(|| self.memory.needs(), |kind| kind.needs_for(Capability::ConcurrentAccess))
+    }
+}
+
 params! { struct Kernels { memory: Storage = SHARED, run: usize = [1, 3, 64] } }
 
 fn unit() -> Unit {
     Unit::new(include_str!("bytes.cl"))
 }
 
-pub fn register(suite: &mut Suite) {
+pub fn register(suite: &mut Suite, api: Api) {
     suite
         .test::<WithHost>(
-            "svm_byte_granularity",
+            format!("{api}_byte_granularity"),
             "The host and running kernels update adjacent bytes without loss.",
         )
-        .spec("OpenCL_API#memory-ordering-rules")
+        .spec(by(api, "OpenCL_API#memory-ordering-rules", crate::usm::KINDS))
         .also_checks(&["OpenCL_API#_host_side_and_device_side_commands"])
-        .keep(|p| p.devices == Devices::One || p.run == 1)
-        .needs(|p| p.memory.needs())
+        .keep(move |p| p.memory.api() == api)
+        .keep(move |p| p.devices == Devices::One || p.run == 1 && api == Api::Svm)
+        .needs(WithHost::needs)
         .kernel(|_| unit())
+        .family("svm_byte_granularity")
         .exclusive()
         .cost(|p| p.devices.cost(30))
         .run(with_host);
+}
+
+pub fn register_kernels(suite: &mut Suite) {
     suite
         .test::<Kernels>(
             "svm_concurrent_kernels",
@@ -62,7 +77,7 @@ fn start_all(
 ) -> Result<Vec<Event>> {
     let [len, run, owners] = [LEN, run, owners].map(|number| number as u32);
     let launch = |(owner, queue): (u32, _)| {
-        start(queue, kernel, &Range::new(&[ITEMS]), &[bytes, &len, &run, &owners, &owner, &rounds])
+        start(queue, kernel, &Range::new(&[ITEMS]), &[&bytes.arg(), &len, &run, &owners, &owner, &rounds])
     };
     (0..).zip(queues).map(launch).collect()
 }
@@ -74,8 +89,8 @@ fn counted(before: &[u8], run: usize, rounds: &[u32]) -> Vec<u8> {
 }
 
 fn with_host(t: &Ctx, p: WithHost) -> Result<()> {
-    let rig = Rig::new(t, p.devices, &p.memory.needs(), &unit())?;
-    let (kernel, bytes) = (rig.kernel("test")?, p.memory.allocate::<u8>(rig.context(), LEN)?);
+    let rig = Rig::new(t, p.devices, &p.needs(), &unit())?;
+    let (kernel, bytes) = (rig.kernel("test")?, p.memory.storage().allocate::<u8>(rig.context(), LEN)?);
     let host = rig.queues.len();
     let own = Vec::from_iter(bytes.atomics_u8().chunks(p.run).skip(host).step_by(host + 1).flatten());
     until_overlap(t, |steps| {
@@ -94,7 +109,9 @@ fn with_host(t: &Ctx, p: WithHost) -> Result<()> {
         }
         events.iter().try_for_each(Event::wait)?;
         let all_rounds = [vec![rounds; host], vec![host_rounds]].concat();
-        t.expect_slice("the shared bytes", &bytes.load(), &counted(&before, p.run, &all_rounds))?;
+        let verdict =
+            t.expect_slice("the shared bytes", &bytes.load(), &counted(&before, p.run, &all_rounds));
+        open_in_usm(t, p.memory, USM_GRANULARITY, verdict)?;
         Ok(overlapped)
     })
 }

@@ -8,6 +8,8 @@ use super::{
     protocol::{ATOMIC_MEMORY, Protocol, shared},
 };
 use crate::{
+    latitude::{USM_ORDER, open_in_usm},
+    place::{Api, Place, by},
     probe::ITEMS,
     rig::{Devices, Rig},
 };
@@ -25,7 +27,7 @@ type Node = [u32; 3];
 
 params! {
     struct P {
-        memory: Storage = ATOMIC_MEMORY,
+        memory: Place = ATOMIC_MEMORY,
         sync: Protocol = [Protocol::AcqRel, Protocol::SeqCst],
         bins: usize = [1, 29],
         devices: Devices,
@@ -47,16 +49,18 @@ impl P {
     }
 }
 
-pub fn register(suite: &mut Suite) {
+pub fn register(suite: &mut Suite, api: Api) {
     suite
         .test::<P>(
-            "svm_fine_grain_memory_consistency",
+            by(api, "svm_fine_grain_memory_consistency", "usm_concurrent_atomics"),
             "A hash table filled by the host and kernels at once is whole.",
         )
-        .spec("OpenCL_API#memory-ordering-rules")
+        .spec(by(api, "OpenCL_API#memory-ordering-rules", crate::usm::KINDS))
+        .keep(move |p| p.memory.api() == api && (p.devices == Devices::One || !p.memory.is_of_one_device()))
         .keep(|p| p.devices == Devices::One || p.bins > 1)
         .needs(|p| p.sync.needs(p.memory))
         .kernel(P::unit)
+        .family("svm_fine_grain_memory_consistency")
         .exclusive()
         .cost(|p| p.devices.cost(40))
         .run(|t, p| {
@@ -72,7 +76,8 @@ fn fill(t: &Ctx, rig: &Rig, p: P, steps: u32) -> Result<bool> {
     let (used, begun, kernel) = (share(&[0])?, share(&[0])?, rig.kernel("test")?);
     let launch = |(device, queue): (u32, _)| {
         let (bins, first) = (p.bins as u32, device * KEYS);
-        let args: [&dyn Arg; 9] = [&heads, &bins, &nodes, &capacity, &used, &first, &KEYS, &begun, &steps];
+        let args: [&dyn Arg; 9] =
+            [&heads.arg(), &bins, &nodes.arg(), &capacity, &used.arg(), &first, &KEYS, &begun.arg(), &steps];
         start(queue, &kernel, &Range::new(&[ITEMS]), &args)
     };
     let running = (1..).zip(&rig.queues).map(launch).collect::<Result<Vec<_>>>()?;
@@ -89,7 +94,7 @@ fn fill(t: &Ctx, rig: &Rig, p: P, steps: u32) -> Result<bool> {
 
     let nodes = nodes.cast::<Node>().load();
     t.expect_eq("the number of nodes taken", used.load()[0], capacity)?;
-    t.check(is_whole(&heads.load(), &nodes)).named(BROKEN)?;
+    open_in_usm(t, p.memory, USM_ORDER, t.check(is_whole(&heads.load(), &nodes)).named(BROKEN))?;
     // Nodes are numbered in the order in which they were taken.
     let changes = nodes.windows(2).filter(|pair| (pair[0][0] < KEYS) != (pair[1][0] < KEYS)).count();
     t.note("changes between host and device", changes);

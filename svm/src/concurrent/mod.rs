@@ -7,9 +7,18 @@ mod overlap;
 mod protocol;
 mod search;
 
-pub fn register(suite: &mut harness::prelude::Suite) {
-    bytes::register(suite);
+use crate::place::Api;
+use harness::prelude::Suite;
+
+pub fn register(suite: &mut Suite) {
+    register_for(suite, Api::Svm);
+    bytes::register_kernels(suite);
     search::register(suite);
-    hand_off::register(suite);
-    hash_table::register(suite);
+}
+
+/// The tests that SVM and USM share.
+pub fn register_for(suite: &mut Suite, api: Api) {
+    bytes::register(suite, api);
+    hand_off::register(suite, api);
+    hash_table::register(suite, api);
 }

@@ -1,11 +1,19 @@
 //! The ways to hand plain data over with an atomic flag, on the host and in `protocol.cl`.
 
+use crate::place::Place;
 use anyhow::ensure;
-use harness::prelude::*;
+use harness::{kits::usm::Capability, prelude::*};
 use std::sync::atomic::{AtomicU32, Ordering, fence};
 
 /// The memory on which the host and a kernel can share atomics.
-pub const ATOMIC_MEMORY: [Storage; 2] = [Storage::FineAtomics, Storage::System];
+pub const ATOMIC_MEMORY: [Place; 6] = [
+    Place::FineAtomics,
+    Place::System,
+    Place::UsmHost,
+    Place::UsmShared,
+    Place::UsmCrossDevice,
+    Place::UsmSystem,
+];
 
 axis! {
     pub enum Protocol {
@@ -26,10 +34,11 @@ impl Protocol {
         }
     }
 
-    pub fn needs(self, memory: Storage) -> Need {
-        memory.needs()
-            & Need::svm_atomics()
-            & Need::atomic(self.orders().0, Scope::AllSvmDevices)
+    pub fn needs(self, memory: Place) -> Need {
+        memory.usm().map_or_else(
+            || memory.needs() & Need::svm_atomics(),
+            |kind| kind.needs_for(Capability::ConcurrentAtomics),
+        ) & Need::atomic(self.orders().0, Scope::AllSvmDevices)
             & Need::fence(Order::AcqRel, Scope::AllSvmDevices).when(self == Self::Fences)
     }
 
@@ -59,8 +68,8 @@ impl Protocol {
 }
 
 /// An allocation that holds `values`.
-pub fn shared(queue: &Queue, memory: Storage, values: &[u32]) -> Result<Memory<u32>> {
-    let allocation = memory.allocate(queue.context(), values.len())?;
+pub fn shared(queue: &Queue, memory: Place, values: &[u32]) -> Result<Memory<u32>> {
+    let allocation = memory.storage().allocate(queue.context(), values.len())?;
     ensure!(allocation.ptr().address().is_multiple_of(4), "misaligned allocation: it cannot hold atomics");
     allocation.write(queue, values)?;
     Ok(allocation)

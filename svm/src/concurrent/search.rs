@@ -4,14 +4,14 @@ use super::{
     overlap::{start, until_overlap, while_running},
     protocol::{ATOMIC_MEMORY, Protocol, shared},
 };
-use crate::probe::ITEMS;
+use crate::{place::Place, probe::ITEMS};
 use harness::prelude::*;
 
 const PIXELS: usize = 8192;
 /// Slots beyond the last report, which must stay empty.
 const SPARE: usize = 8;
 
-params! { struct P { memory: Storage = ATOMIC_MEMORY, sync: Protocol, targets: usize = [1, 3, 1000] } }
+params! { struct P { memory: Place = ATOMIC_MEMORY, sync: Protocol, targets: usize = [1, 3, 1000] } }
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -20,6 +20,7 @@ pub fn register(suite: &mut Suite) {
             "The host sees a running kernel's reports, each with its payload.",
         )
         .spec("OpenCL_API#memory-ordering-rules")
+        .keep(|p| p.memory.usm().is_none())
         .needs(|p| p.sync.needs(p.memory))
         .kernel(|p| p.sync.unit(include_str!("search.cl")))
         .exclusive()

@@ -2,7 +2,7 @@
 
 use crate::{
     latitude::require_maps,
-    place::{Place, SHARED},
+    place::{Api, Place, by},
     probe::{self, Probe},
 };
 use harness::{
@@ -53,47 +53,63 @@ impl Mistake {
         if self == Self::MigrateUnknownFlag { Version(3, 1) } else { Version(2, 0) }
     }
 
+    fn applies_to(self, memory: Place) -> bool {
+        match memory.api() {
+            Api::Svm => memory.is_allocated() || self < Self::FreeCountZero,
+            Api::Usm => self < Self::MapNull || self == Self::MigrateUnknownFlag && memory.is_shared_usm(),
+        }
+    }
+
     fn maps_the_memory(self) -> bool {
         (Self::MapSizeZero..=Self::MapInvalidateAndWrite).contains(&self)
     }
 }
 
-params! { struct Wrong { mistake: Mistake, memory: Storage = SHARED } }
+params! { struct Wrong { mistake: Mistake, memory: Place = Place::for_kernels() } }
 
 axis! { enum Overlap { Same = "same", AllButOne = "all_but_one", Half = "half", OneByte = "one_byte" } }
 params! { struct Overlapping { memory: Place, overlap: Overlap, upward: bool, blocking: bool, event: bool } }
 
-pub fn register(suite: &mut Suite) {
-    probe::test::<Wrong>(
+pub fn register(suite: &mut Suite, api: Api) {
+    probe::test_of::<Wrong>(
         suite,
-        "svm_command_errors",
+        api,
+        "command_errors",
         "A bad operand gives CL_INVALID_VALUE and changes nothing.",
     )
-    .also_checks(&[
-        "OpenCL_API#clEnqueueSVMMemcpy",
-        "OpenCL_API#clEnqueueSVMMemFill",
-        "OpenCL_API#clEnqueueSVMMap",
-        "OpenCL_API#clEnqueueSVMUnmap",
-        "OpenCL_API#clEnqueueSVMFree",
-        "OpenCL_API#clEnqueueSVMMigrateMem",
-    ])
-    .keep(|p| p.memory != Storage::System || p.mistake < Mistake::FreeCountZero)
-    .needs(|p| p.memory.needs() & Need::opencl(2, 1).when(p.mistake >= Mistake::MigrateCountZero))
+    .also_checks(by(
+        api,
+        &[
+            "OpenCL_API#clEnqueueSVMMemcpy",
+            "OpenCL_API#clEnqueueSVMMemFill",
+            "OpenCL_API#clEnqueueSVMMap",
+            "OpenCL_API#clEnqueueSVMUnmap",
+            "OpenCL_API#clEnqueueSVMFree",
+            "OpenCL_API#clEnqueueSVMMigrateMem",
+        ],
+        &[crate::usm::HINTS],
+    ))
+    .keep(move |p| p.memory.api() == api && p.mistake.applies_to(p.memory))
+    .needs(move |p| {
+        p.memory.needs() & Need::opencl(2, 1).when(api == Api::Svm && p.mistake >= Mistake::MigrateCountZero)
+    })
     .timeout(20)
-    .also_wimpy(|p| p.memory <= Storage::Fine)
+    .also_wimpy(|p| p.memory <= Place::Fine)
     .of_misuse()
     .run(wrong);
-    probe::test::<Overlapping>(
+    probe::test_of::<Overlapping>(
         suite,
-        "svm_negative_memcpy_overlap",
+        api,
+        "negative_memcpy_overlap",
         "A copy between overlapping ranges is refused.",
     )
-    .spec("OpenCL_API#clEnqueueSVMMemcpy")
+    .spec(by(api, "OpenCL_API#clEnqueueSVMMemcpy", crate::usm::COMMANDS))
+    .keep(move |p| p.memory.goes_with(api))
     .keep(|p| p.upward || p.overlap != Overlap::Same)
-    .needs(|p| p.memory.needs())
+    .needs(move |p| p.memory.needs_with(api))
     .wimpy_pairs()
     .of_misuse()
-    .run(overlapping);
+    .run(move |t, p| overlapping(t, api, p));
 }
 
 fn wrong(t: &Ctx, p: Wrong) -> Result<()> {
@@ -102,32 +118,40 @@ fn wrong(t: &Ctx, p: Wrong) -> Result<()> {
     }
     let probe = Probe::new(t)?;
     let (tracked, host) = (probe.track(p.memory, SIZE)?, Memory::host(t.context(), &[0_u8; SIZE]));
-    let result = make(p.mistake, t.queue().enqueue(), &tracked.memory().ptr(), &host.ptr());
-    let (is_accepted, Version(major, minor)) = (result.is_ok(), p.mistake.listed_since());
+    let result = make(p.mistake, p.memory.api(), t.queue().enqueue(), &tracked.memory().ptr(), &host.ptr());
+    let is_accepted = result.is_ok();
+    let Version(major, minor) = by(p.memory.api(), p.mistake.listed_since(), Version::default());
     t.go_on(t.since(major, minor, t.expect_error(p.mistake.name(), result, &[CL_INVALID_VALUE])))?;
     if is_accepted { Ok(()) } else { probe.expect("the allocation after a refused command", &tracked) }
 }
 
-fn make<'q>(mistake: Mistake, command: Enqueue<'q>, base: &Ptr, host: &Ptr) -> ClResult<Enqueued<'q>> {
+fn make<'q>(
+    mistake: Mistake,
+    api: Api,
+    command: Enqueue<'q>,
+    base: &Ptr,
+    host: &Ptr,
+) -> ClResult<Enqueued<'q>> {
     use Mistake::*;
     let (null, pattern, list) = (&Ptr::NULL, [0x77; 256], std::slice::from_ref(base));
     // A start that is a multiple of `size`, so that the pattern's size is the only mistake.
     let aligned = |size: usize| base.add_bytes(base.address().next_multiple_of(size) - base.address());
     let invalidate = CL_MAP_WRITE_INVALIDATE_REGION;
+    let fill_claiming = if api == Api::Svm { Enqueue::svm_fill_claiming } else { Enqueue::usm_fill_claiming };
     match mistake {
-        MemcpyNullTarget => command.svm_copy(null, base, 16),
-        MemcpyNullSource => command.svm_copy(base, null, 16),
-        FillNull => command.svm_fill(null, &pattern[..4], 16),
-        FillMisaligned2 => command.svm_fill(&base.add_bytes(1), &pattern[..2], 128),
-        FillMisaligned16 => command.svm_fill(&base.add_bytes(8), &pattern[..16], 128),
-        FillMisaligned64 => command.svm_fill(&base.add_bytes(32), &pattern[..64], 128),
-        FillNullPattern => command.svm_fill_claiming(base, &[], 4, 16),
-        FillPattern0 => command.svm_fill_claiming(base, &pattern, 0, 16),
-        FillPattern3 => command.svm_fill(&aligned(12), &pattern[..3], 48),
-        FillPattern12 => command.svm_fill(&aligned(48), &pattern[..12], 48),
-        FillPattern256 => command.svm_fill(&aligned(256), &pattern, 512),
-        FillRaggedSize => command.svm_fill(base, &pattern[..8], 20),
-        FillSizeBelowPattern => command.svm_fill(base, &pattern[..16], 8),
+        MemcpyNullTarget => api.copy(command, null, base, 16),
+        MemcpyNullSource => api.copy(command, base, null, 16),
+        FillNull => api.fill(command, null, &pattern[..4], 16),
+        FillMisaligned2 => api.fill(command, &base.add_bytes(1), &pattern[..2], 128),
+        FillMisaligned16 => api.fill(command, &base.add_bytes(8), &pattern[..16], 128),
+        FillMisaligned64 => api.fill(command, &base.add_bytes(32), &pattern[..64], 128),
+        FillNullPattern => fill_claiming(command, base, &[], 4, 16),
+        FillPattern0 => fill_claiming(command, base, &pattern, 0, 16),
+        FillPattern3 => api.fill(command, &aligned(12), &pattern[..3], 48),
+        FillPattern12 => api.fill(command, &aligned(48), &pattern[..12], 48),
+        FillPattern256 => api.fill(command, &aligned(256), &pattern, 512),
+        FillRaggedSize => api.fill(command, base, &pattern[..8], 20),
+        FillSizeBelowPattern => api.fill(command, base, &pattern[..16], 8),
         MapNull => command.svm_map(null, CL_MAP_READ, 16),
         MapSizeZero => command.svm_map(base, CL_MAP_READ, 0),
         MapUnknownFlag => command.svm_map(base, CL_MAP_READ | 1 << 20, 16),
@@ -138,6 +162,7 @@ fn make<'q>(mistake: Mistake, command: Enqueue<'q>, base: &Ptr, host: &Ptr) -> C
         FreeNullList => command.svm_free(1, &[]),
         MigrateCountZero => command.svm_migrate(0, list, &[], 0),
         MigrateNullList => command.svm_migrate(1, &[], &[], 0),
+        MigrateUnknownFlag if api == Api::Usm => command.usm_migrate(base, SIZE, 1 << 20),
         MigrateUnknownFlag => command.svm_migrate(1, list, &[], 1 << 20),
         MigrateTooLong => command.svm_migrate(1, list, &[SIZE + 1], 0),
         MigratePastEnd => command.svm_migrate(1, &[base.add_bytes(SIZE - 8)], &[9], 0),
@@ -146,9 +171,9 @@ fn make<'q>(mistake: Mistake, command: Enqueue<'q>, base: &Ptr, host: &Ptr) -> C
     }
 }
 
-fn overlapping(t: &Ctx, p: Overlapping) -> Result<()> {
+fn overlapping(t: &Ctx, api: Api, p: Overlapping) -> Result<()> {
     let probe = Probe::new(t)?;
-    let tracked = probe.track_in(p.memory, 2 * SIZE + 8)?;
+    let tracked = probe.track(p.memory, 2 * SIZE + 8)?;
     let distance = match p.overlap {
         Overlap::Same => 0,
         Overlap::AllButOne => 1,
@@ -157,7 +182,7 @@ fn overlapping(t: &Ctx, p: Overlapping) -> Result<()> {
     };
     let (low, high) = (tracked.memory().at(8), tracked.memory().at(8 + distance));
     let (to, from) = if p.upward { (high, low) } else { (low, high) };
-    let result = t.queue().enqueue().blocking(p.blocking).with_event(p.event).svm_copy(&to, &from, SIZE);
+    let result = api.copy(t.queue().enqueue().blocking(p.blocking).with_event(p.event), &to, &from, SIZE);
     expect_refusal(t, ("overlapping ranges", &[CL_MEM_COPY_OVERLAP]), result, || {
         probe.expect("the allocation after a refused copy", &tracked)
     })

@@ -1,8 +1,12 @@
 //! Commands with a bad queue or wait list.
 
 use crate::{
-    commands::scene::{self, SIZE, Scene, Svm},
+    commands::{
+        call::Call,
+        scene::{self, SIZE, Scene},
+    },
     latitude::TERMINATED,
+    place::{Api, Place, by},
     probe,
 };
 use harness::{
@@ -33,9 +37,9 @@ const PATIENCE: Duration = Duration::from_secs(5);
 /// Any negative status will do.
 const FAILURE: i32 = -5;
 /// Drivers often treat commands on fine-grain memory as empty, and then forget to check them.
-const KINDS: [Storage; 2] = [Storage::Coarse, Storage::Fine];
+const KINDS: [Place; 4] = [Place::Coarse, Place::Fine, Place::UsmDevice, Place::UsmShared];
 
-params! { struct Wrong { command: Svm, mistake: Mistake, memory: Storage = KINDS } }
+params! { struct Wrong { command: Call, mistake: Mistake, memory: Place = KINDS } }
 axis! {
     /// When the event fails: before the call, or while it blocks.
     enum Moment { Before = "before", During = "during" }
@@ -49,29 +53,32 @@ impl Moment {
 }
 
 params! {
-    struct Failed { command: Svm = Svm::BLOCKING, fails: Moment, memory: Storage = KINDS }
+    struct Failed { command: Call = Call::BLOCKING, fails: Moment, memory: Place = KINDS }
 }
 
-pub fn register(suite: &mut Suite) {
-    probe::test::<Wrong>(
+pub fn register(suite: &mut Suite, api: Api) {
+    probe::test_of::<Wrong>(
         suite,
-        "svm_enqueue_errors",
+        api,
+        "enqueue_errors",
         "A bad queue or wait list is refused, and the command does nothing.",
     )
+    .keep(move |p| p.memory.api() == api && p.command.takes(p.memory))
     // No error is listed for a free that waits on another context's event.
-    .keep(|p| !(p.command.0.frees() && p.mistake == Mistake::ForeignEvent))
-    .needs(|p| p.memory.needs() & p.command.0.needs())
+    .keep(|p| !(p.command.like().frees() && p.mistake == Mistake::ForeignEvent))
+    .needs(|p| p.memory.needs() & p.command.needs())
     .needs(|p| Need::device_enqueue().when(p.mistake == Mistake::DeviceQueue))
     .timeout(20)
-    .also_wimpy(|p| p.memory == Storage::Coarse)
+    .also_wimpy(|p| [Place::Coarse, Place::UsmShared].contains(&p.memory))
     .of_misuse()
     .run(wrong);
     suite
         .test::<Failed>(
-            "svm_failed_wait_list",
-            "A blocking copy or map reports a failed event of its wait list.",
+            format!("{api}_failed_wait_list"),
+            format!("A blocking {} reports a failed event of its wait list.", by(api, "copy or map", "copy")),
         )
-        .spec(crate::SVM_CALLS)
+        .spec(by(api, crate::SVM_CALLS, crate::usm::COMMANDS))
+        .keep(move |p| p.memory.api() == api && p.command.takes(p.memory))
         .needs(|p| p.memory.needs())
         .isolated()
         .cost(|_| 200)
@@ -81,7 +88,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn wrong(t: &Ctx, p: Wrong) -> Result<()> {
-    let scene = Scene::new(t, p.command.0, p.memory)?;
+    let scene = Scene::new(t, p.command, p.memory)?;
     let is_accepted = Cell::new(false);
     let issue = |command: Enqueue| scene.issue(command).map(|_| is_accepted.set(true));
     let refused = |misuse: Misuse| misuse.expect_refused(t, t.queue().enqueue(), issue);
@@ -103,12 +110,21 @@ fn wrong(t: &Ctx, p: Wrong) -> Result<()> {
 
 fn failed(t: &Ctx, p: Failed) -> Result<()> {
     let context = t.new_context()?;
-    let allocate = || p.memory.allocate::<u8>(&context, SIZE);
-    let operation = scene::operation(p.command.0, &allocate()?, &allocate()?);
+    let allocate = || p.memory.storage().allocate::<u8>(&context, SIZE);
+    let operation = scene::operation(p.command.like(), &allocate()?, &allocate()?);
     // What the context does after a failed command is up to the driver, so nothing in it is released.
     let (operation, queue, event) =
         &*Box::leak(Box::new((operation, Queue::new(&context, 0)?, UserEvent::new(&context)?)));
-    let call = move || operation.enqueue(queue.enqueue().after(&[event]).blocking(true)).map(drop);
+    let call = move || {
+        let command = queue.enqueue().after(&[event]).blocking(true);
+        let [to, from] = [&operation.target, &operation.source].map(|side| side.memory().ptr());
+        if p.command == Call::UsmCopy {
+            command.usm_copy(&to, &from, SIZE)
+        } else {
+            operation.enqueue(command)
+        }
+        .map(drop)
+    };
     let judge =
         |result| t.expect_error("a failed event", result, &[CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST]);
     let Some(why) = p.fails.leeway() else {

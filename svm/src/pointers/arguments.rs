@@ -1,7 +1,7 @@
-//! An SVM argument is the one that was set when the kernel was enqueued.
+//! An argument in SVM or USM is the one that was set when the kernel was enqueued.
 
 use crate::{
-    place::SHARED,
+    place::{Api, Place, by},
     probe::{self, ITEMS, Probe},
 };
 use harness::{kits::hold::Hold, prelude::*};
@@ -22,20 +22,25 @@ axis! {
     }
 }
 params! { struct Late { memory: Storage = [Storage::Fine, Storage::FineAtomics, Storage::System] } }
-params! { struct P { memory: Storage = SHARED, targets: Targets, held: bool } }
+params! { struct P { memory: Place = Place::for_kernels(), targets: Targets, held: bool } }
 
-pub fn register(suite: &mut Suite) {
-    probe::test::<P>(
+pub fn register(suite: &mut Suite, api: Api) {
+    probe::test_of::<P>(
         suite,
-        "svm_kernel_arguments",
+        api,
+        "kernel_arguments",
         "Each launch uses the pointers that were set when it was enqueued.",
     )
-    .spec("OpenCL_API#clSetKernelArgSVMPointer")
+    .spec(by(api, "OpenCL_API#clSetKernelArgSVMPointer", crate::usm::KERNELS))
+    .keep(move |p| p.memory.api() == api)
     .also_checks(&["OpenCL_API#clCloneKernel"])
     .needs(|p| p.memory.needs() & Need::opencl(2, 1).when(p.targets == Targets::Cloned))
     .timeout(20)
     .also_wimpy(|_| true)
     .run(launches);
+}
+
+pub fn register_late(suite: &mut Suite) {
     probe::test::<Late>(
         suite,
         "svm_write_after_enqueue",
@@ -70,7 +75,7 @@ fn launches(t: &Ctx, p: P) -> Result<()> {
     let (buffer, mut in_buffer) = (t.poisoned_buffer::<u8>(LEN)?, t.poison::<u8>(LEN));
     let gate = UserEvent::new(t.context())?;
     let list: &[&Event] = if p.held { &[&gate] } else { &[] };
-    kernel.set_arg(1, source.memory())?;
+    kernel.set_arg(1, &source.memory().arg())?;
     for launch in 0..3 {
         // Each launch is shorter than the last, so that all three leave a trace in one target.
         let (len, key) = (LEN - 50 * launch, 1 + launch as u8);
@@ -88,7 +93,7 @@ fn launches(t: &Ctx, p: P) -> Result<()> {
             in_buffer[..len].copy_from_slice(&written);
         } else {
             if !matches!(p.targets, Targets::Kept | Targets::Cloned) || launch == 0 {
-                kernel.set_arg(0, &allocations[which].memory().at(first))?;
+                kernel.set_arg(0, &allocations[which].memory().at(first).arg())?;
             }
             allocations[which].put(first, &written);
         }

@@ -1,14 +1,23 @@
 //! Allocations that a kernel reaches only through pointers in memory.
 
-use super::stored_pointers;
-use crate::{latitude::late_edition, place::ALLOCATED, probe::ITEMS};
+use super::{
+    block::{Block, Family, Home},
+    stored_pointers,
+};
+use crate::{
+    latitude::late_edition,
+    place::{Api, Place},
+    probe::ITEMS,
+};
 use harness::prelude::*;
 
+const TABLE: &str = "OpenCL_API#kernel-exec-info-table";
 const LEN: usize = 100;
+const SVM: Family = Family::Pointers(Api::Svm);
 
 axis! {
     /// The pointer that stands for an allocation in the set.
-    enum Named { Start = "start", Middle = "middle", LastByte = "last_byte" }
+    pub enum Named { Start = "start", Middle = "middle", LastByte = "last_byte" }
 }
 axis! {
     /// What happens to the set.
@@ -25,16 +34,24 @@ axis! {
         Cloned = "cloned",
     }
 }
-params! { struct Set { memory: Storage = ALLOCATED, count: usize = [1, 3, 40], named: Named, history: History } }
+params! { struct Set { memory: Home, count: usize = [1, 3, 40], named: Named, history: History } }
 params! { struct System { allowed: Option<bool>, table: Storage = Storage::SVM } }
 
 impl Set {
+    /// Nothing says that a set of device addresses replaces the last, or can be emptied.
+    fn is_defined(self) -> bool {
+        match self.memory {
+            Home::Pointer(place) => place.is_allocated(),
+            Home::Buffer(_) => !matches!(self.history, History::Cleared | History::Freed),
+        }
+    }
+
     /// Before edition 3.0.17 nothing says that a set replaces the last, so a driver may still use freed memory.
     fn needs(self) -> Need {
         self.memory.needs()
             & stored_pointers()
             & Need::opencl(2, 1).when(self.history == History::Cloned)
-            & late_edition().when(self.history == History::Freed)
+            & late_edition().when(self.history == History::Freed && self.memory.family() == SVM)
     }
 }
 
@@ -49,32 +66,40 @@ impl System {
     }
 }
 
-fn unit() -> Unit {
+pub fn unit() -> Unit {
     Unit::new(include_str!("indirect.cl"))
 }
 
-pub fn register(suite: &mut Suite) {
+pub fn register(suite: &mut Suite, family: Family) {
     suite
         .test::<Set>(
-            "svm_set_kernel_exec_info_svm_ptrs",
+            family.choose([
+                "svm_set_kernel_exec_info_svm_ptrs",
+                "usm_indirect_set",
+                "device_address_indirect_set",
+            ]),
             "A kernel reaches every allocation of its declared set.",
         )
-        .spec("OpenCL_API#kernel-exec-info-table")
+        .spec(family.choose([TABLE, crate::usm::KERNELS, TABLE]))
         .also_checks(&["OpenCL_API#clSetKernelExecInfo", "OpenCL_API#clCloneKernel"])
+        .keep(move |p| p.memory.family() == family && p.is_defined())
         .needs(Set::needs)
         .kernel(|_| unit())
         .family("svm_indirect")
         .cost(|p| 2 + p.count as u32 / 2)
         .timeout(20)
         .wimpy_pairs()
-        .also_wimpy(|p| p.memory == Storage::Coarse && p.count == 3)
+        .also_wimpy(|p| p.memory == Home::Pointer(Place::Coarse) && p.count == 3)
         .run(declared);
+}
+
+pub fn register_system(suite: &mut Suite) {
     suite
         .test::<System>(
             "svm_exec_info_system",
             "A kernel reaches system memory unless it was declared not to.",
         )
-        .spec("OpenCL_API#kernel-exec-info-table")
+        .spec(TABLE)
         .also_checks(&["OpenCL_API#clSetKernelExecInfo"])
         .needs(System::needs)
         .kernel(|_| unit())
@@ -84,42 +109,49 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// Arrays, and the table of pointers to them that is a kernel's only way there.
-struct Web {
-    table: Memory<usize>,
-    arrays: Vec<(Memory<u32>, Vec<u32>)>,
+pub struct Web {
+    table: Box<dyn Arg>,
+    arrays: Vec<(Block<u32>, Vec<u32>)>,
 }
 
 impl Web {
-    fn new(t: &Ctx, table: Storage, arrays: Storage, count: usize) -> Result<Self> {
-        let (mut rng, table) = (t.rng(), table.allocate(t.context(), count)?);
-        let array = |_| -> Result<_> {
-            let (memory, words) = (arrays.allocate(t.context(), LEN)?, rng.vec::<u32>(LEN));
-            memory.write(t.queue(), &words)?;
-            Ok((memory, words))
+    /// Without a place of its own, the table is a plain buffer.
+    pub fn new(t: &Ctx, table: Option<Place>, arrays: &[Home]) -> Result<Self> {
+        let mut rng = t.rng();
+        let array = |&home| -> Result<_> {
+            let words = rng.vec::<u32>(LEN);
+            Ok((Block::new(t, home, &words)?, words))
         };
-        let arrays = (0..count).map(array).collect::<Result<Vec<_>>>()?;
-        table.write(t.queue(), &Vec::from_iter(arrays.iter().map(|array| array.0.ptr().address())))?;
+        let arrays = arrays.iter().map(array).collect::<Result<Vec<_>>>()?;
+        let addresses = Vec::from_iter(arrays.iter().map(|array| array.0.address()));
+        let table: Box<dyn Arg> = match table {
+            Some(place) => {
+                let memory = place.storage().allocate(t.context(), addresses.len())?;
+                memory.write(t.queue(), &addresses)?;
+                Box::new(memory.arg())
+            }
+            None => Box::new(Buffer::from_slice(t.context(), CL_MEM_READ_ONLY, &addresses)?),
+        };
         Ok(Self { table, arrays })
     }
 
-    fn declare(&self, kernel: &Kernel, named: Named) -> Result<()> {
+    pub fn declare(&self, kernel: &Kernel, named: Named) -> Result<()> {
         let offset = match named {
             Named::Start => 0,
             Named::Middle => LEN * 2,
             Named::LastByte => LEN * 4 - 1,
         };
-        let pointers = Vec::from_iter(self.arrays.iter().map(|array| array.0.ptr().add_bytes(offset)));
-        Ok(kernel.set_svm_pointers(&pointers)?)
+        Ok(Block::declare(kernel, self.arrays.iter().map(|array| &array.0), offset)?)
     }
 
-    fn launch(&mut self, t: &Ctx, kernel: &Kernel) -> Result<()> {
+    pub fn launch(&mut self, t: &Ctx, kernel: &Kernel) -> Result<()> {
         for (addend, (_, words)) in (1..).zip(&mut self.arrays) {
             words.iter_mut().for_each(|word| *word = word.wrapping_mul(3).wrapping_add(addend));
         }
-        t.launch(kernel, &Range::new(&[ITEMS]), &[&self.table, &(self.arrays.len() as u32), &(LEN as u32)])
+        t.launch(kernel, &Range::new(&[ITEMS]), &[&*self.table, &(self.arrays.len() as u32), &(LEN as u32)])
     }
 
-    fn expect(&self, t: &Ctx) -> Result<()> {
+    pub fn expect(&self, t: &Ctx) -> Result<()> {
         self.arrays.iter().try_for_each(|(memory, words)| {
             t.expect_slice("an array behind a stored pointer", &memory.read(t.queue())?, words)
         })
@@ -127,7 +159,7 @@ impl Web {
 }
 
 fn declared(t: &Ctx, p: Set) -> Result<()> {
-    let (kernel, web) = (t.kernel()?, || Web::new(t, p.memory, p.memory, p.count));
+    let (kernel, web) = (t.kernel()?, || Web::new(t, p.memory.place(), &vec![p.memory; p.count]));
     let (mut first, mut second) = (web()?, web()?);
     let gate = UserEvent::new(t.context())?;
     if p.history == History::Replaced {
@@ -147,9 +179,13 @@ fn declared(t: &Ctx, p: Set) -> Result<()> {
             return first.expect(t);
         }
         History::Cleared => {
-            let emptied = kernel.set_svm_pointers(&[]).context("emptying the set").named("empty set refused");
-            // Editions before 3.0.17 list an error for NULL, even with a size of 0.
-            t.go_on(t.since(3, 1, emptied))?;
+            let api = p.memory.place().expect("only a set of pointers is emptied").api();
+            let emptied = api.declare(&kernel, &[]).context("emptying the set").named("empty set refused");
+            match api {
+                // Editions before 3.0.17 list an error for NULL, even with a size of 0.
+                Api::Svm => t.go_on(t.since(3, 1, emptied))?,
+                Api::Usm => t.advise("the extension does not say how the set is emptied", emptied)?,
+            }
         }
         History::Cloned => {
             let clone = kernel.try_clone()?;
@@ -175,7 +211,7 @@ fn declared(t: &Ctx, p: Set) -> Result<()> {
 fn system(t: &Ctx, p: System) -> Result<()> {
     let kernel = t.kernel()?;
     let arrays = if p.allowed == Some(false) { Storage::Coarse } else { Storage::System };
-    let mut web = Web::new(t, p.table, arrays, 3)?;
+    let mut web = Web::new(t, Some(p.table.into()), &[Home::Pointer(arrays.into()); 3])?;
     if arrays == Storage::Coarse {
         web.declare(&kernel, Named::Start)?;
     }
@@ -202,7 +238,9 @@ mod tests {
             };
             [0, 1].map(|minor| need.unmet(&caps(minor)).is_none())
         };
-        let set = |history| Set { memory: Storage::Coarse, count: 1, named: Named::Start, history }.needs();
+        let set = |history| {
+            Set { memory: Home::Pointer(Place::Coarse), count: 1, named: Named::Start, history }.needs()
+        };
         assert_eq!([History::Freed, History::Cleared].map(set).map(runs), [[false, true], [true, true]]);
         let system = |allowed| System { allowed, table: Storage::System }.needs();
         assert_eq!([Some(false), Some(true)].map(system).map(runs), [[false, true], [true, true]]);

@@ -2,6 +2,7 @@
 
 use super::stored_pointers;
 use crate::{
+    place::Place,
     probe::ITEMS,
     rig::{Devices, Rig},
 };
@@ -28,6 +29,7 @@ enum Layout {
 
 axis! { enum Builder { Host = "host", Device = "device" } }
 params! { struct P { builder: Builder, len: usize = [2, 33, 500], devices: Devices } }
+params! { struct InUsm { memory: Place = Place::for_kernels(), builder: Builder, len: usize = [2, 33, 500], devices: Devices } }
 
 const TESTS: [(&str, &str, Storage, Layout); 6] = [
     (
@@ -77,8 +79,38 @@ pub fn register(suite: &mut Suite) {
             .family("svm_lists")
             .cost(|p| p.devices.cost(5))
             .also_wimpy(|p| p.devices == Devices::One)
-            .run(move |t, p| lists(t, &Rig::new(t, p.devices, &needs(), &unit())?, memory, layout, p));
+            .run(move |t, p| lists(t, &Rig::new(t, p.devices, &needs(), &unit())?, memory.into(), layout, p));
     }
+}
+
+pub fn register_usm(suite: &mut Suite) {
+    let needs = |p: InUsm| p.memory.needs() & stored_pointers();
+    suite
+        .test::<InUsm>(
+            "usm_linked_lists",
+            "Linked lists in two allocations have the same pointers on the host and the device.",
+        )
+        .spec(crate::usm::KINDS)
+        .keep(|p| p.memory.usm().is_some())
+        .keep(|p| {
+            p.devices == Devices::One
+                || p.len == 33 && p.builder == Builder::Device && !p.memory.is_of_one_device()
+        })
+        .needs(needs)
+        .kernel(|_| unit())
+        .family("svm_lists")
+        .cost(|p| p.devices.cost(5))
+        .also_wimpy(|p| p.devices == Devices::One && p.len == 33)
+        .run(move |t, p| {
+            let InUsm { memory, builder, len, devices } = p;
+            lists(
+                t,
+                &Rig::new(t, devices, &needs(p), &unit())?,
+                memory,
+                Layout::Allocations,
+                P { builder, len, devices },
+            )
+        });
 }
 
 /// A run of nodes, and the buffer through which it is reached, if any.
@@ -88,8 +120,8 @@ struct Pool {
 }
 
 impl Pool {
-    fn arg(&self) -> &dyn Arg {
-        self.buffer.as_ref().map_or(&self.memory as &dyn Arg, |buffer| buffer)
+    fn arg(&self) -> Box<dyn Arg> {
+        self.buffer.clone().map_or(Box::new(self.memory.arg()), |buffer| Box::new(buffer))
     }
 
     /// Reads the nodes, having first written `nodes` if there are any.
@@ -112,14 +144,14 @@ impl Pool {
 }
 
 /// One or two pools with `count` nodes in all, at least.
-fn pools(rig: &Rig, memory: Storage, layout: Layout, count: usize) -> Result<Vec<Pool>> {
+fn pools(rig: &Rig, memory: Place, layout: Layout, count: usize) -> Result<Vec<Pool>> {
     let mut align = 1;
     for device in rig.context().devices() {
         align =
             align.max(device.info::<u32>(CL_DEVICE_MEM_BASE_ADDR_ALIGN)? as usize / 8 / size_of::<Node>());
     }
     let half = (count / 2).next_multiple_of(align);
-    let allocate = |len| memory.allocate::<Node>(rig.context(), len);
+    let allocate = |len| memory.storage().allocate::<Node>(rig.context(), len);
     let plain = |memory| Pool { memory, buffer: None };
     if layout == Layout::Allocations {
         return Ok(vec![plain(allocate(half)?), plain(allocate(half)?)]);
@@ -137,7 +169,7 @@ fn pools(rig: &Rig, memory: Storage, layout: Layout, count: usize) -> Result<Vec
     halves.into_iter().map(sub).collect()
 }
 
-fn lists(t: &Ctx, rig: &Rig, memory: Storage, layout: Layout, p: P) -> Result<()> {
+fn lists(t: &Ctx, rig: &Rig, memory: Place, layout: Layout, p: P) -> Result<()> {
     let pools = pools(rig, memory, layout, ITEMS * p.len)?;
     let split = pools[0].memory.len();
     let address = |number: usize| pools[number / split].memory.at(number % split).address();
@@ -159,7 +191,7 @@ fn lists(t: &Ctx, rig: &Rig, memory: Storage, layout: Layout, p: P) -> Result<()
     };
     let launch = |name, device| -> Result<()> {
         let (kernel, high) = (rig.kernel(name)?, pools[pools.len() - 1].arg());
-        kernel.set_args(&[pools[0].arg(), high, &(split as u32), &numbers, &(p.len as u32)])?;
+        kernel.set_args(&[&*pools[0].arg(), &*high, &(split as u32), &numbers, &(p.len as u32)])?;
         Ok(rig.queue(device).enqueue().kernel(&kernel, &Range::new(&[ITEMS]))?.wait()?)
     };
 

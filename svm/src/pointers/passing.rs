@@ -1,7 +1,9 @@
 //! Pointers into an allocation as kernel arguments.
 
-use super::stored_pointers;
-use crate::place::SHARED;
+use super::{
+    block::{Block, Family, Home},
+    stored_pointers,
+};
 use harness::prelude::*;
 
 const LEN: usize = 67;
@@ -12,15 +14,23 @@ fn elements() -> [VectorTy; 6] {
 }
 
 axis! { enum Space { Global = "global", Constant = "constant" } }
-params! { struct P { memory: Storage = SHARED, ty: VectorTy = elements(), space: Space } }
+params! { struct P { memory: Home, ty: VectorTy = elements(), space: Space } }
 
-pub fn register(suite: &mut Suite) {
+pub fn register(suite: &mut Suite, family: Family) {
     suite
         .test::<P>(
-            "svm_pointer_passing",
+            format!("{family}_pointer_passing"),
             "A pointer to any element of an allocation arrives as that pointer.",
         )
-        .spec("OpenCL_API#clSetKernelArgSVMPointer")
+        .spec(family.choose([
+            "OpenCL_API#clSetKernelArgSVMPointer",
+            crate::usm::KERNELS,
+            crate::device_address::ARGUMENTS,
+        ]))
+        // A device address is only for a pointer to global memory.
+        .keep(move |p| {
+            p.memory.family() == family && (family != Family::Addresses || p.space == Space::Global)
+        })
         .needs(|p| p.memory.needs() & stored_pointers() & Need::scalar(p.ty.element()))
         .kernel(|p| {
             Unit::new(include_str!("passing.cl"))
@@ -28,6 +38,7 @@ pub fn register(suite: &mut Suite) {
                 .define("SPACE", p.space)
                 .flag("IS_GLOBAL", p.space == Space::Global)
         })
+        .family("svm_pointer_passing")
         .cost(|_| 30)
         .wimpy_pairs()
         .run(pass);
@@ -40,25 +51,24 @@ fn pass(t: &Ctx, p: P) -> Result<()> {
         return Err(t.skip(format_args!("needs {} bytes of constant memory", LEN * size)));
     }
     let mut model = t.rng().vec::<u8>(LEN * size);
-    let memory = p.memory.allocate::<u8>(t.context(), model.len())?;
-    memory.write(t.queue(), &model)?;
+    let memory = Block::new(t, p.memory, &model)?;
     for index in [0, 1, 2, 3, 32, 33, LEN - 1, 0] {
         // A constant argument may be a copy of the memory from the pointer on.
         let (before, after) = (if is_global { index.min(2) } else { 0 }, (LEN - 1 - index).min(2));
         let around = (index - before) * size..(index + after + 1) * size;
         let (seen, address) = (t.poisoned_buffer::<u8>(around.len())?, t.poisoned_buffer::<usize>(1)?);
-        let pointer = memory.at(index * size);
+        let pointer = memory.arg(index * size);
         t.launch(
             &kernel,
             &Range::groups(1, 1),
-            &[&pointer, &(before as i32), &(after as i32), &seen, &address],
+            &[&*pointer, &(before as i32), &(after as i32), &seen, &address],
         )?;
         t.expect_contents(&format!("the bytes around element {index}"), &seen, &model[around])?;
         if is_global {
             t.go_on(t.expect_contents(
                 &format!("the address of element {index}"),
                 &address,
-                &[pointer.address()],
+                &[memory.address() + index * size],
             ))?;
             model[index * size..][..size].iter_mut().for_each(|byte| *byte = !*byte);
         }

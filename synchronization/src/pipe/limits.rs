@@ -35,6 +35,8 @@ fn limit(t: &Ctx, query: u32, least: usize, most: usize) -> Result<usize> {
 }
 
 fn largest_packets(t: &Ctx) -> Result<()> {
+    // `pipe_reservations` uses this limit.
+    limit(t, CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, 1, 1)?;
     let packet = Packet::Bytes(limit(t, CL_DEVICE_PIPE_MAX_PACKET_SIZE, 1024, MOST_BYTES)?);
     let (program, packets) = (t.build(&with_ends(packet, ""))?, packet.draw(&mut t.rng(), 33));
     let rig = Rig::with_kernels(t, packet, packets.len(), |name| Ok(program.kernel(name)?))?;

@@ -47,7 +47,7 @@ impl<T: Pod> Guarded<T> {
         inner
     }
 
-    /// The elements, if they are in SVM.
+    /// The elements, if they are in SVM or USM.
     pub fn memory(&self) -> &Memory<T> {
         let Place::Memory { inner, .. } = &self.place else { panic!("a buffer has no address") };
         inner
@@ -58,7 +58,7 @@ impl<T: Pod> Arg for Guarded<T> {
     fn set(&self, kernel: &Kernel, index: u32) -> ClResult<()> {
         match &self.place {
             Place::Buffer { inner, .. } => inner.set(kernel, index),
-            Place::Memory { inner, .. } => inner.set(kernel, index),
+            Place::Memory { inner, .. } => inner.arg().set(kernel, index),
         }
     }
 }

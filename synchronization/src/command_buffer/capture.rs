@@ -1,0 +1,104 @@
+//! What a recorded kernel captures: its arguments and execution information, as they are when it is recorded.
+
+use super::{
+    argument::{Argument, output},
+    rig::{self, Mode, Rig},
+};
+use harness::{
+    cl::{Image, ImageDesc, Sampler},
+    prelude::*,
+};
+
+axis! {
+    /// When the kernel object gets other arguments.
+    enum Changed {
+        Never = "never",
+        BeforeFinalizing = "before_finalizing",
+        BeforeRunning = "before_running",
+        /// While a submission is held.
+        InFlight = "in_flight",
+        BetweenRuns = "between_runs",
+        /// For a second recording of the same kernel object.
+        ForAnother = "for_another",
+    }
+}
+
+params! { struct P { argument: Argument, changed: Changed } }
+params! { struct Sampled { changed: bool } }
+
+/// Of four pixels, repeating leads to pixel 1 and clamping to pixel 3.
+const SAMPLED: &str =
+    "kernel void SYM(test)(global uint *out, read_only image2d_t image, sampler_t sampler) {
+    *out = convert_uint_rte(read_imagef(image, sampler, (float2)(1.35f, 0.5f)).x * 255);
+}";
+
+pub fn register(suite: &mut Suite) {
+    let about = "A recorded kernel keeps the arguments that it was recorded with.";
+    rig::bare_test(suite, "command_buffer_capture", about, |p: P| p.argument.needs())
+        .spec("OpenCL_API#clCommandNDRangeKernelKHR")
+        .kernel(|p| p.argument.unit())
+        .run(capture);
+    let about = "A recorded kernel keeps the sampler that it was recorded with.";
+    rig::bare_test(suite, "command_buffer_sampler", about, |_| Need::images())
+        .spec("OpenCL_API#clCommandNDRangeKernelKHR")
+        .kernel(|_| Unit::new(SAMPLED))
+        .isolated()
+        .run(sampler);
+}
+
+fn capture(t: &Ctx, p: P) -> Result<()> {
+    let (rig, kernel, one) = (Rig::new(t, Mode::InOrder)?, t.kernel()?, Range::groups(1, 1));
+    let (old, new) = (p.argument.standing_for(t, 1)?, p.argument.standing_for(t, 2)?);
+    let (out, other_out) = (output(t)?, output(t)?);
+    let change = |when| -> Result<()> {
+        if p.changed == when {
+            kernel.set_arg(0, &other_out)?;
+            new.set(&kernel)?;
+        }
+        Ok(())
+    };
+    kernel.set_arg(0, &out)?;
+    old.set(&kernel)?;
+    rig.buffer.record().kernel(&kernel, &one)?;
+    change(Changed::BeforeFinalizing)?;
+    change(Changed::ForAnother)?;
+    if p.changed == Changed::ForAnother {
+        rig.buffer.record().kernel(&kernel, &one)?;
+    }
+    rig.buffer.finalize()?;
+    change(Changed::BeforeRunning)?;
+    let gate = UserEvent::new(t.context())?;
+    let event = rig.queue.enqueue().after(&[&gate]).replay(&rig.buffer)?.event();
+    change(Changed::InFlight)?;
+    gate.complete()?;
+    event.wait()?;
+    old.were_used(t, "the result of the recorded arguments", &out, 1)?;
+    change(Changed::BetweenRuns)?;
+    rig.await_executable();
+    rig.run()?;
+    old.were_used(t, "the result of the recorded arguments", &out, 1)?;
+    match p.changed {
+        Changed::ForAnother => new.were_used(t, "the result of the second recording", &other_out, 2),
+        _ => t.expect_slice("the output that was never recorded", &other_out.read(t.queue())?, &[0]),
+    }
+}
+
+fn sampler(t: &Ctx, p: Sampled) -> Result<()> {
+    let (desc, pixels) =
+        (ImageDesc::two_d([CL_RGBA, CL_UNORM_INT8], 4, 1), [0_u8, 1, 2, 3].map(|it| [it; 4]));
+    let (image, out) = (Image::from_slice(t.context(), CL_MEM_READ_ONLY, desc, &pixels)?, output(t)?);
+    let sampler = |addressing| Sampler::new(t.context(), true, addressing, CL_FILTER_NEAREST);
+    let (repeating, clamping) = (sampler(CL_ADDRESS_REPEAT)?, sampler(CL_ADDRESS_CLAMP_TO_EDGE)?);
+    let (rig, kernel) = (Rig::new(t, Mode::InOrder)?, t.kernel()?);
+    kernel.set_args(&[&out, &image, &repeating])?;
+    rig.buffer.record().kernel(&kernel, &Range::groups(1, 1))?;
+    rig.buffer.finalize()?;
+    if p.changed {
+        kernel.set_arg(2, &clamping)?;
+    }
+    for _ in 0..2 {
+        rig.run()?;
+        t.expect_slice("the result of the recorded arguments", &out.read(t.queue())?, &[1])?;
+    }
+    Ok(())
+}
