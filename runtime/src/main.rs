@@ -1,16 +1,22 @@
 //! `test_runtime`: launches, buffers, images, programs, and a device's claims.
 
 mod buffer;
+mod builtin;
 mod call;
 mod child;
 mod claims;
 mod destructors;
+mod generic;
+mod guard_page;
+mod identity;
 mod image;
 mod kernel;
+mod language;
 mod limit;
 mod object;
 mod partition;
 mod printf;
+mod profiling;
 mod program;
 mod queue;
 mod table;
@@ -35,6 +41,12 @@ fn register(suite: &mut Suite) {
     claims::register(suite);
     object::register(suite);
     limit::register(suite);
+    identity::register(suite);
+    language::register(suite);
+    generic::register(suite);
+    builtin::register(suite);
+    profiling::register(suite);
+    guard_page::register(suite);
 }
 
 fn main() -> ExitCode {

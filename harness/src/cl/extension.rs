@@ -1,64 +1,46 @@
-//! The addresses of extension functions, and the small extensions that need no file of their own.
+//! The functions of extensions, which no loader exports: their look-up, and their way into the trace.
 
-use super::{
-    ClError, ClResult, Context, Device, Info, Platform, Queue,
-    consts::*,
-    error,
-    program::c_string,
-    trace::{Index, recorded, word},
-};
-use crate::cl_raw;
-use std::{
-    ffi::{CStr, c_void},
-    mem, ptr,
-};
+use super::{ClError, ClResult, Context, error::NOT_EXPORTED};
+use crate::{base::trace::cleaning_up, cl_raw};
+use std::{ffi::CString, ptr::NonNull};
 
-impl Platform {
-    /// The address of an extension's function, or NULL.
-    #[track_caller]
-    pub(super) fn extension_address(self, name: &str) -> ClResult<*mut c_void> {
-        let name = c_string(name);
-        // SAFETY: the platform is alive, and the name ends in NUL.
-        unsafe { cl_raw!(clGetExtensionFunctionAddressForPlatform(self.0.raw(), name.as_ptr())) }
-    }
+/// Makes `unsafe fn NAME(context, ARGUMENTS…) -> ClResult<RESULT>` for each signature, which calls the function of
+/// the context's platform. `trace/functions.rs` must declare the same name and arguments. A suffix from `_` on is
+/// not part of the function's name, and tells apart the signatures of an extension's versions.
+macro_rules! extension_functions {
+    ($($visible:vis fn $name:ident($($arg:ident: $ty:ty),* $(,)?) -> $result:ty;)*) => {$(
+        /// # Safety
+        /// The platform's function has this signature, and may be given these arguments.
+        #[allow(non_snake_case, clippy::too_many_arguments)]
+        #[track_caller]
+        $visible unsafe fn $name(owner: &$crate::cl::Context, $($arg: $ty),*) -> $crate::cl::ClResult<$result> {
+            use $crate::cl::trace::{Index, from_word, recorded, word};
+            let address = $crate::cl::extension::look_up(owner, stringify!($name))?;
+            // SAFETY: the caller vouches for the signature and for the arguments, of which the words are the bits.
+            unsafe {
+                let function: unsafe extern "C-unwind" fn($($ty),*) -> $result = ::std::mem::transmute(address);
+                Ok(recorded(Index::$name, [$(word($arg)),*], |[$($arg),*]| function($(from_word($arg)),*)))
+            }
+        }
+    )*};
 }
+pub(super) use extension_functions;
 
-impl Queue {
-    /// Calls `clCreateCommandQueueWithPropertiesKHR` for a queue on the host, with these bits or a NULL list.
-    #[track_caller]
-    pub fn by_extension(context: &Context, bits: Option<u64>) -> ClResult<Self> {
-        const CALL: &str = "clCreateCommandQueueWithPropertiesKHR";
-        type Create =
-            unsafe extern "C" fn(cl_context, cl_device_id, *const u64, *mut i32) -> cl_command_queue;
-        let (device, mut code) = (context.devices()[0], error::UNWRITTEN);
-        let address = device.platform()?.extension_address(CALL)?;
-        // SAFETY: the address is NULL, or that of the function of this name, which has this type.
-        let create = unsafe { mem::transmute::<*mut c_void, Option<Create>>(address) };
-        let create = create.ok_or(ClError::new(CALL, error::NOT_EXPORTED))?;
-        let list = bits.map(|bits| [CL_QUEUE_PROPERTIES.into(), bits, 0]);
-        let list = list.as_ref().map_or(ptr::null(), |list| list.as_ptr());
-        let (raw, device, place) = (context.raw(), device.raw(), &raw mut code);
-        let words = [word(raw), word(device), word(list), word(place)];
-        // SAFETY: the handles are alive, the list is NULL or ends in 0, and `code` is a local.
-        let handle = unsafe {
-            recorded(Index::clCreateCommandQueueWithPropertiesKHR, &words, || {
-                create(raw, device, list, place)
-            })
-        };
-        Ok(Self::own(error::created(CALL, handle, code)?, context, true))
-    }
-}
-
-impl Device {
-    /// The extended instruction sets and the extensions that `cl_khr_spirv_queries` lists.
-    #[track_caller]
-    pub fn spirv_names(self) -> ClResult<[Vec<String>; 2]> {
-        let names = |query| -> ClResult<_> {
-            let addresses = self.info_vec::<usize>(query)?.into_iter().filter(|&address| address != 0);
-            // SAFETY: these two queries give the addresses of strings that end in NUL and that the driver keeps.
-            let text = |address: usize| unsafe { CStr::from_ptr(address as *const _) };
-            Ok(addresses.map(|address| text(address).to_string_lossy().into_owned()).collect())
-        };
-        Ok([names(CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR)?, names(CL_DEVICE_SPIRV_EXTENSIONS_KHR)?])
-    }
+/// The address of a function. The platform is asked once for each context.
+#[track_caller]
+pub(super) fn look_up(context: &Context, name: &'static str) -> ClResult<NonNull<()>> {
+    let name = name.split('_').next().unwrap_or(name);
+    let known = context.state().extension_functions.get(name).copied();
+    let address = match known {
+        Some(address) => address,
+        None => cleaning_up(|| {
+            let (platform, text) =
+                (context.devices()[0].platform()?, CString::new(name).expect("an identifier"));
+            // SAFETY: the platform is alive, and the name ends in NUL.
+            unsafe { cl_raw!(clGetExtensionFunctionAddressForPlatform(platform.0.raw(), text.as_ptr())) }
+                .map(super::Handle)
+        })?,
+    };
+    context.state().extension_functions.insert(name, address);
+    NonNull::new(address.raw().cast()).ok_or(ClError::new(name, NOT_EXPORTED))
 }

@@ -4,11 +4,17 @@ use super::{
     ClResult, Context, Device, Enqueue, Handle,
     bindings::Resource,
     consts::*,
-    error::{code_place, status},
+    error::{UNWRITTEN, code_place, created, status},
+    extension::extension_functions,
     info::impl_info,
 };
 use crate::{cl_call, cl_create, cl_raw};
 use std::sync::Arc;
+
+extension_functions! {
+    fn clCreateCommandQueueWithPropertiesKHR(context: cl_context, device: cl_device_id, properties: *const u64,
+        code: *mut i32) -> cl_command_queue;
+}
 
 /// A command queue. Dropping it waits for its commands.
 pub struct Queue(pub(super) Arc<QueueObject>);
@@ -63,6 +69,19 @@ impl Queue {
             cl_create!(clCreateCommandQueueWithProperties(context.raw(), device.raw(), std::ptr::null()))?
         };
         Ok(Self::own(handle, context, true))
+    }
+
+    /// Calls `clCreateCommandQueueWithPropertiesKHR` for a queue on the host, with these bits or a NULL list.
+    #[track_caller]
+    pub fn by_extension(context: &Context, bits: Option<u64>) -> ClResult<Self> {
+        let (device, mut code) = (context.devices()[0].raw(), UNWRITTEN);
+        let list = bits.map(|bits| [CL_QUEUE_PROPERTIES.into(), bits, 0]);
+        let list = list.as_ref().map_or(std::ptr::null(), |list| list.as_ptr());
+        // SAFETY: the handles are alive, the list is NULL or ends in 0, and `code` is a local.
+        let handle = unsafe {
+            clCreateCommandQueueWithPropertiesKHR(context, context.raw(), device, list, &raw mut code)?
+        };
+        Ok(Self::own(created("clCreateCommandQueueWithPropertiesKHR", handle, code)?, context, true))
     }
 
     pub(super) fn own(handle: cl_command_queue, context: &Context, on_host: bool) -> Self {

@@ -7,7 +7,7 @@ mod model;
 mod progress;
 mod queries;
 mod sub_group_barrier;
-mod teams;
+pub mod teams;
 mod vectors;
 
 use harness::prelude::Suite;
