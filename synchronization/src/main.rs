@@ -3,6 +3,7 @@
 mod async_copy;
 mod barrier;
 mod collective;
+mod command_buffer;
 mod event;
 mod generated;
 mod litmus;
@@ -18,6 +19,7 @@ fn register(suite: &mut Suite) {
     generated::register(suite);
     litmus::register(suite);
     event::register(suite);
+    command_buffer::register(suite);
     pipe::register(suite);
 }
 

@@ -4,24 +4,18 @@ use super::{
     ClError, ClResult, Kernel,
     consts::*,
     error::{self, WRONG_SIZE},
+    extension::extension_functions,
     list,
-    trace::{Index, recorded, word},
 };
-use crate::{cl_call, cl_raw};
-use std::{ffi::c_void, mem};
+use crate::cl_call;
+use std::ffi::c_void;
 
 const KHR: &str = "clGetKernelSubGroupInfoKHR";
 
-type Ask = unsafe extern "C" fn(
-    cl_kernel,
-    cl_device_id,
-    u32,
-    usize,
-    *const c_void,
-    usize,
-    *mut c_void,
-    *mut usize,
-) -> i32;
+extension_functions! {
+    fn clGetKernelSubGroupInfoKHR(kernel: cl_kernel, device: cl_device_id, name: u32, input_size: usize,
+        input: *const c_void, room: usize, answer: *mut c_void, size: *mut usize) -> i32;
+}
 
 impl Kernel {
     /// Calls `clGetKernelSubGroupInfo` on the context's first device, with room for `len` answers.
@@ -47,29 +41,16 @@ impl Kernel {
         if size == room { Ok(answer) } else { Err(ClError::new("clGetKernelSubGroupInfo", WRONG_SIZE)) }
     }
 
-    /// Asks the function of `cl_khr_subgroups` about groups of size `local`. A trace shows it as the core call.
+    /// Asks the function of `cl_khr_subgroups` about groups of size `local`.
     #[track_caller]
     pub fn sub_group_info_khr(&self, name: u32, local: &[usize]) -> ClResult<usize> {
-        let device = self.context.devices()[0];
-        let (platform, function) = (device.platform()?, c"clGetKernelSubGroupInfoKHR");
-        // SAFETY: the platform is alive, and the name ends in NUL.
-        let address = unsafe {
-            cl_raw!(clGetExtensionFunctionAddressForPlatform(platform.0.raw(), function.as_ptr()))?
-        };
-        // SAFETY: the address is NULL, or that of the function of this name, which has this type.
-        let ask = unsafe { mem::transmute::<*mut c_void, Option<Ask>>(address) };
-        let ask = ask.ok_or(ClError::new(KHR, error::NOT_EXPORTED))?;
         let (mut answer, mut size) = (usize::MAX, usize::MAX);
-        let (kernel, device, len, room) = (self.raw(), device.raw(), size_of_val(local), size_of::<usize>());
-        let (from, to, told) =
-            (list(local).cast::<c_void>(), (&raw mut answer).cast::<c_void>(), &raw mut size);
-        let words =
-            [word(kernel), word(device), word(name), word(len), word(from), word(room), word(to), word(told)];
+        let (owner, len, room) = (&self.context, size_of_val(local), size_of::<usize>());
+        let (kernel, device) = (self.raw(), owner.devices()[0].raw());
+        let (from, to) = (list(local).cast(), (&raw mut answer).cast());
         // SAFETY: the handles are alive, the input is a whole slice, and the answer and its size are locals.
         let code = unsafe {
-            recorded(Index::clGetKernelSubGroupInfo, &words, || {
-                ask(kernel, device, name, len, from, room, to, told)
-            })
+            clGetKernelSubGroupInfoKHR(owner, kernel, device, name, len, from, room, to, &raw mut size)?
         };
         error::status(KHR, code)?;
         if size == room { Ok(answer) } else { Err(ClError::new(KHR, WRONG_SIZE)) }

@@ -15,15 +15,21 @@ const CLAMP: Function = real(
 const MAX: Function = real("max", "T=TT", LARGE, |[x, y, ..]| x.max(y));
 const MIN: Function = real("min", "T=TT", LARGE, |[x, y, ..]| x.min(y));
 const MIX: Function =
-    real("mix", "T=TTT", &[Between(-2.0, 2.0), Between(-2.0, 2.0), Between(0.125, 0.875)], |[x, y, a, _]| x + (y - x) * a)
-        .within(LOOSE);
-const STEP: Function = real("step", "T=TT", SMALL, |[edge, x, ..]| f64::from(x >= edge));
-const SMOOTHSTEP: Function =
-    real("smoothstep", "T=TTT", &[Between(-2.0, -1.0), Between(1.0, 2.0), Between(-2.0, 2.0)], |[low, high, x, _]| {
-        let part = ((x - low) / (high - low)).clamp(0.0, 1.0);
-        part * part * (3.0 - 2.0 * part)
+    real("mix", "T=TTT", &[Between(-2.0, 2.0), Between(-2.0, 2.0), Between(0.125, 0.875)], |[x, y, a, _]| {
+        x + (y - x) * a
     })
     .within(LOOSE);
+const STEP: Function = real("step", "T=TT", SMALL, |[edge, x, ..]| f64::from(x >= edge));
+const SMOOTHSTEP: Function = real(
+    "smoothstep",
+    "T=TTT",
+    &[Between(-2.0, -1.0), Between(1.0, 2.0), Between(-2.0, 2.0)],
+    |[low, high, x, _]| {
+        let part = ((x - low) / (high - low)).clamp(0.0, 1.0);
+        part * part * (3.0 - 2.0 * part)
+    },
+)
+.within(LOOSE);
 
 const COMMON: &[Function] = &[
     CLAMP,

@@ -430,6 +430,10 @@ static inline void *native_copy_of(cl_mem from, cl_mem to, size_t size)
 typedef cl_program(CL_API_CALL *clCreateProgramWithILKHR_type)(cl_context, const void *, size_t, cl_int *);
 typedef cl_int(CL_API_CALL *clGetKernelSuggestedLocalWorkSizeKHR_type)(cl_command_queue, cl_kernel, cl_uint,
                                                                       const size_t *, const size_t *, size_t *);
+typedef cl_int(CL_API_CALL *clGetKernelSubGroupInfoKHR_type)(cl_kernel, cl_device_id, cl_uint, size_t, const void *,
+                                                            size_t, void *, size_t *);
+typedef cl_command_queue(CL_API_CALL *clCreateCommandQueueWithPropertiesKHR_type)(cl_context, cl_device_id,
+                                                                                  const cl_ulong *, cl_int *);
 #define EXTENSION(device, name) ((name##_type)extension(device, #name))
 
 static inline void *extension(cl_device_id device, const char *name)

@@ -204,6 +204,8 @@ declare! {
         clCreateProgramWithILKHR(context: CONTEXT, il: Module(1), length: Number, errcode_ret: Code) -> Program
         clCreateCommandQueueWithPropertiesKHR(context: CONTEXT, device: DEVICE, properties: Properties,
             errcode_ret: Code) -> Queue
+        clGetKernelSubGroupInfoKHR(kernel: KERNEL, device: DEVICE, param_name: ENUM, input_value_size: Number,
+            input_value: Bytes(-1), param_value_size: Number, param_value: Answer(-1), size_ret: OUT_SIZE)
         clGetKernelSuggestedLocalWorkSizeKHR(queue: QUEUE, kernel: KERNEL, work_dim: Number,
             global_work_offset: Sizes(-1), global_work_size: Sizes(-2), suggested_size: Out("size_t", size_of::<[usize; 3]>()))
 
