@@ -1,7 +1,7 @@
 //! Structures, unions and the other types that calling conventions treat specially, passed by value.
 
 use crate::table::Row;
-use harness::prelude::*;
+use harness::{device::Query, prelude::*};
 
 #[derive(Clone, Copy, Debug)]
 struct Shape {
@@ -59,11 +59,22 @@ pub fn register(suite: &mut Suite) {
             "Each work-item gets a copy of its own of an argument of any shape.",
         )
         .spec("OpenCL_API#setting-kernel-arguments")
-        .needs(|p| Need::scalar(p.ty.1.needs))
+        .needs(|p| Need::scalar(p.ty.1.needs) & room(p.ty.1))
         .kernel(|p| Unit::new(include_str!("by_value.cl")).define("TYPE", p.ty.1.ty).with_all_types())
         .batch(SHAPES.len())
         .cost(|_| 40)
         .run(|t, p| run(t, p.ty.1));
+}
+
+/// Only the embedded profile may have too little for the kernel's arguments.
+fn room(shape: Shape) -> Need {
+    let size = shape.runs.iter().sum::<usize>() as u64;
+    // Two values, two pointers and a byte, which may be padded to the widest alignment.
+    let bytes = 2 * size + 2 * size.clamp(16, 64);
+    let fits = Need::asking(format!("{bytes} bytes of arguments"), move |device| {
+        Some(device.number(Query::Device(CL_DEVICE_MAX_PARAMETER_SIZE))? >= bytes)
+    });
+    fits.condition()
 }
 
 fn run(t: &Ctx, shape: Shape) -> Result<()> {

@@ -104,7 +104,12 @@ impl Arguments {
     fn set(&self, kernel: &Kernel, p: P) -> Result<()> {
         let mut all = Vec::from_iter(self.others.iter().map(|other| &**other));
         all.insert(1, &self.out);
-        Ok(kernel.set_args(&Vec::from_iter(order(p).into_iter().map(|index| all[index])))?)
+        let mut places = Vec::from_iter((0..).zip(order(p)));
+        if p.order == Order::Backward {
+            // They are also set from the last to the first.
+            places.reverse();
+        }
+        Ok(places.into_iter().try_for_each(|(place, index)| kernel.set_arg(place, all[index]))?)
     }
 
     fn check(&self, t: &Ctx, what: &str, kernel: &Kernel) -> Result<()> {
@@ -127,9 +132,10 @@ fn run(t: &Ctx, p: P) -> Result<()> {
             return changed.check(t, "the source's results", &kernel);
         }
         Then::Refused => {
-            // That the size is refused is for `kernel_argument_errors` to check.
+            // That the size is refused is for `kernel_argument_errors` to check. It is too long for each of them,
+            // so that a driver that reads the value first stays within it.
             let mut places = (0..).zip(order(p)).filter(|(_, index)| RESIZED.contains(index));
-            if places.any(|(place, _)| kernel.set_bytes(place, &[0; 2]).is_ok()) {
+            if places.any(|(place, _)| kernel.set_bytes(place, &[0; 16]).is_ok()) {
                 return Err(t.inconclusive("an argument of a wrong size was accepted"));
             }
         }

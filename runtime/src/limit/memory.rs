@@ -17,8 +17,10 @@ const SPEC: &str = "OpenCL_API#clEnqueueNDRangeKernel";
 const GROUPS: usize = 2;
 /// The most bytes of local or constant memory that are tried.
 const MOST_BYTES: usize = 64 << 20;
-/// The words of a private or constant array that are used.
+/// The words of a private array that are used.
 const USED: usize = 8;
+/// The words of a constant table that each work-item reads.
+const RUN: usize = 256;
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -126,28 +128,21 @@ fn constant(t: &Ctx, p: Constant) -> Result<()> {
         (limit / 2).min(32 << 10)
     };
     let table = Vec::from_iter((0..bytes as u32 / 4).map(|index| index.wrapping_mul(0x0100_0193)));
-    let (declared, argument) = match p.source {
-        Source::Argument => (String::new(), ", constant uint *table"),
-        Source::Declared => (
-            format!(
-                "constant uint table[] = {{{}}};",
-                String::from_iter(table.iter().map(|word| format!("{word}u,\n")))
-            ),
-            "",
-        ),
+    let declared = match p.source {
+        Source::Argument => String::new(),
+        Source::Declared => {
+            let words = String::from_iter(table.iter().map(|word| format!("{word}u,\n")));
+            format!("constant uint table[] = {{{words}}};\n")
+        }
     };
-    let source = format!(
-        "{declared}\nkernel void test(global uint *at{argument}) {{ at[get_global_id(0)] = table[at[get_global_id(0)]]; }}"
-    );
-    let kernel = t.build(&Unit::new(source))?.kernel("test")?;
-    let places =
-        Vec::from_iter((0..=USED).map(|place| (place * table.len().saturating_sub(1) / USED) as u32));
-    let (at, buffer) = (t.buffer(&places)?, Buffer::from_slice(t.context(), CL_MEM_READ_ONLY, &table)?);
-    let args = &[&at as &dyn Arg, &buffer][..if p.source == Source::Declared { 1 } else { 2 }];
-    launch(t, &kernel, &Range::groups(places.len(), 1), args)?;
-    t.expect_contents(
-        "the table's words",
-        &at,
-        &Vec::from_iter(places.iter().map(|&place| table[place as usize])),
-    )
+    let unit =
+        Unit::new(declared + include_str!("constant.cl")).flag("ARGUMENT", p.source == Source::Argument);
+    let kernel = t.build(&unit.define("WORDS", table.len()).define("RUN", RUN))?.kernel("test")?;
+    let sum = |run: &[u32]| run.iter().fold(0_u32, |sum, &word| sum.wrapping_mul(31).wrapping_add(word));
+    let sums = Vec::from_iter(table.chunks(RUN).map(sum));
+    let (out, buffer) =
+        (t.poisoned_buffer::<u32>(sums.len())?, Buffer::from_slice(t.context(), CL_MEM_READ_ONLY, &table)?);
+    let args = &[&out as &dyn Arg, &buffer][..if p.source == Source::Declared { 1 } else { 2 }];
+    launch(t, &kernel, &Range::groups(sums.len(), 1), args)?;
+    t.expect_contents("the table's words: the sums of their runs", &out, &sums)
 }

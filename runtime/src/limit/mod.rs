@@ -1,15 +1,20 @@
 //! Kernels at the limits that the device reports. A driver may refuse them for lack of resources, but not crash.
 
+mod allocation;
 mod arguments;
 mod memory;
 mod names;
 
 use harness::{cl::ClResult, prelude::*};
 
+/// The errors for a lack of resources.
+const LACKS: [i32; 3] = [CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE];
+
 pub fn register(suite: &mut Suite) {
     memory::register(suite);
     arguments::register(suite);
     names::register(suite);
+    allocation::register(suite);
 }
 
 /// Sets the arguments, launches and waits. Gives the error of a refusal for lack of resources, and fails on any other.
@@ -22,9 +27,7 @@ fn attempt(t: &Ctx, kernel: &Kernel, range: &Range, args: &[&dyn Arg]) -> Result
         })
     });
     match result {
-        Err(error) if ![CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY].contains(&error.code) => {
-            Err(error.into())
-        }
+        Err(error) if !LACKS.contains(&error.code) => Err(error.into()),
         result => Ok(result),
     }
 }

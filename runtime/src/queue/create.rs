@@ -1,12 +1,17 @@
 //! Creating, retaining and asking queues on the host.
 
-use harness::{cl::ClResult, device::Version, prelude::*};
+use harness::{
+    cl::ClResult,
+    device::{Query, Version},
+    prelude::*,
+};
 
 const UNORDERED: u64 = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 /// A bit that neither the specification nor a registered extension uses.
 const UNASSIGNED: u64 = 1 << 20;
 
 const CALLS: [&str; 2] = ["OpenCL_API#clCreateCommandQueue", "OpenCL_API#clCreateCommandQueueWithProperties"];
+const EXTENSION: &str = "cl_khr_create_command_queue";
 const QUERIES: &str = "OpenCL_API#clGetCommandQueueInfo";
 
 axis! {
@@ -28,7 +33,9 @@ axis! {
         SizeQuery = "size_query", OnDeviceBits = "on_device_bits", UnknownBitInList = "unknown_bit_in_list",
         UnknownName = "unknown_name", OnDeviceInOrder = "on_device_in_order", DefaultOnHost = "default_on_host",
         SizeOnHost = "size_on_host",
-        UnclaimedOrderInList = "unclaimed_order_in_list",
+        UnclaimedOrderInList = "unclaimed_order_in_list", SizeTooLarge = "size_too_large",
+        // This one needs `cl_khr_create_command_queue` instead.
+        UnclaimedOrderInExtension = "unclaimed_order_in_extension",
     }
 }
 
@@ -49,7 +56,7 @@ pub fn register(suite: &mut Suite) {
         })
         .needs(|p| {
             Need::opencl(2, 0).when((Given::List..Given::Extension).contains(&p.given))
-                & Need::extension("cl_khr_create_command_queue").when(p.given >= Given::Extension)
+                & Need::extension(EXTENSION).when(p.given >= Given::Extension)
                 & Need::out_of_order_queues().when(p.out_of_order)
         })
         .cost(|_| 1)
@@ -64,10 +71,16 @@ pub fn register(suite: &mut Suite) {
             let in_order = Need::that("a device without out-of-order queues", |caps| {
                 caps.queue_properties & UNORDERED == 0
             });
-            Need::opencl(2, 0).when(p.mistake >= Mistake::SizeQuery)
-                & in_order
-                    .condition()
-                    .when(matches!(p.mistake, Mistake::UnclaimedOrder | Mistake::UnclaimedOrderInList))
+            let has_limit = Need::asking("a limit to the size of a queue", |device| {
+                Some(device.number(Query::Device(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE))? < u32::MAX.into())
+            });
+            let version = Need::opencl(2, 0).when(p.mistake >= Mistake::SizeQuery);
+            match p.mistake {
+                Mistake::UnclaimedOrder | Mistake::UnclaimedOrderInList => version & in_order.condition(),
+                Mistake::UnclaimedOrderInExtension => Need::extension(EXTENSION) & in_order.condition(),
+                Mistake::SizeTooLarge => version & Need::device_enqueue() & has_limit.condition(),
+                _ => version,
+            }
         })
         .cost(|_| 1)
         .run(|t, p| {
@@ -147,6 +160,19 @@ fn attempt(t: &Ctx, mistake: Mistake) -> (ClResult<()>, &'static [i32]) {
         Mistake::UnknownBitInList => (with_list(CL_QUEUE_PROPERTIES, UNASSIGNED), invalid),
         Mistake::UnclaimedOrderInList => {
             (with_list(CL_QUEUE_PROPERTIES, UNORDERED), &[CL_INVALID_QUEUE_PROPERTIES])
+        }
+        Mistake::UnclaimedOrderInExtension => {
+            (Queue::by_extension(t.context(), Some(UNORDERED)).map(drop), &[CL_INVALID_QUEUE_PROPERTIES])
+        }
+        Mistake::SizeTooLarge => {
+            let result = t.device().info::<u32>(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE).and_then(|most| {
+                let list = [
+                    (CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | UNORDERED),
+                    (CL_QUEUE_SIZE, u64::from(most) + 1),
+                ];
+                Queue::with_properties(t.context(), t.device(), &list).map(drop)
+            });
+            (result, &[CL_INVALID_VALUE, CL_INVALID_QUEUE_PROPERTIES])
         }
         Mistake::UnknownName => (with_list(CL_DEVICE_TYPE, 0), invalid),
         Mistake::OnDeviceInOrder => (with_list(CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE), either),

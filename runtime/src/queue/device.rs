@@ -2,8 +2,10 @@
 
 use harness::{device::Version, prelude::*};
 
-axis! { enum Size { Unnamed = "unnamed", Small = "small", Largest = "largest" } }
-params! { struct P { default: bool, profiling: bool, size: Size } }
+params! { struct P { default: bool, profiling: bool, sized: bool } }
+
+/// Far less than any device prefers. `device_queue` tries the large sizes.
+const SIZE: u64 = 200;
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -11,7 +13,6 @@ pub fn register(suite: &mut Suite) {
         .of_queries()
         .spec("OpenCL_API#clGetCommandQueueInfo")
         .also_checks(&["OpenCL_API#clCreateCommandQueueWithProperties"])
-        .keep(|p| p.size < Size::Largest || !(p.default || p.profiling))
         .needs(|_| Need::device_enqueue())
         .cost(|_| 5)
         .run(create);
@@ -24,16 +25,8 @@ fn create(t: &Ctx, p: P) -> Result<()> {
         | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
         | (CL_QUEUE_ON_DEVICE_DEFAULT * u64::from(p.default))
         | (CL_QUEUE_PROFILING_ENABLE * u64::from(p.profiling));
-    let most = device.info::<u32>(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE)?;
-    let size = match p.size {
-        Size::Unnamed => None,
-        Size::Small => Some(200),
-        Size::Largest => Some(most.min(64 << 20)),
-    };
-    let list = Vec::from_iter(
-        [(CL_QUEUE_PROPERTIES, bits)].into_iter().chain(size.map(|it| (CL_QUEUE_SIZE, it.into()))),
-    );
-    let queue = Queue::with_properties(&context, device, &list)?;
+    let list = &[(CL_QUEUE_PROPERTIES, bits), (CL_QUEUE_SIZE, SIZE)][..1 + usize::from(p.sized)];
+    let queue = Queue::with_properties(&context, device, list)?;
     t.expect_answer("CL_QUEUE_CONTEXT", queue.info(CL_QUEUE_CONTEXT), context.raw() as usize)?;
     t.expect_answer("CL_QUEUE_DEVICE", queue.info(CL_QUEUE_DEVICE), device.raw() as usize)?;
     t.expect_answer("CL_QUEUE_PROPERTIES", queue.info(CL_QUEUE_PROPERTIES), bits)?;

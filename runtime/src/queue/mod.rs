@@ -3,6 +3,7 @@
 mod context;
 mod create;
 mod device;
+mod hints;
 mod platform_atomics;
 mod progress;
 mod streams;
@@ -17,5 +18,6 @@ pub fn register(suite: &mut Suite) {
     create::register(suite);
     timers::register(suite);
     device::register(suite);
+    hints::register(suite);
     progress::register(suite);
 }
