@@ -4,11 +4,12 @@ use super::{Arg, ClResult, Context, Handle, Kernel, bindings::Resource, closed, 
 use crate::{cl_call, cl_create};
 use std::{ptr, sync::Arc};
 
-/// A sampler. It is a kernel argument as it stands.
-pub struct Sampler(Arc<SamplerObject>);
+/// A sampler. It is a kernel argument as it stands. A clone shares the reference.
+#[derive(Clone)]
+pub struct Sampler(pub(super) Arc<SamplerObject>);
 
-struct SamplerObject {
-    handle: Handle,
+pub(super) struct SamplerObject {
+    pub(super) handle: Handle,
     context: Context,
 }
 

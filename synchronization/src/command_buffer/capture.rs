@@ -3,9 +3,10 @@
 use super::{
     argument::{Argument, output},
     rig::{self, Mode, Rig},
+    update::Field,
 };
 use harness::{
-    cl::{Image, ImageDesc, Sampler},
+    cl::{Image, ImageDesc, Sampler, command_buffer::Update},
     prelude::*,
 };
 
@@ -24,7 +25,7 @@ axis! {
 }
 
 params! { struct P { argument: Argument, changed: Changed } }
-params! { struct Sampled { changed: bool } }
+params! { struct Sampled { updated: bool } }
 
 /// Of four pixels, repeating leads to pixel 1 and clamping to pixel 3.
 const SAMPLED: &str =
@@ -38,8 +39,9 @@ pub fn register(suite: &mut Suite) {
         .spec("OpenCL_API#clCommandNDRangeKernelKHR")
         .kernel(|p| p.argument.unit())
         .run(capture);
-    let about = "A recorded kernel keeps the sampler that it was recorded with.";
-    rig::bare_test(suite, "command_buffer_sampler", about, |_| Need::images())
+    let about = "A recorded kernel keeps the sampler that it was recorded with, until an update replaces it.";
+    let needs = |p: Sampled| Need::images() & Field::Arguments.needs().when(p.updated);
+    rig::bare_test(suite, "command_buffer_sampler", about, needs)
         .spec("OpenCL_API#clCommandNDRangeKernelKHR")
         .kernel(|_| Unit::new(SAMPLED))
         .isolated()
@@ -89,16 +91,22 @@ fn sampler(t: &Ctx, p: Sampled) -> Result<()> {
     let (image, out) = (Image::from_slice(t.context(), CL_MEM_READ_ONLY, desc, &pixels)?, output(t)?);
     let sampler = |addressing| Sampler::new(t.context(), true, addressing, CL_FILTER_NEAREST);
     let (repeating, clamping) = (sampler(CL_ADDRESS_REPEAT)?, sampler(CL_ADDRESS_CLAMP_TO_EDGE)?);
-    let (rig, kernel) = (Rig::new(t, Mode::InOrder)?, t.kernel()?);
-    kernel.set_args(&[&out, &image, &repeating])?;
-    rig.buffer.record().kernel(&kernel, &Range::groups(1, 1))?;
-    rig.buffer.finalize()?;
-    if p.changed {
-        kernel.set_arg(2, &clamping)?;
-    }
-    for _ in 0..2 {
+    let flags = if p.updated { CL_COMMAND_BUFFER_MUTABLE_KHR } else { 0 };
+    let (rig, kernel) = (Rig::with_flags(t, Mode::InOrder, flags)?, t.kernel()?);
+    let reads = |what, pixel: u32| {
+        rig::put(t, &out, &[0])?;
         rig.run()?;
-        t.expect_slice("the result of the recorded arguments", &out.read(t.queue())?, &[1])?;
+        t.expect_slice(what, &out.read(t.queue())?, &[pixel])
+    };
+    kernel.set_args(&[&out, &image, &repeating])?;
+    let on = if p.updated { rig.buffer.record().with_handle() } else { rig.buffer.record() };
+    let recorded = on.kernel(&kernel, &Range::groups(1, 1))?;
+    rig.buffer.finalize()?;
+    reads("the result of the recorded arguments", 1)?;
+    if p.updated {
+        rig.buffer.update(&[Update::of(&recorded.command()).argument(2, &clamping)])?;
+        return reads("the result of an update", 3);
     }
-    Ok(())
+    kernel.set_arg(2, &clamping)?;
+    reads("the result of the recorded arguments", 1)
 }

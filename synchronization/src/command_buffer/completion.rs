@@ -67,6 +67,12 @@ fn completion(t: &Ctx, p: Completion) -> Result<()> {
     if let (Sign::Callback, Some(event)) = (p.sign, &event) {
         event.on(CL_COMPLETE, move |_, status| _ = sender.send(status))?;
     }
+    // A callback of the host's own on a gate must not displace the command buffer that waits for it.
+    let (sender, gate_calls) = mpsc::channel();
+    for gate in gates.iter().filter(|_| p.sign == Sign::Callback) {
+        let sender = sender.clone();
+        gate.on(CL_COMPLETE, move |_, _| _ = sender.send(()))?;
+    }
     let held = [Watched(event, &slow), Watched(None, &fast)];
     let mut stages = Vec::from_iter(gates.iter().map(|gate| Stage { gate, held: held.iter().collect() }));
     t.rng().shuffle(&mut stages);
@@ -98,6 +104,8 @@ fn completion(t: &Ctx, p: Completion) -> Result<()> {
                 calls.recv_timeout(EVENTUALLY).ok(),
                 Some(CL_COMPLETE),
             )?;
+            let all_came = gates.iter().all(|_| gate_calls.recv_timeout(EVENTUALLY).is_ok());
+            t.go_on(t.expect(all_came, "the callback of a gate never came"))?;
         }
     }
     let status = status()?;
@@ -129,10 +137,11 @@ fn facts(t: &Ctx, p: Facts) -> Result<()> {
         rig.end_with(&cells.step(t, 1, 0)?)?
     }
     let queue = if p.substitute { p.queue.queue(t)? } else { rig.queue.clone() };
-    let on = queue.enqueue();
-    let event =
-        if p.substitute { on.replay_as_substitute(&rig.buffer, &[]) } else { on.replay(&rig.buffer) }?
-            .event();
+    let submit = || match p.substitute {
+        true => queue.enqueue().replay_as_substitute(&rig.buffer, &[]),
+        false => queue.enqueue().replay(&rig.buffer),
+    };
+    let event = submit()?.event();
     let (status, references) = (event.status()?, event.info::<u32>(CL_EVENT_REFERENCE_COUNT)?);
     t.go_on(t.expect((CL_COMPLETE..=CL_QUEUED).contains(&status), format!("an unknown status: {status}")))?;
     t.go_on(t.expect(references > 0, "CL_EVENT_REFERENCE_COUNT: it is 0"))?;
@@ -149,8 +158,23 @@ fn facts(t: &Ctx, p: Facts) -> Result<()> {
         let time = event.time(CL_PROFILING_COMMAND_END);
         return t.expect_error("a time without profiling", time, &[CL_PROFILING_INFO_NOT_AVAILABLE]);
     }
-    let times = (CL_PROFILING_COMMAND_QUEUED..=CL_PROFILING_COMMAND_END).map(|name| event.time(name));
-    let times = times.collect::<Result<Vec<_>, _>>()?;
-    t.expect(times.is_sorted(), format!("the times from queued to end go backwards: {times:?}"))
-        .citing("OpenCL_API#clGetEventProfilingInfo")
+    rig.await_executable();
+    let next = submit()?.event();
+    next.wait()?;
+    in_sequence(t, [&event, &next]).citing("OpenCL_API#clGetEventProfilingInfo")
+}
+
+/// Checks the times of two submissions, of which the second was made after the first had ended.
+fn in_sequence(t: &Ctx, events: [&Event; 2]) -> Result<()> {
+    for event in events {
+        let times = (CL_PROFILING_COMMAND_QUEUED..=CL_PROFILING_COMMAND_END).map(|name| event.time(name));
+        let times = times.collect::<Result<Vec<_>, _>>()?;
+        t.expect(times.is_sorted(), format!("the times from queued to end go backwards: {times:?}"))?;
+    }
+    let (end, start) =
+        (events[0].time(CL_PROFILING_COMMAND_END)?, events[1].time(CL_PROFILING_COMMAND_START)?);
+    t.expect(
+        end <= start,
+        format!("a submission starts before the last one ends: at {start}, not from {end}"),
+    )
 }

@@ -7,7 +7,7 @@ use super::{
 use harness::{kits::printed::Printed, prelude::*};
 
 params! { struct Shape { dims: usize = 1..=3, offset: bool, local: bool } }
-params! { struct Required { dims: usize = 1..=3, local: bool } }
+params! { struct Required { stated: usize = 1..=3, dims: usize = 1..=3, local: bool } }
 
 const PRINTS: &str = r#"kernel void SYM(test)(global const uint *words) { printf("word %u\n", words[0]); }"#;
 const SPAWNS: &str = "kernel void SYM(test)(global uint *words) {
@@ -23,12 +23,14 @@ pub fn register(suite: &mut Suite) {
         .kernel(|_| grid::unit(""))
         .run(shape);
     let about = "A recorded kernel runs in the groups that it requires, also if no local size is given.";
-    let fits =
-        Need::that("groups of 2 × 2 × 2", |it| it.max_group_size >= 8 && !it.max_item_sizes.contains(&1));
+    let fits = Need::that("groups of 2 × 3 × 4", |it| {
+        it.max_group_size >= 24 && it.max_item_sizes.iter().zip(2..=4).all(|(&most, size)| size <= most)
+    });
     rig::bare_test(suite, "command_buffer_required_size", about, move |_| fits.clone().condition())
         .spec(CLAUSE)
-        .kernel(|p: Required| {
-            let [x, y, z] = required(p.dims).group_size();
+        .keep(|p: Required| p.stated <= p.dims)
+        .kernel(|p| {
+            let [x, y, z] = p.range().group_size();
             grid::unit(&format!("__attribute__((reqd_work_group_size({x}, {y}, {z})))"))
         })
         .run(required_size);
@@ -60,12 +62,16 @@ fn shape(t: &Ctx, p: Shape) -> Result<()> {
     (0..2).try_for_each(|_| rig.run().and_then(|()| grid.ran_over(t, "the work-items", &range)))
 }
 
-fn required(dims: usize) -> Range {
-    grid::range(dims, [8, 4, 6], Some([2; 3]), None)
+impl Required {
+    /// Only the first `stated` of the required sizes are above 1.
+    fn range(self) -> Range {
+        let local = [0, 1, 2].map(|dim| if dim < self.stated { dim + 2 } else { 1 });
+        grid::range(self.dims, [8, 6, 8], Some(local), None)
+    }
 }
 
 fn required_size(t: &Ctx, p: Required) -> Result<()> {
-    let (rig, grid, range) = (Rig::new(t, Mode::InOrder)?, Grid::new(t, true)?, required(p.dims));
+    let (rig, grid, range) = (Rig::new(t, Mode::InOrder)?, Grid::new(t, true)?, p.range());
     let given = Range { local: range.local.filter(|_| p.local), ..range };
     let recorded = rig.buffer.record().kernel(&grid.kernel, &given).map(drop);
     if !p.local && recorded.is_err_and(|error| error.code == CL_INVALID_WORK_GROUP_SIZE) {

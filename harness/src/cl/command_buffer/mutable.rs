@@ -2,7 +2,7 @@
 
 use super::{CommandBuffer, Raw, claims::MUTABLE};
 use crate::cl::{
-    Arg, Buffer, ClResult, Handle, Image, Info, Kernel, Local, Ptr, error::status,
+    Arg, Buffer, ClResult, Handle, Image, Info, Kernel, Local, Ptr, Sampler, error::status,
     extension::extension_functions,
 };
 use bytemuck::Pod;
@@ -54,6 +54,7 @@ pub enum Value {
     /// A buffer, an image or NULL.
     Object(Buffer<u8>),
     Svm(Ptr),
+    Sampler(Sampler),
 }
 
 impl Value {
@@ -74,6 +75,12 @@ impl From<&Image> for Value {
     }
 }
 
+impl From<&Sampler> for Value {
+    fn from(sampler: &Sampler) -> Self {
+        Self::Sampler(sampler.clone())
+    }
+}
+
 impl Arg for Value {
     fn set(&self, kernel: &Kernel, index: u32) -> ClResult<()> {
         match self {
@@ -81,6 +88,7 @@ impl Arg for Value {
             Self::Local(bytes) => Local(*bytes).set(kernel, index),
             Self::Object(object) => object.set(kernel, index),
             Self::Svm(pointer) => pointer.set(kernel, index),
+            Self::Sampler(sampler) => sampler.set(kernel, index),
         }
     }
 }

@@ -83,6 +83,7 @@ impl Copies {
                 Value::Bytes(bytes) => (&mut plain, bytes.len(), self.of(bytes).cast()),
                 Value::Local(bytes) => (&mut plain, *bytes, ptr::null()),
                 Value::Object(object) => (&mut plain, size_of::<Raw>(), self.of(&[object.raw()]).cast()),
+                Value::Sampler(it) => (&mut plain, size_of::<Raw>(), self.of(&[it.0.handle.raw()]).cast()),
                 Value::Svm(pointer) => (&mut svm, 0, address(pointer)),
             };
             list.push(cl_mutable_dispatch_arg_khr { arg_index: *index, arg_size, arg_value });
@@ -136,8 +137,10 @@ impl CommandBuffer {
             // Kept even if the call fails, since a faulty driver may have made a part of it.
             let named = &mut lock(&update.command.buffer.0.kept).named;
             for (_, value) in &update.arguments {
-                if let Value::Object(buffer) = value {
-                    named.push(buffer.object.clone());
+                match value {
+                    Value::Object(buffer) => named.push(buffer.object.clone()),
+                    Value::Sampler(sampler) => named.push(sampler.0.clone()),
+                    _ => {}
                 }
             }
             copies.config(update, |pointer| {

@@ -1,6 +1,5 @@
 //! Mistakes in creating, finalizing, counting, asking and remapping.
 
-use super::company;
 use crate::command_buffer::{
     multi_device::remapping,
     rig::{self, Mode, Rig},
@@ -59,7 +58,6 @@ pub fn register(suite: &mut Suite) {
     )
     .spec("OpenCL_API#clCreateCommandBufferKHR")
     .of_misuse()
-    .company(|p| company(p.mistake == Creation::NullQueue))
     .run(create);
     let about =
         "The calls on a whole command buffer refuse NULL, and what its state or their arguments rule out.";
@@ -67,10 +65,7 @@ pub fn register(suite: &mut Suite) {
         Need::command_buffers_since(Revision::FINALIZED_ONCE).when(p.mistake == Call::FinalizeTwice)
             & remapping().when((Call::RemapWithoutQueues..=Call::RemapNull).contains(&p.mistake))
     };
-    rig::bare_test(suite, "command_buffer_call_errors", about, needs)
-        .of_misuse()
-        .company(|p| company(p.mistake == Call::RemapNull))
-        .run(other);
+    rig::bare_test(suite, "command_buffer_call_errors", about, needs).of_misuse().run(other);
 }
 
 fn create(t: &Ctx, p: Create) -> Result<()> {

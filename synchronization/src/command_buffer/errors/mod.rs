@@ -1,4 +1,5 @@
-//! Invalid calls. A case has a process of its own if a driver that lets its call through may follow a bad pointer.
+//! Invalid calls. A case has a process of its own if a driver that lets its call through may corrupt its heap.
+//! One that follows NULL dies at once, which harms no other case.
 
 mod calls;
 mod recording;
@@ -6,10 +7,6 @@ mod submission;
 mod update;
 
 use harness::prelude::*;
-
-fn company(is_risky: bool) -> Company {
-    if is_risky { Company::Isolated } else { Company::Any }
-}
 
 pub fn register(suite: &mut Suite) {
     calls::register(suite);

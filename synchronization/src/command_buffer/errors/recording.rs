@@ -1,6 +1,5 @@
 //! Mistakes in recording each kind of command.
 
-use super::company;
 use crate::command_buffer::{
     operands::{alone, between, poisoned, write},
     rig::{self, BYTES, Cells, Mode, Rig, WORDS, range},
@@ -29,7 +28,10 @@ axis! {
         ForeignTarget = "foreign_target",
         NullBuffer = "null_buffer",
         CountWithoutList = "count_without_list",
+        /// The number after that of the only command.
         UnknownPoint = "unknown_point",
+        /// 0, before any command has been recorded.
+        EarlyPoint = "early_point",
         /// An operand that is smaller than the region.
         OutOfBounds = "out_of_bounds",
     }
@@ -97,7 +99,6 @@ pub fn register(suite: &mut Suite) {
     )
     .spec("OpenCL_API#clCommandNDRangeKernelKHR")
     .of_misuse()
-    .company(|p| company(p.mistake == OfKernel::Null))
     .run(launch);
 }
 
@@ -115,7 +116,11 @@ fn each(t: &Ctx, p: Each) -> Result<()> {
         Mistake::OutOfBounds => on_these([poisoned(t, source)?, odd(target, BYTES / 4)?]),
         _ => alone(t, p.command),
     }?;
-    let (point, on) = (rig.buffer.record().barrier()?.point(), rig.buffer.record());
+    let point = match p.mistake {
+        Mistake::EarlyPoint => SyncPoint(0),
+        _ => rig.buffer.record().barrier()?.point(),
+    };
+    let on = rig.buffer.record();
     let has_queues = t.caps().has_extension("cl_khr_command_buffer_multi_device");
     let points = &[CL_INVALID_SYNC_POINT_WAIT_LIST_KHR];
     let (on, codes): (_, &[i32]) = match p.mistake {
@@ -126,7 +131,8 @@ fn each(t: &Ctx, p: Each) -> Result<()> {
         Mistake::Handle => (on.with_handle(), &[CL_INVALID_VALUE]),
         Mistake::ListWithoutCount => (on.after(&[point]).claim_wait_count(0), points),
         Mistake::CountWithoutList => (on.claim_wait_count(1), points),
-        Mistake::UnknownPoint => (on.after(&[SyncPoint(point.0.wrapping_add(1000))]), points),
+        Mistake::UnknownPoint => (on.after(&[SyncPoint(point.0.wrapping_add(1))]), points),
+        Mistake::EarlyPoint => (on.after(&[point]), points),
         Mistake::ForeignSource | Mistake::ForeignTarget => (on, &[CL_INVALID_CONTEXT]),
         Mistake::NullBuffer => (null.record(), &[CL_INVALID_COMMAND_BUFFER_KHR]),
         Mistake::OutOfBounds => (on, &[CL_INVALID_VALUE]),

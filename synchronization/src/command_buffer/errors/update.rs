@@ -1,6 +1,5 @@
 //! Mistakes in updating and asking a mutable command.
 
-use super::company;
 use crate::command_buffer::{
     rig::{self, Cells, Mode, Rig, WORDS, claims, range},
     update::{Field, UPDATABLE},
@@ -51,7 +50,8 @@ pub fn register(suite: &mut Suite) {
     )
     .spec(CLAUSE)
     .of_misuse()
-    .company(|p| company(p.mistake == Mistake::ArgumentIndex))
+    // A driver that accepts the index writes past its list of arguments.
+    .company(|p| if p.mistake == Mistake::ArgumentIndex { Company::Isolated } else { Company::Any })
     .run(wrong);
     let needs = |p: Lists| match p.mistake {
         Malformed::NoArguments | Malformed::NoSvmArguments => Field::Arguments.needs(),

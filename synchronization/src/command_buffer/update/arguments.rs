@@ -19,6 +19,8 @@ axis! {
         InTurn = "in_turn",
         /// Two updates before the first run.
         Overwritten = "overwritten",
+        /// Two updates of different arguments before the next run.
+        Apart = "apart",
         /// One update that names each argument twice.
         OneList = "one_list",
     }
@@ -42,7 +44,7 @@ pub fn register(suite: &mut Suite) {
     };
     rig::bare_test(suite, "command_buffer_update_argument", about, needs)
         .spec(CLAUSE)
-        .keep(|p| p.schedule != Schedule::OneList || p.argument == Argument::Uint)
+        .keep(|p| p.schedule < Schedule::Apart || p.argument == Argument::Uint)
         .kernel(|p| p.argument.unit())
         .run(kinds);
     let about = "Of several commands of one kernel, an update changes only those and only the arguments that it names.";
@@ -77,6 +79,14 @@ fn kinds(t: &Ctx, p: Kinds) -> Result<()> {
         second.arguments.append(&mut third.arguments);
         rig.buffer.update(&[second])?;
         return t.advise("the order within a list is not laid down", run("the result of the last entry", 3));
+    }
+    if p.schedule == Schedule::Apart {
+        let other_out = output(t)?;
+        run("the result before an update", 1)?;
+        rig.buffer.update(&[second])?;
+        rig.buffer.update(&[Update::of(&command).argument(0, &other_out)])?;
+        rig.run()?;
+        return given[1].were_used(t, "the result of both updates", &other_out, 2);
     }
     if p.schedule == Schedule::InTurn {
         run("the result before an update", 1)?;

@@ -119,17 +119,20 @@ fn asserted(t: &Ctx, p: Asserts) -> Result<()> {
     };
     let flags = vec![CL_COMMAND_BUFFER_FLAGS_KHR as u64, CL_COMMAND_BUFFER_MUTABLE_KHR];
     let properties = [flags, assertion(BUFFER_ASSERTS, p.on != Asserted::Command)].concat();
-    let rig = Rig { buffer: CommandBuffer::with_properties(&[&queue], Some(&properties))?, queue };
+    let create = || CommandBuffer::with_properties(&[&queue], Some(&properties));
+    let (spoilt, buffer) = (create()?, create()?);
+    let rig = Rig { buffer, queue };
     let fields = vec![UPDATABLE, Field::Global.bit()];
     let properties =
         [fields, assertion(CL_MUTABLE_DISPATCH_ASSERTS_KHR as u64, p.on != Asserted::Buffer)].concat();
-    let (size, on) = (grid.fitting(t, [4, 1, 1])?[0], || rig.buffer.record().properties(&properties));
-    let command = on().with_handle().kernel(&grid.kernel, &Range::groups(8, size))?.command();
-    let without_local = on().kernel(&grid.kernel, &Range::new(&[8]));
-    let was_accepted = without_local.is_ok();
+    let without_local = spoilt.record().properties(&properties).kernel(&grid.kernel, &Range::new(&[8]));
     t.go_on(t.expect_error("the assertion without a local size", without_local, &[CL_INVALID_VALUE]))?;
+    let (size, on) = (grid.fitting(t, [4, 1, 1])?[0], rig.buffer.record().properties(&properties));
+    let command = on.with_handle().kernel(&grid.kernel, &Range::groups(8, size))?.command();
     rig.buffer.finalize()?;
-    for range in [3, 8].map(|groups| Range::groups(groups, size)).iter().filter(|_| !was_accepted) {
+    rig.run()?;
+    grid.ran_over(t, "the work-items before an update", &Range::groups(8, size))?;
+    for range in &[8, 2, 5, 8].map(|groups| Range::groups(groups, size)) {
         rig.buffer.update(&[Update { global: Some(range.global), ..Update::of(&command) }])?;
         rig.run()?;
         grid.ran_over(t, "the work-items after an update", range)?;
