@@ -2,7 +2,7 @@
 
 use super::TABLE;
 use crate::table::Row;
-use harness::prelude::*;
+use harness::{cl::Image, prelude::*};
 
 #[derive(Clone, Copy, Debug)]
 enum Answer {
@@ -50,6 +50,25 @@ pub fn register(suite: &mut Suite) {
         .run(|t, P { query: Row(name, (query, answer)) }| {
             let bytes = t.device().info_vec::<u8>(query)?;
             t.expect(answer.fits(&bytes), format_args!("the answer: {bytes:?} is no value of {name}"))
+        });
+    suite
+        .test::<()>(
+            "device_format_queries",
+            "Each kind of image has a list of formats for each way of access.",
+        )
+        .of_queries()
+        .spec("OpenCL_API#clGetSupportedImageFormats")
+        .needs(|()| Need::images())
+        .cost(|()| 1)
+        .run(|t, ()| {
+            let ways = [CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY, CL_MEM_READ_WRITE, CL_MEM_KERNEL_READ_AND_WRITE];
+            for &flags in &ways[..if t.caps().version.0 < 2 { 3 } else { 4 }] {
+                for kind in CL_MEM_OBJECT_IMAGE2D..=CL_MEM_OBJECT_IMAGE1D_BUFFER {
+                    let listed = Image::formats(t.context(), flags, kind).map(drop);
+                    t.expect_answer(&format!("the formats: kind {kind:#x}, flags {flags:#x}"), listed, ())?;
+                }
+            }
+            Ok(())
         });
 }
 

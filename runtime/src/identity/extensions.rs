@@ -12,8 +12,9 @@ const LANGUAGE: &str = "3d_image_writes async_work_group_copy_fence byte_address
     subgroup_extended_types subgroup_named_barrier subgroup_non_uniform_arithmetic subgroup_non_uniform_vote
     subgroup_rotate subgroup_shuffle subgroup_shuffle_relative subgroups work_group_uniform_arithmetic";
 
-/// The others in the specification's registry.
-const API: &str = "command_buffer command_buffer_multi_device command_buffer_mutable_dispatch create_command_queue
+/// The others that Khronos has published or that its CTS knows.
+const API: &str = "command_buffer command_buffer_multi_device command_buffer_mutable_dispatch
+    command_buffer_mutable_memory_commands cooperative_matrix create_command_queue
     d3d10_sharing d3d11_sharing device_uuid dx9_media_sharing egl_event egl_image expect_assume extended_versioning
     external_memory external_memory_android_hardware_buffer external_memory_dma_buf external_memory_opaque_fd
     external_memory_win32 external_semaphore external_semaphore_dx_fence external_semaphore_opaque_fd

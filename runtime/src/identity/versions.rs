@@ -1,7 +1,8 @@
 //! Versions in text and in numbers, and the lists of versioned names.
 
 use super::{TABLE, expect_none};
-use harness::{device::Version, prelude::*};
+use crate::program::answer::{answering, built, expect_result};
+use harness::{device::Version, prelude::*, source::std_option};
 
 axis! {
     enum Subject {
@@ -129,7 +130,12 @@ fn languages(t: &Ctx) -> Result<()> {
     let required =
         [Version(1, 0), Version(1, 1), Version(1, 2), Version(3, 0), device.min(Version(3, 1)), named];
     let missing = required.into_iter().filter(|&version| listed.iter().all(|entry| entry.1 != version));
-    expect_none(t, "a required version is not listed", missing)
+    t.go_on(expect_none(t, "a required version is not listed", missing))?;
+    // `language_version` builds with the earlier ones.
+    listed.iter().map(|entry| entry.1).filter(|&version| version > Version(3, 0)).try_for_each(|version| {
+        let program = built(t, &answering("__OPENCL_C_VERSION__ / 10 % 10"), &std_option(version));
+        expect_result(t, &program.impact(Impact::Program)?, version.1 as i32)
+    })
 }
 
 #[cfg(test)]

@@ -1,13 +1,19 @@
 //! Many contexts of one device at once, made again after their release.
 
 use super::is_shortage;
-use harness::{cl::ClError, prelude::*};
+use harness::{
+    cl::{ClError, Program},
+    prelude::*,
+};
+use std::time::{Duration, Instant};
 
-const SOURCE: &str = "kernel void SYM(test)(global uint *all) { all[get_global_id(0)] /= 3; }";
+const SOURCE: &str = "kernel void test(global uint *all) { all[get_global_id(0)] /= 3; }";
 /// So many contexts at once may not be refused for lack of resources.
 const FEW: usize = 4;
+/// No more are made after this time, since each may cost a GPU a large share of its memory.
+const PATIENCE: Duration = Duration::from_secs(10);
 
-params! { struct P { contexts: Sample = [Sample(FEW as u32), Sample(16)] } }
+params! { struct P { contexts: Sample = [Sample(FEW as u32), Sample(200)] } }
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -16,11 +22,13 @@ pub fn register(suite: &mut Suite) {
             "Contexts with their own objects work side by side, and again after release.",
         )
         .spec("OpenCL_API#clCreateContext")
-        .isolated()
-        .cost(|p| p.contexts.0 * 250)
+        .company(|p| if p.contexts.0 as usize > FEW { Company::Exclusive } else { Company::Isolated })
+        .cost(|p| 800 + p.contexts.0 * 50)
         .run(|t, p| {
-            let first = round(t, p.contexts.0 as usize)?;
-            let again = t.expect_eq("the contexts that could be made again", round(t, first)?, first);
+            let first = round(t, p.contexts.0 as usize, PATIENCE)?;
+            t.note("contexts", first);
+            let again =
+                t.expect_eq("the contexts that could be made again", round(t, first, Duration::MAX)?, first);
             t.advise("other processes may have taken the resources, though a leak is likelier", again)
         });
 }
@@ -29,9 +37,19 @@ pub fn register(suite: &mut Suite) {
 struct Tenant(Queue, Kernel, Buffer<u32>);
 
 impl Tenant {
-    fn new(t: &Ctx) -> Result<Self> {
+    /// Only the first few compile their program, and leave its `binary` to the others.
+    fn new(t: &Ctx, compiles: bool, binary: &mut Vec<u8>) -> Result<Self> {
         let context = t.new_context()?;
-        let kernel = t.build_in(&context, &Unit::new(SOURCE))?.kernel("test")?;
+        let kernel = if compiles {
+            let program = t.build_in(&context, &Unit::new(SOURCE))?;
+            let kernel = program.kernel("test")?;
+            *binary = program.binary()?;
+            kernel
+        } else {
+            let program = Program::from_binary(&context, binary)?.0;
+            program.build("")?;
+            program.kernel("test")?
+        };
         let tenant = Self(Queue::new(&context, 0)?, kernel, Buffer::new(&context, CL_MEM_READ_WRITE, 256)?);
         tenant.work(t).map(|()| tenant)
     }
@@ -56,10 +74,10 @@ impl Tenant {
 }
 
 /// Makes up to `most` contexts, uses each again once all exist, and gives their number.
-fn round(t: &Ctx, most: usize) -> Result<usize> {
-    let mut tenants = Vec::new();
-    while tenants.len() < most {
-        match Tenant::new(t) {
+fn round(t: &Ctx, most: usize, patience: Duration) -> Result<usize> {
+    let (mut tenants, mut binary, start) = (Vec::new(), Vec::new(), Instant::now());
+    while tenants.len() < FEW || tenants.len() < most && start.elapsed() < patience {
+        match Tenant::new(t, tenants.len() < FEW, &mut binary) {
             Err(error)
                 if tenants.len() >= FEW
                     && error.downcast_ref().is_some_and(|it: &ClError| is_shortage(it.code)) =>

@@ -5,6 +5,7 @@ mod create;
 mod errors;
 mod lifetime;
 mod memory;
+mod moving;
 mod pair;
 mod programs;
 mod together;
@@ -23,6 +24,7 @@ pub fn register(suite: &mut Suite) {
     pair::register(suite);
     programs::register(suite);
     memory::register(suite);
+    moving::register(suite);
     together::register(suite);
     contexts::register(suite);
 }

@@ -1,10 +1,6 @@
 //! Many queues or devices that take turns on one buffer.
 
-use super::{
-    create::{WAYS, Way},
-    expect_members,
-    pair::expect_devices,
-};
+use super::create::{WAYS, Way};
 use crate::{program::answer::logged, table::Row};
 use harness::{
     cl::{Build, Context, Device, Program, SubDevice},
@@ -14,8 +10,6 @@ use harness::{
 const SOURCE: &str = "kernel void triple(global uint *all) { all[get_global_id(0)] *= 3; }
 kernel void count(global uint *all) { all[get_global_id(0)] += 1; }\n";
 const ROUNDS: usize = 2;
-/// The levels of parts below the tested device.
-const DEPTH: usize = 2;
 
 axis! { enum Members { One = "one", All = "all" } }
 params! { struct Roots { devices: Members } }
@@ -44,34 +38,36 @@ pub fn register(suite: &mut Suite) {
             "All parts of a partition, and the parts of one, share a buffer.",
         )
         .spec("OpenCL_API#clCreateSubDevices")
-        .keep(|p| {
-            matches!(p.way.1, Way::Domain(_)) || ["equally_smallest", "counts_uneven"].contains(&p.way.0)
-        })
+        .keep(|p| gives_several(p.way))
         .needs(|p| p.way.1.need())
         .isolated()
         .timeout(20)
         .cost(|_| 400)
         .run(|t, p| {
-            let mut family = Vec::<Vec<SubDevice>>::new();
-            for level in 0..DEPTH {
-                let parent = family.last().map_or(t.device(), |parts| parts[0].device());
-                let Some(parts) = p.way.1.split(parent)? else {
-                    return if level == 0 { Err(t.skip("this does not divide the device")) } else { Ok(()) };
-                };
+            let share = |parent: Device, parts: &[SubDevice]| {
                 let devices = Vec::from_iter(parts.iter().map(SubDevice::device));
-                take_turns(t, &devices, p.with_parent.then_some(parent), devices.len())?;
-                family.push(parts);
+                take_turns(t, &devices, p.with_parent.then_some(parent), devices.len())
+            };
+            let parts =
+                p.way.1.split(t.device())?.ok_or_else(|| t.skip("this does not divide the device"))?;
+            share(t.device(), &parts)?;
+            for Row(_, way) in WAYS.into_iter().filter(|&way| gives_several(way)) {
+                if let Some(inner) = way.split(parts[0].device())? {
+                    share(parts[0].device(), &inner)?;
+                }
             }
             Ok(())
         });
 }
 
+fn gives_several(Row(name, way): Row<Way>) -> bool {
+    matches!(way, Way::Domain(_)) || ["equally_smallest", "counts_uneven"].contains(&name)
+}
+
 /// A `parent` joins the context and gets no queue, but the program is built for it alone.
 fn take_turns(t: &Ctx, devices: &[Device], parent: Option<Device>, queue_count: usize) -> Result<()> {
     let context = Context::new(&[devices, parent.as_slice()].concat())?;
-    expect_members(t, &context)?;
     let program = Program::from_text(&context, SOURCE)?;
-    expect_devices(t, &program, context.devices())?;
     logged(t, &program, Build::default().on(parent.as_slice()).build(&program))?;
     let (kernels, mut rng) = ([program.kernel("triple")?, program.kernel("count")?], t.rng());
     let mut values = rng.vec::<u32>(512);

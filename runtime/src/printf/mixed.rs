@@ -1,9 +1,9 @@
 //! Drawn calls with several literal arguments, long precisions, and text between the conversions.
 
 use super::{
-    BATCH, FORMAT, arm,
+    arm,
     directive::{Directive, Style},
-    print,
+    in_frame, print, rounded,
 };
 use harness::{prelude::*, types::ScalarTy::*};
 
@@ -25,7 +25,7 @@ impl Field {
             let value = rng.u32();
             (Int, &b"diouxX"[..], None, value.into(), format!("(int){value}u"))
         } else {
-            // Exact in its type and in 13 decimals, so that no digit depends on rounding.
+            // Exact in its type and in 13 decimals, so that the long precisions need no rounding.
             let most = if real == Half { 1 << 10 } else { 1 << 22 };
             let value = (rng.below(2 * most) as f64 - most as f64) / 64.0;
             let precision = rng.pick(&[None, Some(13), Some(15)]);
@@ -60,27 +60,22 @@ fn statement(fields: &[Field]) -> String {
 }
 
 pub fn register(suite: &mut Suite) {
-    suite
-        .test::<P>(
-            "printf_mixed",
-            "Each of several integers and real numbers in a call is printed in its place.",
-        )
-        .spec(FORMAT)
-        .needs(|p| super::needs() & Need::scalar(p.real))
-        .kernel(|p| {
-            arm(&(String::from_iter(calls(p).iter().map(|it| statement(it) + "\n")) + "return 0;"), true)
+    in_frame::<P>(
+        suite,
+        "printf_mixed",
+        "Each of several integers and real numbers in a call is printed in its place.",
+    )
+    .needs(|p| Need::scalar(p.real))
+    .kernel(|p| arm(&(String::from_iter(calls(p).iter().map(|it| statement(it) + "\n")) + "return 0;"), true))
+    .run(|t, p| {
+        let (text, _) = print(t, &[0; 16], 1)?;
+        t.expect_eq("the number of lines", text.lines().count(), CALLS)?;
+        text.lines().zip(calls(p)).try_for_each(|(line, fields)| {
+            let got = Vec::from_iter(line.split('|').map(String::from));
+            let fits =
+                got.len() == fields.len() && got.iter().zip(&fields).all(|(got, it)| it.texts.contains(got));
+            let (call, usual) = (statement(&fields), join(&fields, "|", |it| &it.texts[0]));
+            rounded(t, t.expect(fits, format_args!("the output: {call} gave {line:?}, not {usual:?}")))
         })
-        .family("printf")
-        .batch(BATCH)
-        .run(|t, p| {
-            let (text, _) = print(t, &[0; 16], 1)?;
-            t.expect_eq("the number of lines", text.lines().count(), CALLS)?;
-            text.lines().zip(calls(p)).try_for_each(|(line, fields)| {
-                let got = Vec::from_iter(line.split('|').map(String::from));
-                let fits = got.len() == fields.len()
-                    && got.iter().zip(&fields).all(|(got, it)| it.texts.contains(got));
-                let (call, usual) = (statement(&fields), join(&fields, "|", |it| &it.texts[0]));
-                t.expect(fits, format_args!("the output: {call} gave {line:?}, not {usual:?}"))
-            })
-        });
+    });
 }

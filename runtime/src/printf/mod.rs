@@ -12,6 +12,7 @@ use harness::{
     device::{Probe, Query},
     kits::printed::Printed,
     prelude::*,
+    suite::{Params, Test},
 };
 
 pub fn register(suite: &mut Suite) {
@@ -35,6 +36,11 @@ fn needs() -> Need {
     Need::opencl_c(1, 2) & Need::asking("a printf buffer of 128 KiB", has_room).condition()
 }
 
+/// Declares a test whose kernel is an [`arm`].
+fn in_frame<'a, P: Params>(suite: &'a mut Suite, name: &str, description: &str) -> Test<'a, P> {
+    suite.test(name, description).spec(FORMAT).needs(|_| needs()).family("printf").batch(BATCH)
+}
+
 /// An arm of `frame.cl`, whose function runs `statements`.
 fn arm(statements: &str, optimized: bool) -> Unit {
     let source = format!("int SYM(print)(global const uchar *values, int i)\n{{\n{statements}\n}}");
@@ -49,6 +55,14 @@ fn print(t: &Ctx, values: &[u8], count: usize) -> Result<(String, i32)> {
     t.launch(&kernel, &Range::groups(1, 1), &[&values, &(count as i32), &returned])?;
     t.queue().finish()?;
     Ok((heard(t, printed.text())?, t.read(&returned)?[0]))
+}
+
+/// The verdict on the digits of real numbers, which the model rounds to nearest.
+fn rounded(t: &Ctx, verdict: Result<()>) -> Result<()> {
+    if t.device().info::<u64>(CL_DEVICE_SINGLE_FP_CONFIG)? & CL_FP_ROUND_TO_NEAREST != 0 {
+        return verdict;
+    }
+    t.advise("a device that rounds toward zero may print that way too", verdict)
 }
 
 /// Ends the case as Warn if nothing came, since the driver chooses the stream.

@@ -1,9 +1,9 @@
 //! Integers, floating-point numbers and vectors of them.
 
 use super::{
-    BATCH, FORMAT, arm,
+    arm,
     directive::{Directive, Style},
-    print,
+    in_frame, print, rounded,
 };
 use crate::table::Row;
 use harness::{prelude::*, types::ScalarTy::*};
@@ -157,6 +157,7 @@ impl Job {
                 Ok(()) => {
                     t.advise("the GNU C library drops these zeros too", t.check(compare_values(true, false)))?
                 }
+                wrong if ty.is_float() => t.go_on(rounded(t, t.check(wrong).named(name)))?,
                 wrong => t.go_on(t.check(wrong).named(name))?,
             }
             if has_specials {
@@ -226,36 +227,25 @@ pub fn register(suite: &mut Suite) {
         ("printf_integer", "An integer is printed as its conversion, flags, width and precision say.", false),
         ("printf_float", "A real number is printed as its conversion, flags, width and precision say.", true),
     ] {
-        suite
-            .test::<Number>(name, summary)
-            .spec(FORMAT)
+        in_frame::<Number>(suite, name, summary)
             .keep(move |p| {
                 p.ty.is_float() == is_real && REAL.iter().any(|row| row.1 == p.conversion.1) == is_real
             })
-            .needs(|p| super::needs() & Need::scalar(p.ty))
+            .needs(|p| Need::scalar(p.ty))
             .kernel(|p| Job::scalar(p.ty, p.conversion.1, p.optimized).unit())
-            .family("printf")
-            .batch(BATCH)
             .run(|t, p| Job::scalar(p.ty, p.conversion.1, p.optimized).run(t));
     }
-    suite
-        .test::<Address>(
-            "printf_address_integer",
-            "The modifiers z and t take every flag and all bits of a value.",
-        )
-        .spec(FORMAT)
-        .needs(|_| super::needs() & Need::opencl_c(3, 1))
-        .kernel(|p| Job::address(p, 64).unit())
-        .family("printf")
-        .batch(BATCH)
-        .run(|t, p| Job::address(p, t.caps().address_bits).run(t));
-    suite
-        .test::<Vector>("printf_vector", "A vector's elements are printed with commas between them.")
-        .spec(FORMAT)
-        .needs(|p| super::needs() & Need::scalar(p.ty))
+    in_frame::<Address>(
+        suite,
+        "printf_address_integer",
+        "The modifiers z and t take every flag and all bits of a value.",
+    )
+    .needs(|_| Need::opencl_c(3, 1))
+    .kernel(|p| Job::address(p, 64).unit())
+    .run(|t, p| Job::address(p, t.caps().address_bits).run(t));
+    in_frame::<Vector>(suite, "printf_vector", "A vector's elements are printed with commas between them.")
+        .needs(|p| Need::scalar(p.ty))
         .kernel(|p| Job::vector(p).unit())
-        .family("printf")
-        .batch(BATCH)
         .also_wimpy(|p| p.ty == Ulong && p.width == 16)
         .run(|t, p| Job::vector(p).run(t));
 }

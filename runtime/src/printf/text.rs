@@ -1,6 +1,6 @@
 //! Characters, strings, pointers, literal arguments, and the result of a call.
 
-use super::{BATCH, FORMAT, arm, print};
+use super::{arm, in_frame, print, rounded};
 use crate::table::Row;
 use harness::prelude::*;
 
@@ -84,59 +84,42 @@ fn output(t: &Ctx) -> Result<String> {
 }
 
 pub fn register(suite: &mut Suite) {
-    suite
-        .test::<Text>(
-            "printf_text",
-            "Characters, strings and lists of arguments are printed as the format says.",
+    in_frame::<Text>(
+        suite,
+        "printf_text",
+        "Characters, strings and lists of arguments are printed as the format says.",
+    )
+    .kernel(|p| unit(p.text.1.0, p.optimized))
+    .run(|t, Text { text: Row(name, (statements, text)), .. }| {
+        let verdict = t.expect_eq("the output", &*output(t)?, text).context(statements);
+        if name == "bare_period" { rounded(t, verdict) } else { verdict }
+    });
+    in_frame::<Built>(
+        suite,
+        "printf_pointer",
+        "A pointer is printed as visible characters, and takes one argument.",
+    )
+    .kernel(|p| {
+        unit(r#"printf("%p|%p|%d", (global const void *)values, (private void *)&i, i + 7);"#, p.optimized)
+    })
+    .run(|t, _| {
+        let text = output(t)?;
+        let is_right = text.ends_with("|7") && text.split('|').filter(|field| !field.is_empty()).count() >= 3;
+        t.expect(
+            is_right && !text.contains(char::is_control),
+            format_args!("the output: %p|%p|%d gave {text:?}"),
         )
-        .spec(FORMAT)
-        .needs(|_| super::needs())
-        .kernel(|p| unit(p.text.1.0, p.optimized))
-        .family("printf")
-        .batch(BATCH)
-        .run(|t, p| t.expect_eq("the output", &*output(t)?, p.text.1.1).context(p.text.1.0));
-    suite
-        .test::<Built>(
-            "printf_pointer",
-            "A pointer is printed as visible characters, and takes one argument.",
-        )
-        .spec(FORMAT)
-        .needs(|_| super::needs())
-        .kernel(|p| {
-            unit(
-                r#"printf("%p|%p|%d", (global const void *)values, (private void *)&i, i + 7);"#,
-                p.optimized,
-            )
-        })
-        .family("printf")
-        .batch(BATCH)
-        .run(|t, _| {
-            let text = output(t)?;
-            let is_right =
-                text.ends_with("|7") && text.split('|').filter(|field| !field.is_empty()).count() >= 3;
-            t.expect(
-                is_right && !text.contains(char::is_control),
-                format_args!("the output: %p|%p|%d gave {text:?}"),
-            )
-        });
-    suite
-        .test::<Built>("printf_size", "The modifiers z and t print a size_t and a ptrdiff_t.")
-        .spec(FORMAT)
-        .needs(|_| super::needs() & Need::opencl_c(3, 1))
+    });
+    in_frame::<Built>(suite, "printf_size", "The modifiers z and t print a size_t and a ptrdiff_t.")
+        .needs(|_| Need::opencl_c(3, 1))
         .kernel(|p| {
             unit(r#"printf("%zu %#06zx %-4td|%+.3ti %zo", sizeof(int4), (size_t)i + 255, (ptrdiff_t)i - 3, (ptrdiff_t)7, sizeof(int2));"#, p.optimized)
         })
-        .family("printf")
-        .batch(BATCH)
         .run(|t, _| t.expect_eq("the output", &*output(t)?, "16 0x00ff -3  |+007 10"));
-    suite
-        .test::<Built>("printf_result", "A call that succeeds returns 0, not a count of characters.")
+    in_frame::<Built>(suite, "printf_result", "A call that succeeds returns 0, not a count of characters.")
         .spec("OpenCL_C#printf")
-        .needs(|_| super::needs())
         .kernel(|p| {
             arm(r#"    return printf("plain\n") | printf("%d\n", i) | printf("%s\n", "text");"#, p.optimized)
         })
-        .family("printf")
-        .batch(BATCH)
         .run(|t, _| t.expect_eq("what printf returned", print(t, &[0; 16], 1)?.1, 0));
 }

@@ -47,11 +47,15 @@ fn notify(t: &Ctx, p: P) -> Result<()> {
     let (calls, device) = (Arc::new(Mutex::new(Vec::new())), t.device());
     let (record, has_kernel) =
         (calls.clone(), p.succeeds && !matches!(p.call, Call::Compile | Call::Library));
+    // Applications wait for a step in this way. The callback must not keep the event, which holds back releases.
+    let done = Arc::new(UserEvent::new(t.context())?);
+    let signal = Arc::downgrade(&done);
     let build = if p.call == Call::Library { Build::with("-create-library") } else { Build::default() };
     let build = build.on(&[device]).notify(t.context(), move |program| {
         let status = program.build_info(device).info::<i32>(CL_PROGRAM_BUILD_STATUS);
         let kernel = if has_kernel { program.kernel("answer").map(drop) } else { Ok(()) };
-        lock(&record).push((program.raw() as usize, status, kernel));
+        let set = signal.upgrade().map_or(Ok(()), |done| done.complete());
+        lock(&record).push((program.raw() as usize, status, kernel, set));
     });
     // The input outlives a link that is in progress, since nothing says that the link retains it.
     let ((made, result), failure) = match p.call {
@@ -76,7 +80,9 @@ fn notify(t: &Ctx, p: P) -> Result<()> {
         return Err(t.inconclusive("the step was still in progress at the end of the wait"));
     }
     t.expect(is_called, "the callback did not run")?;
-    let (handle, seen, kernel) = lock(&calls)[0];
+    let (handle, seen, kernel, set) = lock(&calls)[0];
+    t.go_on(set.and_then(|()| done.wait()).named("a user event in the callback"))?;
+    drop(done);
     let outcome = if p.succeeds { CL_BUILD_SUCCESS } else { CL_BUILD_ERROR };
     t.go_on(t.expect(handle == program.raw() as usize, "the callback was given another program"))?;
     let seen =

@@ -1,4 +1,4 @@
-//! Programs of many objects, libraries or headers, and of objects that hold no code.
+//! Links of many objects, libraries or headers, of objects that hold no code, and of a very long name.
 
 use super::answer::{Variant, answering, answers, compiled, expect_result, linked, tools};
 use harness::{cl::Program, prelude::*};
@@ -8,12 +8,14 @@ enum Parts {
     Objects(usize),
     Headers(usize),
     Idle,
+    Name(usize),
 }
 
-const PARTS: [Variant<Parts>; 3] = [
+const PARTS: [Variant<Parts>; 4] = [
     Variant("headers", Parts::Headers(256)),
-    Variant("objects", Parts::Objects(32)),
+    Variant("objects", Parts::Objects(256)),
     Variant("without_code", Parts::Idle),
+    Variant("long_name", Parts::Name(2048)),
 ];
 
 /// Sources that only declare, or only define what nothing uses.
@@ -34,10 +36,13 @@ pub fn register(suite: &mut Suite) {
         )
         .spec("OpenCL_API#clLinkProgram")
         .needs(|_| tools())
-        .cost(|p| if let Parts::Objects(count) = p.parts.1 { count as u32 * 150 } else { 400 })
+        .cost(|p| if let Parts::Objects(count) = p.parts.1 { count as u32 * 100 } else { 400 })
         .run(|t, p| match p.parts.1 {
             Parts::Objects(count) => objects(t, count),
             Parts::Headers(count) => headers(t, count),
+            Parts::Name(length) => {
+                t.advise("C99 makes only 31 characters of an external name significant", long_name(t, length))
+            }
             Parts::Idle => {
                 let texts = IDLE.into_iter().map(String::from).chain([answering(42)]);
                 let objects = texts.map(|text| compiled(t, &text, "", &[])).collect::<Result<Vec<_>>>()?;
@@ -75,6 +80,13 @@ fn headers(t: &Ctx, count: usize) -> Result<()> {
     let named = Vec::from_iter(names.iter().map(String::as_str).zip(&headers));
     let object = compiled(t, &caller(count, |n| format!("#include \"{}\"\n", names[n])), "", &named)?;
     expect_all(t, &linked(t, "", &[&object])?, count)
+}
+
+fn long_name(t: &Ctx, length: usize) -> Result<()> {
+    let name = "n".repeat(length);
+    let object = compiled(t, &answering(42).replace("answer", &name), "", &[])?;
+    let kernel = linked(t, "", &[&object])?.kernel(&name)?;
+    t.expect(kernel.info_string(CL_KERNEL_FUNCTION_NAME)? == name, "the kernel's name is not whole")
 }
 
 /// The objects are compiled once, and linked in each way.

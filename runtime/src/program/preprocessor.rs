@@ -31,7 +31,7 @@ const FILES: [(&str, &str); 7] = [
     ("other/value.h", "#define VALUE 13\n"),
 ];
 
-const FORMS: [Form; 27] = [
+const FORMS: [Form; 28] = [
     form("define_mixed", "  -D ONE   -D NONE= -w -D SUM=(2==2)*40+ONE  -D VALUE=SUM+ONE ", "NONE"),
     form("define_name", "-D ONE", "#define VALUE 41 + ONE"),
     form("define_value", "-D VALUE=42", ""),
@@ -59,6 +59,7 @@ const FORMS: [Form; 27] = [
     usual("include_order", "-I @/plain -I @/other", INCLUDE, "the order of the search is not specified"),
     usual("include_missing_folder", "-I @/missing -I @/plain", INCLUDE, UNSPECIFIED),
     usual("include_joined", "-I@/plain", INCLUDE, UNSPECIFIED),
+    usual("include_dot", "-I @/plain", "#include \"./value.h\"", "C99 leaves the search to the compiler"),
     usual("include_absolute", "", "#include \"@/plain/value.h\"", "C99 leaves the search to the compiler"),
     form(
         "undefine",

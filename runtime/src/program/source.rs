@@ -10,14 +10,18 @@ axis! {
     }
 }
 
+/// The text that begins with a function of thousands of lines.
+const LONG: &str = "long_function";
+
 /// The text before and after the kernel, which stores `VALUE`.
-const TEXTS: [Variant<[&str; 2]>; 6] = [
+const TEXTS: [Variant<[&str; 2]>; 7] = [
     Variant("mixed", ["// a comment\n#define VAL\\\nUE 40 \\\n\t+ 2\n\x0c", "/* %s%n */\n"]),
     Variant("plain", ["#define VALUE 42\n", ""]),
     Variant("crlf", ["#define VALUE 40 \\\r\n + 2\r\n// a comment\r\n", "\r\n"]),
     Variant("utf8_comment", ["// Größe 大小\n#define VALUE 42\n", ""]),
     Variant("no_last_newline", ["#define VALUE 42\n", "// the end"]),
     Variant("line_macro", ["#line 41\n#define VALUE __LINE__\n", ""]),
+    Variant(LONG, ["#define VALUE steps(get_global_id(0))\n", ""]),
 ];
 
 params! { struct P { pieces: Pieces, text: Variant<[&'static str; 2]> = TEXTS } }
@@ -28,9 +32,10 @@ pub fn register(suite: &mut Suite) {
         .spec("OpenCL_API#clCreateProgramWithSource")
         .keep(|p| p.text.0 == "mixed" || p.pieces == Pieces::Counted)
         .needs(|_| Need::compiler())
-        .cost(|_| 150)
+        .cost(|p| if p.text.0 == LONG { 2000 } else { 150 })
         .run(|t, p| {
-            let text = p.text.1.join(&answering("VALUE"));
+            let before = if p.text.0 == LONG { long_function() } else { String::new() };
+            let text = before + &p.text.1.join(&answering("VALUE"));
             let (mut strings, lens) = cut(text.as_bytes(), p.pieces);
             let pieces = Vec::from_iter(strings.iter().map(|string| Some(&string[..])));
             let lens = Some(&lens[..]).filter(|_| p.pieces != Pieces::Terminated);
@@ -48,6 +53,14 @@ pub fn register(suite: &mut Suite) {
                 _ => verdict,
             }
         });
+}
+
+/// The function `steps`, which makes 42 of 0.
+fn long_function() -> String {
+    const LINES: u32 = 4096;
+    let lines = String::from_iter((0..LINES).map(|n| format!("    v += v >> 3 ^ {n};\n")));
+    let last = (0..LINES).fold(0_u32, |v, n| v.wrapping_add(v >> 3 ^ n));
+    format!("int steps(uint v)\n{{\n{lines}    return v - {last}u + 42;\n}}\n")
 }
 
 /// Strings that end inside tokens, with their lengths. Behind the end of each lies text that does not compile.
