@@ -6,9 +6,6 @@ use std::{fs, path::Path};
 
 const HEADER: &str = "/usr/include/CL/cl.h";
 
-/// The suite has no tests of pipes.
-const EXEMPT: [&str; 2] = ["clCreatePipe", "clGetPipeInfo"];
-
 /// `calls` is the file that `CLVERDICT_CALLS` named.
 pub fn check(calls: &Path, left_out: &mut LeftOut) -> Result<()> {
     let Ok(header) = fs::read_to_string(HEADER) else {
@@ -23,7 +20,7 @@ pub fn check(calls: &Path, left_out: &mut LeftOut) -> Result<()> {
 fn all_called(header: &str, calls: &str) -> Result<usize> {
     // A declaration has its name at the start of a line.
     let names = header.lines().filter_map(|line| Some(line.split_once('(')?.0.trim_end()));
-    let core = Vec::from_iter(names.filter(|name| name.starts_with("cl") && !EXEMPT.contains(name)));
+    let core = Vec::from_iter(names.filter(|name| name.starts_with("cl")));
     ensure!(core.contains(&"clFinish"), "the declarations in {HEADER} cannot be read");
     let uncalled = Vec::from_iter(core.iter().copied().filter(|&name| calls.lines().all(|it| it != name)));
     ensure!(uncalled.is_empty(), "no case called {}", uncalled.join(", "));
