@@ -6,6 +6,7 @@ mod call;
 mod child;
 mod claims;
 mod destructors;
+mod generated;
 mod generic;
 mod guard_page;
 mod identity;
@@ -47,10 +48,11 @@ fn register(suite: &mut Suite) {
     builtin::register(suite);
     profiling::register(suite);
     guard_page::register(suite);
+    generated::register(suite);
 }
 
 fn main() -> ExitCode {
-    harness::main("runtime", register)
+    harness::main_with("runtime", register, generated::Tools::run)
 }
 
 /// Whether the driver is given the source of units, rather than what another compiler makes of it.

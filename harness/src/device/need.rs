@@ -179,6 +179,14 @@ impl Need {
         Self::that("device-side enqueue", |caps| caps.device_enqueue)
     }
 
+    /// Every 2.x device has pipes, and a later one says so.
+    pub fn pipes() -> Self {
+        Self::asking("pipes", |device| match device.caps.version {
+            version if version < Version(3, 0) => Some(version >= Version(2, 0)),
+            _ => Some(device.number(Query::Device(cl3::ext::CL_DEVICE_PIPE_SUPPORT))? != 0),
+        })
+    }
+
     pub fn out_of_order_queues() -> Self {
         let mask = cl3::ext::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
         Self::bits("out-of-order queues", |caps| caps.queue_properties, mask)

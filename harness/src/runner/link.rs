@@ -31,7 +31,7 @@ use std::{
 /// How often a waiting supervisor looks at the clock, the worker's life and Ctrl-C.
 const TICK: Duration = Duration::from_millis(50);
 /// The deadline of a request that builds and runs nothing. Some drivers take seconds to start.
-const SET_UP: Duration = Duration::from_secs(120);
+pub(super) const SET_UP: Duration = Duration::from_secs(120);
 /// How much later than a worker the supervisor may get a signal that is sent to all processes of the run.
 const SIGNAL_LAG: Duration = Duration::from_secs(2);
 const NO_TEMPORARY_FILE: &str = "cannot make a temporary file; check TMPDIR";
@@ -120,6 +120,11 @@ impl Launcher {
     }
 
     pub(super) fn start_recording(&self, depth: Depth) -> Result<Link> {
+        self.start_with(depth, &[])
+    }
+
+    /// `variables` are added to the environment of a worker that is a process of its own.
+    pub(super) fn start_with(&self, depth: Depth, variables: &[(String, OsString)]) -> Result<Link> {
         let (ours, theirs) = Channel::pair()?;
         ours.set_read_timeout(Some(TICK))?;
         ours.set_write_timeout(Some(SET_UP))?;
@@ -139,7 +144,7 @@ impl Launcher {
             thread.spawn(move || worker::serve(area, register, worker::Line::new(theirs), || {}))?;
         } else {
             let mut command = Command::new(&self.program);
-            command.arg(WORKER_FLAG).envs(self.environment());
+            command.arg(WORKER_FLAG).envs(self.environment()).envs(variables.iter().cloned());
             if self.verbose {
                 command.stdout(io::stderr());
             } else {

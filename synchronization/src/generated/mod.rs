@@ -81,7 +81,7 @@ pub fn register(suite: &mut Suite) {
             if local_bytes(&program) > t.caps().local_mem_size {
                 return Err(t.skip(format!("needs {} bytes of local memory", local_bytes(&program))));
             }
-            t.note("reduce", format!("--reduce {}", case_name(p.program.0.into())));
+            t.note("reduce", format!("--reduce {TEST}.program={}", p.program.0));
             let expected = interpret(&program).expect("the fixed programs are legal");
             t.verify(&kernel, &launch::range(&program), &launch::slots(&program, &expected))
         });
@@ -94,10 +94,6 @@ fn local_bytes(program: &Program) -> usize {
         _ => 0,
     };
     free_variables(&program.body).into_iter().map(bytes).sum()
-}
-
-fn case_name(number: u64) -> String {
-    format!("{TEST}.program={number}")
 }
 
 /// The result of a program that the generator made.

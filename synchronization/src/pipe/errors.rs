@@ -1,6 +1,6 @@
 //! Invalid calls with pipes.
 
-use super::{needs_pipes, needs_pipes_in_kernels, packet::Packet, rig::with_ends};
+use super::{needs_pipes_in_kernels, packet::Packet, rig::with_ends};
 use harness::{cl::Pipe, prelude::*};
 
 axis! {
@@ -21,7 +21,7 @@ pub fn register(suite: &mut Suite) {
         .test::<P>("pipe_errors", "Invalid calls that make or query a pipe are refused.")
         .spec("OpenCL_API#clCreatePipe")
         .of_misuse()
-        .needs(|p| needs_pipes() & Need::wrong_objects().when(p.mistake == Mistake::QueryOfBuffer))
+        .needs(|p| Need::pipes() & Need::wrong_objects().when(p.mistake == Mistake::QueryOfBuffer))
         .run(|t, p| make_or_ask(t, p.mistake));
     suite
         .test::<Set>("pipe_argument_errors", "An argument that is a pipe takes nothing else.")

@@ -1,7 +1,7 @@
 //! What the host and kernels can ask about a pipe.
 
 use super::{
-    needs_pipes, needs_pipes_in_kernels,
+ needs_pipes_in_kernels,
     packet::Packet,
     rig::{Rig, with_ends},
 };
@@ -26,7 +26,7 @@ pub fn register(suite: &mut Suite) {
         .test::<Made>("pipe_info", "A pipe reports what it was made with.")
         .spec("OpenCL_API#clGetPipeInfo")
         .of_queries()
-        .needs(|_| needs_pipes())
+        .needs(|_| Need::pipes())
         .run(|t, p| of_the_host(t, p.flags));
     suite
         .test::<Asked>("pipe_query_functions", "A kernel learns a pipe's capacity and the packets in it.")

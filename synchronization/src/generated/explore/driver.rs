@@ -8,6 +8,7 @@ use harness::cl::Source;
 use harness::prelude::{Range, Slot};
 use harness::runner::Launcher;
 use harness::runner::Sandbox;
+use harness::runner::search::{Failure, Symptom, Verdict};
 use harness::source::Recipe;
 
 use crate::generated::expr::Ty;
@@ -18,39 +19,6 @@ use crate::generated::program::Program;
 
 /// How many wrong elements, or lines of a build log, a failure's message shows.
 const DETAIL_LINES: usize = 4;
-
-/// How a program fails. The reducer keeps this the same, so as not to wander to another fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Symptom {
-    WrongResult,
-    /// The build or a call returned an error.
-    Error,
-    Crash,
-    Hang,
-}
-
-#[derive(Clone, Debug)]
-pub struct Failure {
-    pub symptom: Symptom,
-    pub message: String,
-}
-
-impl Failure {
-    /// The same symptom, and for an error the same call and code.
-    pub fn is_like(&self, other: &Self) -> bool {
-        let kinds = [self, other].map(|failure| failure.message.split([':', '\n']).next());
-        self.symptom == other.symptom && (self.symptom != Symptom::Error || kinds[0] == kinds[1])
-    }
-}
-
-pub enum Verdict {
-    Pass,
-    /// The device lacks a type, groups of this size, or the rules that allow the program's loops.
-    Unsupported,
-    /// An error of the suite, which says nothing of the driver.
-    Unjudged(String),
-    Fail(Failure),
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {

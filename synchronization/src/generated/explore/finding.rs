@@ -1,8 +1,9 @@
 //! From a failing program to what a driver's author needs: the reduced kernel, and what is known about it.
 
 use anyhow::Result;
+use harness::runner::search::{Failure, Find, Symptom, Verdict};
 
-use super::driver::{Driver, Failure, Mode, Symptom, Verdict};
+use super::driver::{Driver, Mode};
 use crate::generated::launch::{OPENCL_C_1_2, describe_arguments, range};
 use crate::generated::program::Program;
 use crate::generated::reduce::reduce;
@@ -68,46 +69,18 @@ impl Finding {
         shape(&self.reduced)
     }
 
-    /// The reduced kernel under a comment that says how to run it and what goes wrong.
-    pub fn annotated_source(&self, device: &str, replay: &str) -> String {
-        let mut facts = vec![("Device", device.to_owned()), ("Failure", self.failure.message.clone())];
-        if self.intermittent {
-            facts.push(("Intermittent", "it passed when run once more".to_owned()));
-        }
+    pub fn into_find(self) -> Find {
         let unoptimised = if self.hidden_by_opt_disable { "passes" } else { "fails too" };
-        facts.push(("With -cl-opt-disable", unoptimised.to_owned()));
-        facts.push(("Build options", OPENCL_C_1_2.to_owned()));
-        facts.push(("Range", range(&self.reduced).to_string()));
+        let mut facts = vec![
+            ("With -cl-opt-disable", unoptimised.to_owned()),
+            ("Build options", OPENCL_C_1_2.to_owned()),
+            ("Range", range(&self.reduced).to_string()),
+        ];
         facts.extend(describe_arguments(&self.reduced).into_iter().map(|argument| ("Argument", argument)));
-        facts.push(("Replay", replay.to_owned()));
-        let comment: String =
-            facts.iter().map(|(key, value)| commented(&format!("{key}: {value}"))).collect();
-        comment + &print::source(&self.reduced)
+        let (sizes, shape, source) = ([self.original_lines, self.lines()], self.shape(), print::source(&self.reduced));
+        let (number, failure, is_intermittent) = (self.number, self.failure, self.intermittent);
+        Find { number, sizes, shape, failure, is_intermittent, facts, source }
     }
-}
-
-/// Text as `//` comments, whatever a driver has put in it.
-fn commented(text: &str) -> String {
-    let line = |line: &str| {
-        // A backslash, or its trigraph, would join the next line of code to the comment.
-        let joins = line.ends_with('\\') || line.ends_with("??/");
-        format!("// {line}{}\n", if joins { "." } else { "" })
-    };
-    text.split(['\n', '\r']).map(str::trim_end).filter(|line| !line.is_empty()).map(line).collect()
-}
-
-/// The findings that share a shape, the commonest shape first and the shortest kernel first in each.
-pub fn group(mut findings: Vec<Finding>) -> Vec<Vec<Finding>> {
-    findings.sort_by_cached_key(|finding| (finding.intermittent, finding.lines(), finding.number));
-    let mut groups: Vec<Vec<Finding>> = Vec::new();
-    for finding in findings {
-        match groups.iter_mut().find(|group| group[0].shape() == finding.shape()) {
-            Some(group) => group.push(finding),
-            None => groups.push(vec![finding]),
-        }
-    }
-    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
-    groups
 }
 
 #[cfg(test)]
@@ -160,8 +133,8 @@ mod tests {
             assert!(statements(&finding.reduced.body).contains(&&Stmt::Exit(Exit::Continue)));
             assert!(finding.hidden_by_opt_disable && !finding.intermittent);
         }
-        let groups = group(findings);
-        assert!(groups[0].len() > 1 && groups[0][0].shape().contains("continue"));
+        let groups = harness::runner::search::group(findings.into_iter().map(Finding::into_find).collect());
+        assert!(groups[0].len() > 1 && groups[0][0].shape.contains("continue"));
     }
 
     /// Refuses kernels with a barrier. Like the harness, it also fails a launch that has no buffer to check.
@@ -188,10 +161,5 @@ mod tests {
             (finding.failure.message.as_str(), finding.shape().as_str()),
             (&*first.message, "barrier")
         );
-    }
-
-    #[test]
-    fn a_drivers_text_stays_in_the_comment() {
-        assert_eq!(commented("a\r\nb \\ \nc\rd"), "// a\n// b \\.\n// c\n// d\n");
     }
 }

@@ -1,0 +1,57 @@
+//! `api_generated`: random legal host programs, judged by a model on the host; and the tools that look for more of
+//! them and reduce those that fail. `docs/areas/host-programs.md` is the manual.
+
+// The programs, and their oracle.
+mod features;
+mod kernels;
+mod model;
+mod program;
+mod text;
+
+// Making, running and shrinking them.
+mod execute;
+mod explore;
+mod generate;
+mod reduce;
+
+#[cfg(test)]
+mod tests;
+
+pub use explore::Tools;
+
+use generate::generate;
+use harness::prelude::*;
+use std::{env, path::Path};
+
+const TEST: &str = "api_generated";
+
+/// Names a file with a program, which every case then runs in the place of its own.
+const GIVEN_VARIABLE: &str = "CLVERDICT_HOST_PROGRAM";
+
+/// The programs below this number are cases of the test; a search starts here.
+const FIXED_PROGRAMS: u32 = 10_000;
+const WIMPY_PROGRAMS: u32 = 2_000;
+
+const DEADLINE_SECONDS: u64 = 20;
+
+params! { struct P { program: Sample = Sample::first(FIXED_PROGRAMS) } }
+
+pub fn register(suite: &mut Suite) {
+    suite
+        .test::<P>(TEST, "A random legal host program sees what a model on the host says that it must.")
+        .spec("OpenCL_API#memory-model")
+        .needs(|p| features::needs(&features::draw(p.program.0.into())))
+        .kernel(|_| kernels::unit())
+        .timeout(DEADLINE_SECONDS)
+        .cost(|_| 8)
+        .also_wimpy(|p| p.program.0 < WIMPY_PROGRAMS)
+        .run(|t, p| {
+            let program = match env::var_os(GIVEN_VARIABLE).filter(|path| !path.is_empty()) {
+                Some(path) => text::read(Path::new(&path)).unwrap_or_else(|error| panic!("{error:#}")),
+                None => generate(p.program.0.into()),
+            };
+            t.require(&features::needs(&program.features))?;
+            t.note("reduce", format!("--reduce {TEST}.program={}", p.program.0));
+            execute::execute(t, &program)
+        });
+}
