@@ -50,6 +50,9 @@ pub fn register(suite: &mut Suite) {
                 Some(path) => text::read(Path::new(&path)).unwrap_or_else(|error| panic!("{error:#}")),
                 None => generate(p.program.0.into()),
             };
+            if t.settings().print_source {
+                print!("{}", text::print(&program));
+            }
             t.require(&features::needs(&program.features))?;
             t.note("reduce", format!("--reduce {TEST}.program={}", p.program.0));
             execute::execute(t, &program)

@@ -120,7 +120,10 @@ impl Maker {
         let id = self.memory(|view| view.sharing().map(Sharing::is_usm) == source.sharing().map(Sharing::is_usm))?;
         let (from, to) = match (source.kind, self.model().view(id).ok()?.kind) {
             (Kind::Image { pixel, .. }, Kind::Buffer { .. }) => {
-                (from, self.run(id, Some(pixel * from.size.iter().product::<usize>()))?)
+                let to = self.run(id, Some(pixel * from.size.iter().product::<usize>()))?;
+                // A driver that takes the offset for pixels is to give wrong bytes, and not to spoil its heap.
+                let most = (self.model().view(id).ok()?.len - to.size[0]) / pixel;
+                (from, Region::run(id, to.origin[0].min(most), to.size[0]))
             }
             (Kind::Buffer { .. }, Kind::Image { pixel, .. }) => {
                 let to = self.region(id, false, None)?;

@@ -208,6 +208,8 @@ impl Maker {
 
     pub(super) fn watch(&mut self) -> Made {
         let id = self.any(|object| is_event(object) || memory(View::is_buffer)(object))?;
+        let is_late = self.model().object(id).is_ok_and(is_event) && self.model().order.is_flushed(id);
+        (!is_late || self.has(LateCallbacks)).then_some(())?;
         self.add(Call::Watch(id)).map(drop)
     }
 

@@ -66,6 +66,10 @@ impl Order {
         self.node(id).past & !self.ended == 0
     }
 
+    pub fn is_flushed(&self, id: Id) -> bool {
+        self.node(id).past & !self.flushed == 0
+    }
+
     pub fn shut(&self) -> Option<Id> {
         self.shut
     }
