@@ -1,0 +1,104 @@
+//! Events, their callbacks and their answers, mixed up with earlier ones.
+
+use super::prelude::*;
+
+const SET_STATUS: &str = "OpenCL_API#clSetUserEventStatus";
+
+pub fn faults() -> Vec<Fault> {
+    vec![
+        fault(
+            "OpenCL_API#event-info-table",
+            "history_status_answer_cached",
+            "A command that was asked for its status before it ended gives the same answer after \
+             clFinish.",
+        )
+        .misreport(CL_EVENT_COMMAND_EXECUTION_STATUS, |q: &EventInfo, status: i32| {
+            let first = answered::<EventInfo>(q.event, q.name, &status.to_ne_bytes());
+            let finish = origin(q.event).and_then(|command| last::<Finish>(command.owner));
+            match (first, finish) {
+                (Some(first), Some(finish)) if first.serial < finish.serial => {
+                    first.bytes.as_slice().try_into().map_or(status, i32::from_ne_bytes)
+                }
+                _ => status,
+            }
+        }),
+        fault(
+            "OpenCL_API#event-profiling-info-table",
+            "history_relaunch_keeps_start_time",
+            "A launch reports the start of the kernel's previous launch, if that was asked for.",
+        )
+        .rewrite(CL_PROFILING_COMMAND_START, |q: &ProfilingInfo, right| {
+            let launch = origin(q.event).filter(|command| command.is::<Launch>())?;
+            let first = answered::<ProfilingInfo>(launch.object, q.name, right)?;
+            (first.serial < launch.serial).then(|| first.bytes.clone())
+        }),
+        fault(
+            SET_STATUS,
+            "history_recycled_user_event_fails",
+            "A user event that follows a released one that had failed gets that failure in place of \
+             CL_COMPLETE.",
+        )
+        .recall(
+            |now| {
+                let made = origin(now.object).filter(|_| now.key == [0])?;
+                let old = released_before(&made)?;
+                between::<SetUserEvent>(&old, &made).filter(|set| set.key != [0])
+            },
+            |c: &mut SetUserEvent, set| c.status = set.key[0] as i32,
+        ),
+        fault(
+            SET_STATUS,
+            "history_user_events_complete_in_order",
+            "Completing the later of two user events in one wait list completes the earlier too.",
+        )
+        .hook(|c: SetUserEvent| {
+            if last::<Preempted>(c.event).is_some() && last::<SetUserEvent>(c.event).is_none() {
+                return CL_SUCCESS;
+            }
+            if let Some(event) = earlier_partner(c.event)
+                && fires(c.status == CL_COMPLETE)
+            {
+                note(Step::new::<Preempted>(Role::Use, 0, event, &[]));
+                SetUserEvent { event, ..c }.forward();
+            }
+            c.forward()
+        }),
+        fault(
+            "OpenCL_API#clSetEventCallback",
+            "history_recycled_event_keeps_callback_data",
+            "The callback of a user event that follows a released one with the same callback gets \
+             that one's data.",
+        )
+        .recall(
+            |now| {
+                let made = origin(now.object).filter(|made| made.is::<CreateUserEvent>())?;
+                let old = released_before(&made)?;
+                between::<SetEventCallback>(&old, &made)
+                    .filter(|set| set.key[0] == now.key[0] && set.key[1] != now.key[1])
+            },
+            |c: &mut SetEventCallback, set| c.data = set.key[1],
+        ),
+    ]
+}
+
+/// The step of a user event that the fault has completed.
+struct Preempted;
+
+/// The making of the last user event that was released in the same context before `made`.
+fn released_before(made: &Step) -> Option<Past> {
+    let releases = steps(|step| step.is::<ReleaseEvent>() && step.serial < made.serial);
+    releases
+        .iter()
+        .filter_map(|release| release.origin.clone())
+        .find(|old| old.is::<CreateUserEvent>() && old.owner == made.owner)
+}
+
+/// A pending user event that is older than `event`, and shares a wait list with it.
+fn earlier_partner(event: Handle) -> Option<Handle> {
+    let made = origin(event)?;
+    let lists = steps(|step| step.serial > made.serial && step.waits.contains(&event));
+    lists.iter().flat_map(|step| step.waits.clone()).find(|&other| {
+        origin(other).is_some_and(|it| it.is::<CreateUserEvent>() && it.serial < made.serial)
+            && is_pending(other)
+    })
+}
