@@ -169,7 +169,7 @@ impl Maker {
     pub(super) fn remake(&mut self) -> Made {
         let old = self.any(|object| !is_event(object) && !matches!(object, Object::Reference))?;
         let made = |call: &Call| if let Call::Make(id, thing) = call { (*id == old).then(|| thing.clone()) } else { None };
-        let mut thing = self.state.calls.iter().find_map(made).filter(|it| !matches!(it, Thing::Program { .. }))?;
+        let mut thing = self.state.calls.iter().find_map(made).filter(|it| !matches!(it, Thing::Program { .. } | Thing::List { .. }))?;
         self.release_this(old)?;
         let (seed, differs) = (self.seed(), self.rng.chance(0.4));
         if let Thing::Buffer { backing, .. } | Thing::Image { backing, .. } = &mut thing
