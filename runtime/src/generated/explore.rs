@@ -36,11 +36,11 @@ fn verdict(outcome: Outcome) -> Verdict {
     let evidence = outcome.evidence.unwrap_or_default();
     let (symptom, mut message) = match (outcome.status, evidence.findings.first()) {
         (Status::Skip, _) => return Verdict::Unsupported,
-        (Status::Missing, _) => return Verdict::Unjudged(outcome.message),
         (Status::Crash, _) => (Symptom::Crash, outcome.message),
         (Status::Timeout, _) => (Symptom::Hang, outcome.message),
         (Status::Fail, Some(first)) => (Symptom::Error, format!("{}: {}", first.name, first.message)),
-        _ => return Verdict::Pass,
+        (Status::Pass | Status::Warn, _) => return Verdict::Pass,
+        _ => return Verdict::Unjudged(outcome.message),
     };
     for wrong in evidence.mismatches.iter().take(2) {
         message += &format!("\n    [{}] expected {}, got {}", wrong.index, wrong.expected, wrong.got);
@@ -82,7 +82,7 @@ impl Generator for Device {
         })?;
         // What failed may have harmed the driver, and the next program is not to be blamed for that.
         self.worker.start_afresh();
-        let is_intermittent = !matches!(self.run(&reduced, self.deadline)?, Verdict::Fail(_));
+        let is_intermittent = !matches!(self.run(&reduced, self.deadline)?, Verdict::Fail(last) if last.is_like(&first));
         self.worker.start_afresh();
         let name = format!("{TEST}.program={number}");
         let as_c = format!("{GIVEN_VARIABLE}={name}.ron clverdict repro {TEST}.program=0");

@@ -92,6 +92,7 @@ impl Feature {
             Self::Builds => Need::compiler(),
             Self::Pipes => Need::pipes() & Need::opencl_c(2, 0),
             Self::Images => Need::images(),
+            Self::Volumes => crate::image::picture::Kind::Volume.needs(),
             Self::PlanesOverBuffers => Need::asking("2D images over buffers, with rows of 512 bytes", |device| {
                 let fits = |query| {
                     let pixels = device.number(harness::device::Query::Device(query)).unwrap_or(0);

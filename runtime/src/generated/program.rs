@@ -172,6 +172,12 @@ impl Grid {
     pub const ONE: Self = Self { dims: 1, offset: None, global: [1, 1], local: Some([1, 1]) };
 }
 
+impl Op {
+    pub fn can_block(&self) -> bool {
+        matches!(self, Self::Read { .. } | Self::Write { .. } | Self::Map { .. })
+    }
+}
+
 impl Sharing {
     pub fn is_usm(self) -> bool {
         !matches!(self, Self::Coarse | Self::Fine)

@@ -72,7 +72,7 @@ fn programs_are_legal_read_something_and_survive_printing() {
     for number in 0..300 {
         let program = generate(number);
         let expected = check(&program.calls).unwrap();
-        assert!(expected.iter().any(|it| !it.bytes.is_empty()), "program {number} reads nothing");
+        assert!(expected.iter().any(|it| it.bytes.iter().any(Option::is_some)), "program {number} reads nothing");
         assert_eq!(ron::from_str::<Program>(&text::print(&program)).unwrap(), program);
     }
 }

@@ -137,6 +137,9 @@ impl Run<'_> {
             Op::Replay { list, substitute: false } => on.replay(&objects.list(list).buffer)?,
             Op::Replay { list, substitute: true } => on.replay_as_substitute(&objects.list(list).buffer, &[])?,
         };
+        if let Op::Replay { list, .. } = command.op {
+            self.replays.insert(id, list);
+        }
         if let Some(event) = command.event.then(|| enqueued.event()) {
             self.objects.0.insert(id, Object::Event(event));
         }

@@ -143,7 +143,6 @@ impl Run<'_> {
 
     fn image(&mut self, id: Id, context: Id, desc: ImageDesc, backing: Backing) -> ClResult<Image> {
         if let Backing::Over(buffer) = backing {
-            self.watches.derived(id, buffer);
             let row = if desc.kind == CL_MEM_OBJECT_IMAGE2D { ALIGNMENT } else { 0 };
             return Image::over(self.objects.memory_object(buffer), 0, ImageDesc { pitches: [row, 0], ..desc });
         }

@@ -79,6 +79,12 @@ accessors! {
     event: Event = Object::Event(it) => it, Object::Gate(it) => it;
 }
 
+impl Objects {
+    fn queues(&self) -> Vec<&Queue> {
+        self.0.values().filter_map(|it| if let Object::Queue(it) = it { Some(&**it) } else { None }).collect()
+    }
+}
+
 /// An unset user event goes first, since nothing else may be released before it is set.
 impl Drop for Objects {
     fn drop(&mut self) {
@@ -97,13 +103,15 @@ struct Run<'a> {
     /// The address of the host memory under an object.
     hosts: BTreeMap<Id, usize>,
     steady: BTreeMap<String, i64>,
+    /// The command buffer of each replay that has not been seen to end.
+    replays: BTreeMap<Id, Id>,
 }
 
 pub fn execute(t: &Ctx, program: &program::Program) -> Result<()> {
     let expected = check(&program.calls).unwrap_or_else(|why| panic!("the program is not legal: {why:?}"));
     let (objects, host, watches) = Default::default();
-    let (handles, hosts, steady) = Default::default();
-    let mut run = Run { t, objects, host, watches, handles, hosts, steady };
+    let (handles, hosts, steady, replays) = Default::default();
+    let mut run = Run { t, objects, host, watches, handles, hosts, steady, replays };
     run.keep(CONTEXT, Object::Context(t.context().clone()));
     for (index, (call, expected)) in program.calls.iter().zip(&expected).enumerate() {
         let at = || format!("call {}, {}", index + 1, super::text::line(call));
@@ -113,6 +121,7 @@ pub fn execute(t: &Ctx, program: &program::Program) -> Result<()> {
         }
         t.go_on(run.watches.none_too_soon(t).with_context(at))?;
     }
+    run.objects.queues().into_iter().try_for_each(Queue::finish)?;
     let Run { objects, host, watches, .. } = run;
     drop((objects, host));
     watches.all_once(t)
@@ -165,15 +174,17 @@ impl Run<'_> {
 
     fn open(&self, gate: Id, held: &[Id]) -> Result<()> {
         let Object::Gate(gate) = &self.objects.0[&gate] else { unreachable!("it is a user event") };
-        let queues = self.objects.0.values().filter_map(|it| if let Object::Queue(it) = it { Some(&**it) } else { None });
         let events = held.iter().filter(|id| self.objects.0.contains_key(id)).map(|&id| self.objects.event(id));
-        let hold = Hold::new(self.t, &Vec::from_iter(queues)).briefly();
+        let hold = Hold::new(self.t, &self.objects.queues()).briefly();
         let released = hold.release_after(gate, &Vec::from_iter(events), || self.watches.silent(self.t, held));
         self.t.go_on(released)
     }
 
     /// Checks a command that the host now knows to have ended.
     fn after_the_end(&mut self, id: Id) -> Result<()> {
+        if let Some(Object::List(list)) = self.replays.remove(&id).and_then(|list| self.objects.0.get(&list)) {
+            harness::kits::command::await_executable(&list.buffer);
+        }
         if let Some(Object::Event(event)) = self.objects.0.get(&id) {
             let status = event.status()?;
             let verdict = (status == CL_COMPLETE).then_some(());

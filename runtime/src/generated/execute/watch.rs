@@ -23,7 +23,7 @@ struct Watch {
 #[derive(Default)]
 pub(super) struct Watches {
     all: Vec<Watch>,
-    /// What each sub-buffer, image or further reference keeps alive.
+    /// What each sub-buffer or further reference keeps alive.
     parents: BTreeMap<Id, Id>,
     released: Vec<Id>,
 }

@@ -35,8 +35,7 @@ impl Maker {
     }
 
     pub(super) fn enqueue_on(&mut self, queue: Id, op: Op) -> Made<Id> {
-        let can_block = matches!(op, Op::Read { .. } | Op::Write { .. } | Op::Map { .. });
-        let (blocking, event) = (can_block && self.choose("blocking", &[false, true]), self.choose("event", &[false, true]));
+        let (blocking, event) = (op.can_block() && self.choose("blocking", &[false, true]), self.choose("event", &[false, true]));
         let mut after = Vec::new();
         if !matches!(op, Op::Marker | Op::Barrier) || self.takes_listed_marker(queue) {
             // The first command after a gate waits for it. Later ones may, and some wait for what they need not.

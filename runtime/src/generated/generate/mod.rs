@@ -79,13 +79,15 @@ struct State {
     context: Id,
     /// The objects that were picked or made, the latest last.
     recent: Vec<Id>,
+    /// Whether the host is to see a byte that is defined.
+    has_read: bool,
 }
 
 pub fn generate(number: u64) -> Program {
     let mut rng = Rng::for_case(number, super::TEST);
     let (constancy, curiosity) = (rng.pick(&[0.3, 0.6, 0.8]), rng.pick(&[0.1, 0.4, 0.8]));
     let len = rng.range(20..=60);
-    let state = State { model: Model::new(), calls: vec![], context: CONTEXT, recent: vec![] };
+    let state = State { model: Model::new(), calls: vec![], context: CONTEXT, recent: vec![], has_read: false };
     let features = features::draw(number);
     let mut maker = Maker { rng, features, habits: BTreeMap::new(), constancy, curiosity, state };
     let is_open = |needs: &[Feature]| needs.is_empty() || needs.iter().any(|&feature| maker.has(feature));
@@ -155,11 +157,13 @@ impl Maker {
         for map in self.model().mappings() {
             self.or_nothing(|it| it.unmap_this(map));
         }
-        self.or_nothing(|it| it.any(objects::memory(|_| true)).or_else(|| it.new_buffer()));
         let memory = self.model().objects().filter(|entry| matches!(entry.2, Object::Memory(_)));
         for (id, context) in Vec::from_iter(memory.map(|entry| (entry.0, entry.1))) {
             self.state.context = context;
             self.or_nothing(|it| it.look_at(id));
+        }
+        while !self.state.has_read {
+            self.or_nothing(|it| it.new_buffer().and_then(|id| it.look_at(id)));
         }
         while let Err(lack) = self.model().may_end() {
             self.supply(lack, None).expect("the end of a program can always be made legal");

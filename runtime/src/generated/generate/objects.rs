@@ -24,6 +24,8 @@ pub(super) fn is_event(object: &Object) -> bool {
 
 impl Maker {
     pub(super) fn change_context(&mut self) -> Made {
+        // Only within its context does the harness hold releases back for a user event.
+        self.model().order.shut().is_none().then_some(())?;
         let is_context = |entry: &(Id, Id, &Object)| matches!(entry.2, Object::Context { .. });
         let contexts = Vec::from_iter(self.model().objects().filter(is_context).map(|entry| entry.0));
         self.state.context = match contexts.len() {

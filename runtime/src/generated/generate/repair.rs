@@ -17,10 +17,15 @@ impl Maker {
             if let Call::Make(id, _) | Call::Enqueue(Command { id, .. }) = &mut call {
                 *id = next;
             }
-            let Err(lack) = model.apply(&call) else {
-                self.state.model = model;
-                self.state.calls.push(call);
-                return Some(next);
+            let lack = match model.apply(&call) {
+                Ok(expected) => {
+                    let is_read = matches!(call, Call::Enqueue(Command { op: Op::Read { .. }, .. }));
+                    self.state.has_read |= is_read && expected.bytes.iter().any(Option::is_some);
+                    self.state.model = model;
+                    self.state.calls.push(call);
+                    return Some(next);
+                }
+                Err(lack) => lack,
             };
             match (lack, &mut call) {
                 (Illegal::Shut(_), Call::Enqueue(command)) if command.blocking => command.blocking = false,

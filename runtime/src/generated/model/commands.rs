@@ -17,8 +17,7 @@ impl Model {
         for &event in &command.after {
             the!(self.object_in(context, event), Object::Event { .. } => ());
         }
-        let can_block = matches!(op, Op::Read { .. } | Op::Write { .. } | Op::Map { .. });
-        demand(can_block || !command.blocking, "the command cannot block")?;
+        demand(op.can_block() || !command.blocking, "the command cannot block")?;
         let event = Object::Event { queue: Some(queue), command: self.command_type(op) };
         let bytes = match *op {
             Op::Map { region, purpose } => self.map(context, id, region, purpose, &mut uses)?,
@@ -97,8 +96,7 @@ impl Model {
             }
             Op::Free(pointer) => {
                 let view = self.view_in(context, pointer)?;
-                let is_svm = view.sharing().is_some_and(|sharing| !sharing.is_usm());
-                demand(is_svm && !self.stores[view.store].is_lent, "no SVM that a command may free")?;
+                demand(view.is_svm() && !self.stores[view.store].is_lent, "no SVM that a command may free")?;
                 uses.push((view.store, true));
                 self.objects.remove(&pointer);
             }

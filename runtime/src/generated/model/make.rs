@@ -24,9 +24,10 @@ impl Model {
                 let view = match backing {
                     Backing::Over(pointer) => {
                         let view = self.view_in(context, pointer)?;
-                        let is_svm = view.sharing().is_some_and(|sharing| !sharing.is_usm());
-                        demand(is_svm && (1..=view.len).contains(&len), "a buffer must lie within SVM")?;
-                        self.settled(view)?;
+                        demand(view.is_svm() && (1..=view.len).contains(&len), "a buffer must lie within SVM")?;
+                        demand(!self.is_shared(pointer, view, |_| true), "two buffers over one allocation")?;
+                        // A driver may read the allocation while it makes the buffer.
+                        self.settled(view.store)?;
                         self.stores[view.store].is_lent = true;
                         View { kind, len, backing, ..view }
                     }
@@ -126,11 +127,10 @@ impl Model {
         Ok(View { store, offset: 0, len, kind, access: Access::ReadWrite, backing, parent: None })
     }
 
-    /// A driver may read the host's pointer while it makes a buffer of it.
-    fn settled(&self, view: View) -> Legal {
-        let uses = vec![(view.store, true)];
-        self.unmapped(&uses)?;
-        self.order.all_ended(self.rivals(&uses))
+    /// Whether another live object that fits has the same allocation.
+    fn is_shared(&self, id: Id, view: View, fits: impl Fn(&View) -> bool) -> bool {
+        let shares = |it: &View| it.store == view.store && fits(it);
+        self.objects().any(|(other, _, object)| other != id && matches!(object, Object::Memory(it) if shares(it)))
     }
 
     fn image(&mut self, context: Id, kind: ImageKind, size: [usize; 3], channel: usize, backing: Backing) -> Legal<View> {
@@ -151,8 +151,9 @@ impl Model {
         };
         let view = self.view_in(context, buffer)?;
         demand(view.is_buffer() && len <= view.len && dims < 3, "the image does not fit the buffer")?;
+        demand(!matches!(view.backing, Backing::Over(_)), "images do not share in all ways that SVM does")?;
         // The alignments of a plane are known only for these.
-        let is_aligned = pixel == 4 && size[0] * pixel <= row && !matches!(view.backing, Backing::Over(_));
+        let is_aligned = pixel == 4 && size[0] * pixel <= row;
         demand(dims == 1 || is_aligned, "the plane may be misaligned")?;
         Ok(View { kind: image, len, parent: Some((buffer, 0)), ..view })
     }
@@ -165,10 +166,10 @@ impl Model {
             Object::Event { .. } if self.order.shut() != Some(id) => {}
             Object::Queue { .. } => self.order.flush(id)?,
             Object::Memory(view) => {
-                let is_shared = |(other, _, object): (Id, Id, &Object)| {
-                    other != id && matches!(object, Object::Memory(it) if it.store == view.store)
-                };
-                demand(view.sharing().is_none() || !self.objects().any(is_shared), "a buffer lies over it")?;
+                demand(view.sharing().is_none() || !self.is_shared(id, view, |_| true), "a buffer lies over it")?;
+                // The specification has only a sub-buffer keep its buffer alive.
+                let is_its_image = |it: &View| it.is_image() && it.parent.is_some_and(|parent| parent.0 == id);
+                demand(!self.is_shared(id, view, is_its_image), "an image lies over it")?;
                 self.order.nothing_shut()?;
                 self.unmapped(&vec![(view.store, true)])?;
             }

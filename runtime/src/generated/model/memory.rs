@@ -66,6 +66,10 @@ impl View {
         if let Kind::Pointer(sharing) = self.kind { Some(sharing) } else { None }
     }
 
+    pub fn is_svm(&self) -> bool {
+        self.sharing().is_some_and(|sharing| !sharing.is_usm())
+    }
+
     pub fn is_buffer(&self) -> bool {
         matches!(self.kind, Kind::Buffer { .. })
     }
@@ -178,15 +182,21 @@ impl Model {
         self.mappings.iter().find(|it| is_in_the_way(it.1)).map_or(Ok(()), |it| Err(Illegal::Mapped(*it.0)))
     }
 
-    /// The host loads or stores without a command. No command may be using the allocation, not even to read it.
+    /// The allocation is not mapped, and no command may be using it, not even to read it.
+    pub(super) fn settled(&self, store: usize) -> Legal {
+        let uses = vec![(store, true)];
+        self.unmapped(&uses)?;
+        self.order.all_ended(self.rivals(&uses))
+    }
+
+    /// The host loads or stores without a command.
     pub(super) fn touch(&mut self, region: Region, seed: Option<u8>) -> Legal<Vec<Byte>> {
         let sharing = self.view(region.of)?.sharing();
         let is_shared = matches!(sharing, Some(Sharing::Fine | Sharing::UsmHost | Sharing::UsmShared));
         demand(is_shared, "the host cannot reach this memory")?;
         let span = self.span(self.context_of(region.of)?, region)?;
-        let mut uses = vec![(span.store, true)];
-        self.unmapped(&uses)?;
-        self.order.all_ended(self.rivals(&uses))?;
+        let mut uses = Uses::new();
+        self.settled(span.store)?;
         if let Some(seed) = seed {
             self.put(&span, &defined(contents(seed, span.len())), &mut uses);
         }
