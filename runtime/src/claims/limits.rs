@@ -63,6 +63,11 @@ impl Limit {
                 8192,
                 "8192 was the minimum of OpenCL 1.2, and it is not settled whether it still will do",
             )),
+            CL_DEVICE_MAX_WRITE_IMAGE_ARGS => Some((
+                8,
+                "8 was the minimum of OpenCL 1.2, and it is not settled whether it still will do \
+                 (https://github.com/KhronosGroup/OpenCL-Docs/issues/1608)",
+            )),
             CL_DEVICE_MAX_MEM_ALLOC_SIZE => Some((32 << 20, "today's text asks 32 MiB of every version")),
             CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE
             | CL_DEVICE_LOCAL_MEM_SIZE
