@@ -45,10 +45,12 @@ pub struct Call {
     space: Space,
     build: Build,
     needs: Need,
+    lane_cost: u32,
+    /// Why a wrong result is only Warn.
+    open: Option<&'static str>,
 }
 
 /// The operands of one execution, and what it may give.
-
 pub struct Round {
     pub operands: Vec<Lanes>,
     pub result: Vec<Allowed>,
@@ -70,6 +72,8 @@ impl Call {
             space: Space::Global,
             build: Build::Newest,
             needs: needs.fold(Need::nothing(), |all, need| all & need),
+            lane_cost: 4,
+            open: None,
         }
     }
 
@@ -93,6 +97,27 @@ impl Call {
 
     pub fn needing(self, need: Need) -> Self {
         Self { needs: self.needs & need, ..self }
+    }
+
+    /// Writes the last operand into the source. Every round must give it this value.
+    pub fn with_literal(self, value: f64) -> Self {
+        let (last, ty) = (self.operands.len() - 1, self.operands[self.operands.len() - 1]);
+        Self { expression: self.expression.replace(&format!("x{last}"), &format!("({ty}){value}")), ..self }
+    }
+
+    /// For a function whose code is long.
+    pub fn heavy(self) -> Self {
+        Self { lane_cost: 30, ..self }
+    }
+
+    pub fn left_open(self, why: Option<&'static str>) -> Self {
+        Self { open: why, ..self }
+    }
+
+    /// Some compilers inline a function once for each lane, and then take quadratic time. This keeps their batches small.
+    pub fn cost(&self) -> u32 {
+        self.lane_cost
+            * self.operands.iter().chain(&self.result).map(|ty| ty.width() as u32).max().unwrap_or(1)
     }
 
     pub fn needs(self) -> Need {
@@ -155,8 +180,11 @@ impl Call {
             let memory =
                 round.memory.as_ref().map(|(before, after)| ("memory", before.ty, after, &got[SLOT..]));
             for (what, ty, allowed, got) in result.into_iter().chain(memory) {
-                let verdict = t.check(judge(what, ty, allowed, got));
-                t.go_on(verdict.with_context(|| self.with_values(round)))?;
+                let verdict = t.check(judge(what, ty, allowed, got)).with_context(|| self.with_values(round));
+                match self.open {
+                    Some(why) => t.advise(why, verdict).map(drop)?,
+                    None => t.go_on(verdict).map(drop)?,
+                }
             }
         }
         Ok(())

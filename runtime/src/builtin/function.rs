@@ -7,6 +7,9 @@ use super::{
 use harness::{base::Label, prelude::*, types::ScalarTy::*};
 use std::borrow::Cow;
 
+const CONSTANT: &str = "constant";
+const LITERAL: f64 = 7.0;
+
 /// Where an operand's lanes come from.
 #[derive(Clone, Copy, Debug)]
 pub enum Draw {
@@ -130,6 +133,12 @@ impl Function {
         Self { signature, ..self }.form("scalar").only(|ty| ty.width() > 1)
     }
 
+    /// The same with the scalar 7 in the source, which a compiler may fold into the call.
+    pub const fn constant(self, signature: &'static str) -> Self {
+        Self { draws: &[Draw::Between(-20.0, 20.0), Draw::List(&[LITERAL])], ..self.mixed(signature) }
+            .form(CONSTANT)
+    }
+
     pub const fn only(self, takes: fn(VectorTy) -> bool) -> Self {
         Self { takes, ..self }
     }
@@ -154,10 +163,26 @@ impl Function {
     pub fn call(&self, ty: VectorTy, space: Space, build: Build) -> Call {
         let (result, operands, pointee) = self.types(ty);
         let call = Call::new(self.name, &operands, Some(result)).built(build).needing((self.needs)());
+        let call = if self.form == CONSTANT { call.with_literal(LITERAL) } else { call };
+        let call = if result.element().is_float() && !matches!(self.model, Model::Whole(_)) {
+            call.heavy()
+        } else {
+            call
+        };
         match pointee {
             Some(pointee) => call.with_pointer(space, &pointee.to_string(), false),
             None => call,
         }
+    }
+
+    /// Wimpy mode has each function for each type, at a short width that differs between them. Libraries most often
+    /// lack a function of halves, so it has their scalar too.
+    pub fn is_wimpy(&self, ty: ScalarTy, width: usize) -> bool {
+        let turn = self.name.bytes().map(usize::from).sum::<usize>() + ty as usize;
+        let widths = Vec::from_iter((1..=4).filter(|&width| (self.takes)(ty.vector(width))));
+        let first = usize::from(ty == Half && widths.len() > 1 && widths[0] == 1);
+        width == widths.get(first + turn % (widths.len() - first).max(1)).copied().unwrap_or(0)
+            || first == 1 && width == 1
     }
 
     pub fn run(&self, t: &Ctx, ty: VectorTy, space: Space, build: Build) -> Result<()> {
@@ -220,17 +245,20 @@ macro_rules! table_test {
         params! {
             struct P {
                 function: &'static Function = $table,
-                ty: VectorTy = types($elements),
+                ty: ScalarTy = types($elements),
+                width: usize = VectorTy::WIDTHS,
                 build: Build = [Build::Newest, Build::Unoptimised],
             }
         }
-        overloads($suite, $name, $description, |p: P| p.function.call(p.ty, Space::Global, p.build))
-            .spec($clause)
-            .keep(|p| (p.function.takes)(p.ty))
-            // Without inlining, the odd and the widest vectors test how arguments are passed.
-            .keep(|p| p.build == Build::Newest || matches!(p.ty.width(), 3 | 16))
-            .also_wimpy(|p| p.build == Build::Newest)
-            .run(|t, p| p.function.run(t, p.ty, Space::Global, p.build));
+        overloads($suite, $name, $description, |p: P| {
+            p.function.call(p.ty.vector(p.width), Space::Global, p.build)
+        })
+        .spec($clause)
+        .keep(|p| (p.function.takes)(p.ty.vector(p.width)))
+        // Without inlining, the odd and the widest vectors test how arguments are passed.
+        .keep(|p| p.build == Build::Newest || matches!(p.width, 3 | 16))
+        .also_wimpy(|p| p.build == Build::Newest && p.function.is_wimpy(p.ty, p.width))
+        .run(|t, p| p.function.run(t, p.ty.vector(p.width), Space::Global, p.build));
     }};
 }
 pub(super) use table_test;

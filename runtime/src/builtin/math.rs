@@ -113,8 +113,10 @@ const MATH: &[Function] = &[
     real("trunc", "T=T", LARGE, |[x, ..]| x.trunc()),
     FMAX,
     FMAX.mixed("T=Tt"),
+    FMAX.constant("T=Tt"),
     FMIN,
     FMIN.mixed("T=Tt"),
+    FMIN.constant("T=Tt"),
     LDEXP,
     LDEXP.mixed("T=Ti"),
     real("ilogb", "I=T", LARGE, |[x, ..]| exponent(x)),
@@ -181,7 +183,8 @@ fn gamma(x: f64) -> f64 {
 params! {
     struct Pointer {
         function: &'static Function = WITH_POINTER,
-        ty: VectorTy = types(ScalarTy::is_float),
+        ty: ScalarTy = types(ScalarTy::is_float),
+        width: usize = VectorTy::WIDTHS,
         space: Space = Space::WRITABLE,
         build: Build = [Build::Old, Build::Newest],
     }
@@ -198,11 +201,13 @@ pub fn register(suite: &mut Suite) {
     );
     let description =
         "A math function stores its second result in each address space, and nothing beside it.";
-    overloads(suite, "math_pointer", description, |p: Pointer| p.function.call(p.ty, p.space, p.build))
-        .spec("OpenCL_C#math-functions")
-        .keep(|p| p.space.exists_in(p.build))
-        .also_wimpy(|p| p.build == p.space.build())
-        .run(|t, p| p.function.run(t, p.ty, p.space, p.build));
+    overloads(suite, "math_pointer", description, |p: Pointer| {
+        p.function.call(p.ty.vector(p.width), p.space, p.build)
+    })
+    .spec("OpenCL_C#math-functions")
+    .keep(|p| p.space.exists_in(p.build))
+    .also_wimpy(|p| p.build == p.space.build() && p.width == 1)
+    .run(|t, p| p.function.run(t, p.ty.vector(p.width), p.space, p.build));
 }
 
 #[cfg(test)]

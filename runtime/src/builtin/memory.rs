@@ -1,22 +1,23 @@
 //! Loads and stores of vectors and of halves, at every kind of offset and in each address space.
 
 use super::{
+    WIDTHS,
     call::{Build, Call, Round, Space},
     overloads,
     rounding::Rounding,
-    types,
     value::{Allowed, Lanes, Promises, any},
 };
 use harness::{prelude::*, suite::Params, types::ScalarTy::*};
 
 const BUILDS: [Build; 2] = [Build::Old, Build::Newest];
 
-params! { struct Load { ty: VectorTy, space: Space, build: Build = BUILDS } }
-params! { struct Store { ty: VectorTy, space: Space = Space::WRITABLE, build: Build = BUILDS } }
-params! { struct LoadHalf { ty: VectorTy = types(|ty| ty == Float), aligned: bool, space: Space, build: Build = BUILDS } }
+params! { struct Load { ty: ScalarTy, width: usize = WIDTHS, space: Space, build: Build = BUILDS } }
+params! { struct Store { ty: ScalarTy, width: usize = WIDTHS, space: Space = Space::WRITABLE, build: Build = BUILDS } }
+params! { struct LoadHalf { width: usize = WIDTHS, aligned: bool, space: Space, build: Build = BUILDS } }
 params! {
     struct StoreHalf {
-        ty: VectorTy = types(|ty| matches!(ty, Float | Double)),
+        ty: ScalarTy = [Float, Double],
+        width: usize = WIDTHS,
         aligned: bool,
         rounding: Rounding,
         space: Space = Space::WRITABLE,
@@ -43,6 +44,13 @@ impl Access {
 
     fn exists(self) -> bool {
         self.space.exists_in(self.build) && (self.ty.width() > 1 || self.halves == Some(false))
+    }
+
+    /// Each space's own overload, of a width that is laid out like no other.
+    fn is_wimpy(self) -> bool {
+        self.build == self.space.build()
+            && self.ty == Float.vector(3)
+            && self.rounding.is_none_or(|it| it == Rounding::Default)
     }
 
     fn in_memory(self) -> ScalarTy {
@@ -110,31 +118,45 @@ fn declare<P: Params>(suite: &mut Suite, name: &str, description: &str, access: 
     overloads(suite, name, description, move |p| access(p).call())
         .spec("OpenCL_C#vector-data-load-and-store-functions")
         .keep(move |p| access(p).exists())
-        .also_wimpy(move |p| access(p).build == access(p).space.build())
+        .also_wimpy(move |p| access(p).is_wimpy())
         .run(move |t, p| access(p).run(t));
 }
 
 pub fn register(suite: &mut Suite) {
-    declare(suite, "vload", "A vector is loaded from any element's address.", |Load { ty, space, build }| {
-        Access { ty, halves: None, rounding: None, space, build }
-    });
+    declare(
+        suite,
+        "vload",
+        "A vector is loaded from any element's address.",
+        |Load { ty, width, space, build }| Access {
+            ty: ty.vector(width),
+            halves: None,
+            rounding: None,
+            space,
+            build,
+        },
+    );
     let description = "A vector is stored at any element's address, and its neighbours stay.";
-    declare(suite, "vstore", description, |Store { ty, space, build }| Access {
-        ty,
+    declare(suite, "vstore", description, |Store { ty, width, space, build }| Access {
+        ty: ty.vector(width),
         halves: None,
         rounding: Some(Rounding::Default),
         space,
         build,
     });
-    declare(suite, "vload_half", "Halves are loaded as floats.", |LoadHalf { ty, aligned, space, build }| {
-        Access { ty, halves: Some(aligned), rounding: None, space, build }
-    });
+    declare(
+        suite,
+        "vload_half",
+        "Halves are loaded as floats.",
+        |LoadHalf { width, aligned, space, build }| Access {
+            ty: Float.vector(width),
+            halves: Some(aligned),
+            rounding: None,
+            space,
+            build,
+        },
+    );
     let description = "Reals are stored as halves with the named rounding, and their neighbours stay.";
-    declare(suite, "vstore_half", description, |StoreHalf { ty, aligned, rounding, space, build }| Access {
-        ty,
-        halves: Some(aligned),
-        rounding: Some(rounding),
-        space,
-        build,
+    declare(suite, "vstore_half", description, |StoreHalf { ty, width, aligned, rounding, space, build }| {
+        Access { ty: ty.vector(width), halves: Some(aligned), rounding: Some(rounding), space, build }
     });
 }

@@ -19,8 +19,9 @@ use harness::{
     suite::{Params, Test},
 };
 
-/// The arms of a program. Some compilers take far longer for each of more, or nest a larger `switch` too deeply.
+/// The most arms of a program. Some compilers take far longer for each of more, or nest a larger `switch` too deeply.
 const BATCH: usize = 72;
+const WIDTHS: [usize; 6] = VectorTy::WIDTHS;
 
 pub fn register(suite: &mut Suite) {
     math::register(suite);
@@ -32,7 +33,7 @@ pub fn register(suite: &mut Suite) {
     vector::register(suite);
 }
 
-/// Starts a test whose cases are the overloads that `call` gives. Wimpy mode has them all, unless the test says otherwise.
+/// Starts a test whose cases are the overloads that `call` gives.
 fn overloads<'s, P: Params>(
     suite: &'s mut Suite,
     name: &str,
@@ -45,12 +46,9 @@ fn overloads<'s, P: Params>(
         .kernel(move |p| call(p).unit())
         .family("builtin")
         .batch(BATCH)
-        .cost(|_| 4)
-        .also_wimpy(|_| true)
+        .cost(move |p| call(p).cost())
 }
 
-/// The types of all widths whose elements are `wanted`.
-fn types(wanted: fn(ScalarTy) -> bool) -> impl Iterator<Item = VectorTy> {
-    let elements = ScalarTy::ALL.iter().filter(move |&&ty| wanted(ty));
-    elements.flat_map(|ty| VectorTy::WIDTHS.map(|width| ty.vector(width)))
+fn types(wanted: fn(ScalarTy) -> bool) -> impl Iterator<Item = ScalarTy> {
+    ScalarTy::ALL.iter().copied().filter(move |&ty| wanted(ty))
 }

@@ -1,29 +1,30 @@
 //! Shuffles, `vec_step` and `prefetch`.
 
 use super::{
+    WIDTHS,
     call::{Call, Round},
     overloads,
     value::{Allowed, Lanes, any},
 };
 use harness::{prelude::*, types::ScalarTy::*};
 
-const WIDTHS: [usize; 4] = [2, 4, 8, 16];
+const SHUFFLED: [usize; 4] = [2, 4, 8, 16];
 
-params! { struct Shuffle { function: &'static str = ["shuffle", "shuffle2"], ty: VectorTy, mask: usize = WIDTHS } }
-params! { struct Typed { ty: VectorTy } }
+params! { struct Shuffle { function: &'static str = ["shuffle", "shuffle2"], ty: ScalarTy, width: usize = SHUFFLED, mask: usize = SHUFFLED } }
+params! { struct Typed { ty: ScalarTy, width: usize = WIDTHS } }
 
 impl Shuffle {
     fn sources(self) -> Vec<VectorTy> {
-        vec![self.ty; if self.function == "shuffle" { 1 } else { 2 }]
+        vec![self.ty.vector(self.width); if self.function == "shuffle" { 1 } else { 2 }]
     }
 
     fn mask(self) -> VectorTy {
-        self.ty.element().unsigned().vector(self.mask)
+        self.ty.unsigned().vector(self.mask)
     }
 
     fn call(self) -> Call {
         let operands = [self.sources(), vec![self.mask()]].concat();
-        Call::new(self.function, &operands, Some(self.ty.element().vector(self.mask)))
+        Call::new(self.function, &operands, Some(self.ty.vector(self.mask)))
     }
 
     /// The mask's high bits are random too, since they must be ignored.
@@ -41,14 +42,16 @@ fn drawn(rng: &mut Rng, ty: VectorTy) -> Lanes {
     Lanes::new(ty, |_| any(rng, ty.element()))
 }
 
-fn vec_step(Typed { ty }: Typed) -> Call {
+fn vec_step(p: Typed) -> Call {
+    let ty = p.ty.vector(p.width);
     Call::new("vec_step", &[ty], Some(Int.vector(2)))
         .written(format!("(int2)((int)vec_step(x0), (int)vec_step({ty}))"))
 }
 
-fn prefetch(Typed { ty }: Typed) -> Call {
+fn prefetch(p: Typed) -> Call {
+    let ty = p.ty.vector(p.width);
     Call::new("prefetch", &[ty, Uint.vector(1)], Some(ty))
-        .written(format!("(prefetch((global const {ty} *)in, x1), *(global const {ty} *)in)"))
+        .written(format!("(prefetch((global const {ty} *)in, (size_t)x1), *(global const {ty} *)in)"))
 }
 
 pub fn register(suite: &mut Suite) {
@@ -59,7 +62,7 @@ pub fn register(suite: &mut Suite) {
         Shuffle::call,
     )
     .spec("OpenCL_C#miscellaneous-vector-functions")
-    .keep(|p| WIDTHS.contains(&p.ty.width()))
+    .also_wimpy(|p| p.function == "shuffle" && (p.width, p.mask) == (4, 4))
     .run(|t, p| p.call().run(t, |rng, _| p.round(rng)));
     overloads(
         suite,
@@ -69,9 +72,10 @@ pub fn register(suite: &mut Suite) {
     )
     .spec("OpenCL_C#miscellaneous-vector-functions")
     .run(|t, p| {
-        let result = vec![Allowed::Bits(p.ty.stored_width() as u64); 2];
+        let ty = p.ty.vector(p.width);
+        let result = vec![Allowed::Bits(ty.stored_width() as u64); 2];
         vec_step(p).run(t, |rng, _| Round {
-            operands: vec![drawn(rng, p.ty)],
+            operands: vec![drawn(rng, ty)],
             result: result.clone(),
             memory: None,
         })
@@ -85,7 +89,7 @@ pub fn register(suite: &mut Suite) {
     .spec("OpenCL_C#async-copies")
     .run(|t, p| {
         prefetch(p).run(t, |rng, round| {
-            let value = drawn(rng, p.ty);
+            let value = drawn(rng, p.ty.vector(p.width));
             Round { result: value.exactly(), operands: vec![value, Lanes::uint(1 + round % 4)], memory: None }
         })
     });

@@ -11,6 +11,7 @@ mod operators;
 mod sheet;
 mod signature;
 mod sizes;
+mod transfer;
 
 use harness::prelude::*;
 
@@ -26,6 +27,7 @@ pub fn register(suite: &mut Suite) {
     operators::register(suite);
     literals::register(suite);
     components::register(suite);
+    transfer::register(suite);
     casts::register(suite);
     sizes::register(suite);
     alignment::register(suite);

@@ -10,7 +10,11 @@ axis! {
 }
 axis! {
     /// The number of groups in each dimension, or of items if the driver chooses, relative to a power of two.
-    enum Count { Power = "power_of_two", Less = "one_less", More = "one_more" }
+    enum Count {
+        Power = "power_of_two", Less = "one_less", More = "one_more",
+        /// One item more, in a partial group.
+        Partial = "partial",
+    }
 }
 params! { struct Large { dims: usize = 1..=3, group: Group, count: Count } }
 params! { struct Huge { shape: Sample = Sample::first(6) } }
@@ -28,6 +32,8 @@ pub fn register(suite: &mut Suite) {
         )
         .spec(LAUNCH)
         .keep(|p| p.group.axis().is_none_or(|axis| axis < p.dims))
+        .keep(|p| p.count != Count::Partial || !matches!(p.group, Group::Auto | Group::One))
+        .needs(|p| (Need::non_uniform_groups() & Need::opencl_c(2, 0)).when(p.count == Count::Partial))
         .kernel(move |_| unit())
         .family(FAMILY)
         .cost(|_| 150)
@@ -81,11 +87,15 @@ fn grow(t: &Ctx, p: Large, most: u32, patience: Duration) -> Result<()> {
             let shortest = (0..p.dims).min_by_key(|&dim| counts[dim] * local[dim]);
             counts[long.or(shortest).unwrap_or(0)] *= 2;
         }
-        let global = counts.iter().zip(&local).map(|(&count, size)| {
-            size * [count, (count - 1).max(1), count + usize::from(count > 1)][p.count as usize]
+        let global = counts.iter().zip(&local).map(|(&count, size)| match p.count {
+            Count::Power => size * count,
+            Count::Less => size * (count - 1).max(1),
+            Count::More => size * (count + usize::from(count > 1)),
+            Count::Partial => size * count + usize::from(*size > 1),
         });
         let range = Range::new(&Vec::from_iter(global));
         let range = if p.group == Group::Auto { range } else { range.local(&local) };
+        t.note("largest range", range);
         // A launch may be slow only because the driver compiles for its group size, so it gets a second chance.
         if count(t, &kernel, &range)? > patience && bits < most && count(t, &kernel, &range)? > patience {
             break;

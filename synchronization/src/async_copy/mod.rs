@@ -9,8 +9,9 @@ use harness::{prelude::*, suite::Unsettled};
 
 const CLAUSE: &str = "OpenCL_C#async-copies";
 const FORMS: Forms = Forms(include_str!("events.cl"));
-/// The most local memory that a case uses.
+/// The most local memory that a case uses, but for the largest group, which takes half the device's up to `MOST_ROOM`.
 const ROOM: usize = 2048;
+const MOST_ROOM: usize = 32 << 10;
 const GLOBAL: &str = "the global bytes";
 const LOCAL: &str = "the local bytes";
 const FOURTH: &str = "only a footnote says that the fourth component of a vector of three is copied, and it may be \
@@ -25,7 +26,7 @@ params! {
         ty: ScalarTy,
         width: usize = VectorTy::WIDTHS,
         dims: usize = DIMS,
-        size: Size = [Size::One, Size::Odd, Size::PowerOfTwo, Size::NonUniform],
+        size: Size = [Size::One, Size::Odd, Size::PowerOfTwo, Size::NonUniform, Size::Maximal],
     }
 }
 params! { struct Shaped { form: &'static str = FORMS.names() } }
@@ -131,7 +132,10 @@ fn copy(t: &Ctx, p: P) -> Result<()> {
     let range = p.size.range(p.dims, Limits::of(t, &kernel, 0)?);
     // A vector of three is copied as one of four.
     let (groups, element_bytes) = (range.members().len(), p.ty.vector(p.width).size());
-    let most = (ROOM / element_bytes - 2).min(301);
+    let most = match p.size {
+        Size::Maximal => (t.caps().local_mem_size / 2).min(MOST_ROOM) / element_bytes - 2,
+        _ => (ROOM / element_bytes - 2).min(301),
+    };
     for (count, &stride) in [most, 7, 9, 2, 1, 0].into_iter().zip(strides.iter().cycle()) {
         let transfer = Transfer { to_local: p.to == To::Local, element_bytes, count, stride };
         let (room, pitch) = (transfer.local_bytes(), transfer.global_len());
