@@ -44,7 +44,9 @@ pub fn register(suite: &mut Suite) {
     rig::bare_test(suite, "command_buffer_sampler", about, needs)
         .spec("OpenCL_API#clCommandNDRangeKernelKHR")
         .kernel(|_| Unit::new(SAMPLED))
+        // A driver that counts the references of a sampler through a wrong pointer corrupts its heap, or hangs.
         .isolated()
+        .timeout(10)
         .run(sampler);
 }
 
@@ -52,6 +54,8 @@ fn capture(t: &Ctx, p: P) -> Result<()> {
     let (rig, kernel, one) = (Rig::new(t, Mode::InOrder)?, t.kernel()?, Range::groups(1, 1));
     let (old, new) = (p.argument.standing_for(t, 1)?, p.argument.standing_for(t, 2)?);
     let (out, other_out) = (output(t)?, output(t)?);
+    // Once a buffer has been on the device, a replay that wrongly takes it gives a wrong result, and no crash.
+    rig::put(t, &other_out, &[0])?;
     let change = |when| -> Result<()> {
         if p.changed == when {
             kernel.set_arg(0, &other_out)?;

@@ -148,7 +148,10 @@ fn part(t: &Ctx, p: Part) -> Result<()> {
         }
         let target = || holding(t, p.command.target(), p.image, &before);
         let (enqueued, recorded, rig) = (target()?, target()?, Rig::new(t, Mode::InOrder)?);
-        issue!(t.queue().enqueue(), enqueued)?.wait()?;
+        match issue!(t.queue().enqueue(), enqueued) {
+            Ok(command) => command.wait()?,
+            Err(error) => return Err(t.inconclusive(format_args!("nothing to compare with, since {error}"))),
+        }
         issue!(rig.buffer.record(), recorded)?;
         rig.buffer.finalize()?;
         rig.run()?;

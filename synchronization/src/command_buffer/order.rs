@@ -19,7 +19,15 @@ axis! {
         AroundCommand = "around_command",
     }
 }
-axis! { enum By { InOrder = "in_order", Event = "event", Barrier = "barrier", OtherQueue = "other_queue" } }
+axis! {
+    enum By {
+        InOrder = "in_order",
+        Event = "event",
+        Barrier = "barrier",
+        OtherQueue = "other_queue",
+        OtherOutOfOrder = "other_out_of_order_queue",
+    }
+}
 
 params! { struct Order { sequence: Sequence, by: By } }
 params! { struct Substitute { recorded_to: Mode, run_on: Mode } }
@@ -43,7 +51,11 @@ impl Sequence {
 
 impl By {
     fn mode(self) -> Mode {
-        if matches!(self, Self::Event | Self::Barrier) { Mode::OutOfOrder } else { Mode::InOrder }
+        if matches!(self, Self::InOrder | Self::OtherQueue) { Mode::InOrder } else { Mode::OutOfOrder }
+    }
+
+    fn crosses_queues(self) -> bool {
+        self >= Self::OtherQueue
     }
 }
 
@@ -75,8 +87,8 @@ fn order(t: &Ctx, p: Order) -> Result<()> {
     second.end_with(&cells.step(t, 2, 0)?)?;
     let (buffers, plain) = ([&first.buffer, &second.buffer], cells.step(t, 9, SLOW)?);
     let mut queues = vec![first.queue.clone()];
-    for _ in members.iter().skip(1).filter(|_| p.by == By::OtherQueue) {
-        queues.push(Mode::InOrder.queue(t)?);
+    for _ in members.iter().skip(1).filter(|_| p.by.crosses_queues()) {
+        queues.push(p.by.mode().queue(t)?);
     }
     let (gate, mut held) = (UserEvent::new(t.context())?, Vec::<Watched>::new());
     for (position, member) in members.iter().enumerate() {
@@ -87,7 +99,7 @@ fn order(t: &Ctx, p: Order) -> Result<()> {
         }
         let wait_list = match &earlier {
             None => vec![&*gate],
-            Some(event) if matches!(p.by, By::Event | By::OtherQueue) => vec![event],
+            Some(event) if p.by == By::Event || p.by.crosses_queues() => vec![event],
             Some(_) => Vec::new(),
         };
         let on = queue.enqueue().after(&wait_list);
