@@ -15,6 +15,7 @@ pub const TERMINATED: &str = "calls are implementation-defined once a command is
 pub const USM_ORDER: &str = "the extension leaves unresolved how USM fits into the memory model";
 pub const USM_GRANULARITY: &str =
     "the extension leaves unresolved at what granularity access may be concurrent";
+pub const NO_FLAGS: &str = "the extension does not say that 0 is a combination of allocation flags";
 const SYSTEM_MAP: &str =
     "it is open whether system memory can be mapped: https://github.com/KhronosGroup/OpenCL-Docs/issues/1621";
 

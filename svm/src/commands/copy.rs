@@ -70,7 +70,7 @@ pub fn register(suite: &mut Suite, api: Api) {
                 && [p.from, p.to].iter().all(|side| [Place::Coarse, Place::Host].contains(side))
         })
         .run(move |t, p| copy(t, api, p));
-    probe::test_of::<Sweep>(
+    let sweeps = probe::test_of::<Sweep>(
         suite,
         api,
         "memcpy_sweep",
@@ -79,9 +79,8 @@ pub fn register(suite: &mut Suite, api: Api) {
     .spec(clause)
     .keep(move |p| p.from.goes_with(api) && p.to.goes_with(api))
     .needs(move |p| p.from.needs_with(api) & p.to.needs_with(api))
-    .cost(|_| 20)
-    .wimpy_pairs()
-    .run(move |t, p| sweep(t, api, p));
+    .cost(|_| 20);
+    if api == Api::Svm { sweeps.wimpy_pairs() } else { sweeps }.run(move |t, p| sweep(t, api, p));
     probe::test_of::<Within>(
         suite,
         api,

@@ -20,7 +20,8 @@ pub fn register(suite: &mut Suite, api: Api) {
         "A fill and copies of many megabytes reach their last byte.",
     )
     .also_checks(by(api, &["OpenCL_API#clEnqueueSVMMemcpy", "OpenCL_API#clEnqueueSVMMemFill"], &[]))
-    .keep(move |p| p.memory.api() == api)
+    // Of USM, only what may live on the device.
+    .keep(move |p| p.memory.api() == api && (api == Api::Svm || p.memory.is_of_one_device()))
     .needs(|p| p.memory.needs() & Need::that("allocations of 32 MiB", |caps| caps.max_alloc_size >= 32 << 20))
     .cost(|_| 400)
     .run(large);

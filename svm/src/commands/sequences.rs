@@ -119,7 +119,16 @@ fn step(
             flags.exercise(t, to, target..target + len).named(WRONG_BYTES)?;
             if maps { queue.enqueue().svm_unmap(&start) } else { queue.enqueue().marker() }?
         }
-        _ if api == Api::Usm => command.usm_migrate(&to.memory().ptr(), len, CL_MIGRATE_MEM_OBJECT_HOST)?,
+        _ if api == Api::Usm => {
+            // It is only a hint, so the sequence can go on without it.
+            match command.usm_migrate(&to.memory().ptr(), len, CL_MIGRATE_MEM_OBJECT_HOST) {
+                Ok(migration) => migration,
+                refusal => {
+                    t.go_on(refusal.map(drop))?;
+                    queue.enqueue().after(&[last]).marker()?
+                }
+            }
+        }
         _ => command.svm_migrate(
             1,
             &[start],

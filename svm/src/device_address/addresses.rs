@@ -99,7 +99,7 @@ fn coherent(t: &Ctx, p: Coherent) -> Result<()> {
     let mut model = rng.vec::<u8>(SIZE);
     let made = p.memory.create(rig.queue(0), &model)?;
     let (buffer, probe) = (&made.buffer, Probe::on(t, rig.queue(0), || rig.kernel("test")));
-    for round in 0..8 {
+    for round in 0..10 {
         let (command, key) = (rig.queue(round).enqueue(), rng.u32() as u8 | 1);
         let [first, len] = [rng.below(SIZE / 2), rng.range(1..=SIZE / 2)];
         model[first..][..len].fill(key);
@@ -110,6 +110,10 @@ fn coherent(t: &Ctx, p: Coherent) -> Result<()> {
             2 => command
                 .copy((&Buffer::from_slice(rig.context(), 0, bytes)?, 0), (buffer, first), len)?
                 .wait()?,
+            3 => {
+                let whole = Buffer::from_slice(rig.context(), CL_MEM_READ_ONLY, &model)?;
+                probe.flip(command, [buffer, &whole], first + len, 0)?.wait()?;
+            }
             _ => {
                 let (mapping, _) = command.blocking(true).map(buffer, CL_MAP_WRITE, first, len)?;
                 mapping.store(0, bytes);

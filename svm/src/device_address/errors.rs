@@ -2,7 +2,7 @@
 
 use super::Backing;
 use crate::pointers::{stored_pointers, values};
-use harness::{kits::misuse::expect_refusal, prelude::*};
+use harness::prelude::*;
 
 axis! {
     enum Mistake {
@@ -54,8 +54,13 @@ fn wrong(t: &Ctx, p: P) -> Result<()> {
         Mistake::ArgNotPointer => set(4),
         Mistake::ArgIndexPastEnd => set(5),
     };
-    expect_refusal(t, (p.mistake.name(), &[code]), result, || {
-        let seen = values::seen(t, t.queue(), &kernel, address)?;
-        t.expect_eq("the address after a refused call", seen, address.value() as usize)
-    })
+    let is_accepted = result.is_ok();
+    let verdict = t.expect_error(p.mistake.name(), result, &[code]);
+    // The error for an argument of another kind came with OpenCL 3.1, in an unchanged version of the extension.
+    t.go_on(if p.mistake >= Mistake::ArgLocal { t.since(3, 1, verdict) } else { verdict })?;
+    if is_accepted {
+        return Ok(());
+    }
+    let seen = values::seen(t, t.queue(), &kernel, address)?;
+    t.expect_eq("the address after a refused call", seen, address.value() as usize)
 }

@@ -38,11 +38,13 @@ params! { struct Set { memory: Home, count: usize = [1, 3, 40], named: Named, hi
 params! { struct System { allowed: Option<bool>, table: Storage = Storage::SVM } }
 
 impl Set {
-    /// Nothing says that a set of device addresses replaces the last, or can be emptied.
+    /// Nothing says that a set of device addresses replaces the last, can be emptied, or takes interior addresses.
     fn is_defined(self) -> bool {
         match self.memory {
             Home::Pointer(place) => place.is_allocated(),
-            Home::Buffer(_) => !matches!(self.history, History::Cleared | History::Freed),
+            Home::Buffer(_) => {
+                self.named == Named::Start && !matches!(self.history, History::Cleared | History::Freed)
+            }
         }
     }
 

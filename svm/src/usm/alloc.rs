@@ -2,14 +2,12 @@
 
 use crate::{
     allocation::shapes::{NEIGHBOURS, expect_usable},
+    latitude::NO_FLAGS,
     place::{Access, Place, type_of_size},
     probe,
 };
 use harness::{
-    cl::{
-        Context,
-        usm::{Request, Usm},
-    },
+    cl::usm::{Request, Usm},
     prelude::*,
 };
 
@@ -38,12 +36,18 @@ impl Properties {
         self < Self::FirstOnDevice || Place::from(memory).is_shared_usm()
     }
 
-    pub fn request(self, context: &Context, memory: Usm) -> Request<'_> {
-        let request = Request::new(context, memory);
-        match self {
+    pub fn allocate(self, t: &Ctx, memory: Usm, size: usize, align: u32) -> Result<Memory<u8>> {
+        let request = Request::new(t.context(), memory).align(align);
+        let request = match self {
             Self::Null => request,
             Self::Empty => request.properties(&[]),
             _ => request.properties(&[[CL_MEM_ALLOC_FLAGS_INTEL, self.flags()]]),
+        };
+        match request.allocate(size) {
+            Err(error) if self == Self::NoFlags && error.code == CL_INVALID_PROPERTY => {
+                Err(t.inconclusive(format_args!("{error}\nallowed, since {NO_FLAGS}")))
+            }
+            memory => Ok(memory?),
         }
     }
 }
@@ -69,8 +73,8 @@ pub fn register(suite: &mut Suite) {
     .cost(|_| 5)
     .also_wimpy(|p| p.size == 129)
     .run(|t, p| {
-        let request = p.properties.request(t.context(), p.memory).align(p.align);
-        let all = (0..NEIGHBOURS).map(|_| request.allocate(p.size)).collect::<Result<Vec<_>, _>>()?;
+        let allocate = |_| p.properties.allocate(t, p.memory, p.size, p.align);
+        let all = (0..NEIGHBOURS).map(allocate).collect::<Result<Vec<_>>>()?;
         expect_usable(t, &all, p.align, Access::ReadWrite)
     });
 }

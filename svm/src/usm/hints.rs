@@ -15,6 +15,8 @@ axis! {
     enum Hint {
         ToDevice = "to_device",
         ToHost = "to_host",
+        /// The memory is there already.
+        ToHostAgain = "to_host_again",
         DiscardToDevice = "discard_to_device",
         DiscardToHost = "discard_to_host",
         Advise = "advise",
@@ -33,6 +35,7 @@ pub fn register(suite: &mut Suite) {
     .keep(|p| p.memory.usm().is_some())
     // A migration may be widened to whole pages, so it can discard more than its range.
     .keep(|p| p.range == Span::Whole || !matches!(p.hint, Hint::DiscardToDevice | Hint::DiscardToHost))
+    .keep(|p| p.hint != Hint::ToHostAgain || p.range == Span::Whole && p.memory.is_shared_usm())
     .needs(|p| p.memory.needs())
     .cost(|_| 4)
     .wimpy_pairs()
@@ -65,11 +68,14 @@ fn hint(t: &Ctx, p: P) -> Result<()> {
     };
     let flags = match p.hint {
         Hint::ToDevice | Hint::Advise => 0,
-        Hint::ToHost => CL_MIGRATE_MEM_OBJECT_HOST,
+        Hint::ToHost | Hint::ToHostAgain => CL_MIGRATE_MEM_OBJECT_HOST,
         Hint::DiscardToDevice => discard,
         Hint::DiscardToHost => discard | CL_MIGRATE_MEM_OBJECT_HOST,
     };
     let (command, start) = (t.queue().enqueue(), tracked.memory().at(span.start));
+    if p.hint == Hint::ToHostAgain {
+        t.queue().enqueue().usm_migrate(&start, span.len(), flags)?.wait()?;
+    }
     let enqueued = match p.hint {
         Hint::Advise => command.usm_advise(&start, span.len(), accepted_advice(t, p.memory)?),
         _ => command.usm_migrate(&start, span.len(), flags),

@@ -50,7 +50,9 @@ pub fn register(suite: &mut Suite) {
             "Any pointer into an allocation tells its type, base, size, device and flags.",
         )
         .spec(super::QUERIES)
-        .keep(|p| p.properties.suit(p.memory))
+        .keep(|p| {
+            p.properties.suit(p.memory) && (p.properties == Properties::Null || p.pointer == At::Interior)
+        })
         .needs(|p| p.memory.needs())
         .of_queries()
         .cost(|_| 1)
@@ -70,8 +72,8 @@ pub fn register(suite: &mut Suite) {
 
 fn own(t: &Ctx, p: Own) -> Result<()> {
     // The answers must not be a neighbour's.
-    let request = p.properties.request(t.context(), p.memory);
-    let all = [request.allocate::<u8>(64)?, request.allocate(SIZE)?, request.allocate(2 * SIZE)?];
+    let allocate = |size| p.properties.allocate(t, p.memory, size, 0);
+    let all = [allocate(64)?, allocate(SIZE)?, allocate(2 * SIZE)?];
     let base = all[1].ptr().address();
     let offset = match p.pointer {
         At::Base => 0,

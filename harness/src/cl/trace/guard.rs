@@ -27,6 +27,8 @@ impl Moved {
             // The specification does not say that these lists may be reused when the call returns.
             (clEnqueueMigrateMemObjects, Handles(super::Class::Buffer, _)) => return None,
             (clEnqueueSVMMigrateMem, Addresses(_) | Sizes(_)) => return None,
+            // A driver that reads this late would free what a later call left here. Its wrapper wipes it instead.
+            (clEnqueueSVMFree, Addresses(_)) => return None,
             // These properties are no pairs, and with a narrower word some are not words.
             (clCreateSubDevices, Properties) => return None,
             (_, Properties) if size_of::<usize>() == 8 => &[0; 8],
