@@ -20,6 +20,7 @@ mod restricted;
 mod sampler;
 mod sampler_object;
 mod shape;
+mod sizes;
 mod sum;
 mod texel;
 mod transfer;
@@ -46,5 +47,6 @@ pub fn register(suite: &mut Suite) {
     overloads::register(suite);
     restricted::register(suite);
     sum::register(suite);
+    sizes::register(suite);
     view::register(suite);
 }
