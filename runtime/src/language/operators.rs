@@ -58,7 +58,7 @@ pub fn register(suite: &mut Suite) {
         .spec("OpenCL_C#operators")
         .needs(|p| Need::scalar(p.ty))
         .kernel(|p| sheet(p).unit())
-        .cost(|_| 80)
+        .cost(|p| 40 * p.width as u32)
         .run(|t, p| sheet(p).run(t, &input(t, p)?));
 }
 
