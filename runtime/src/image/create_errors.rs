@@ -9,6 +9,7 @@ use super::{
 use crate::table::{Refusal, Row, refusal};
 use harness::{
     cl::{ClResult, Context, Image, ImageDesc, ImageFormat},
+    device::Version,
     prelude::*,
 };
 
@@ -59,16 +60,12 @@ const FORMAT: &[i32] = &[CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_IMAGE_FORMAT_NOT
 const DESCRIPTOR: &[i32] = &[CL_INVALID_IMAGE_DESCRIPTOR];
 // Editions of the specification differ on which of the two a wrong size or pitch is.
 const SIZE: &[i32] = &[CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE];
+// The third code is from https://github.com/KhronosGroup/OpenCL-CTS/pull/2571.
+const SMALL: &[i32] = &[SIZE[0], SIZE[1], CL_INVALID_IMAGE_FORMAT_DESCRIPTOR];
 
 const MISTAKES: &[Refusal<Maker>] = &[
     refusal("null_context", &[CL_INVALID_CONTEXT], |m| m.flawed([false, true, true], [0; 2])),
     refusal("null_format", &[CL_INVALID_IMAGE_FORMAT_DESCRIPTOR], |m| m.flawed([true, false, true], [0; 2])),
-    refusal("null_descriptor", DESCRIPTOR, |m| m.flawed([true, true, false], [0; 2])),
-    refusal("mip_levels", SIZE, |m| m.flawed([true; 3], [2, 0])),
-    refusal("samples", SIZE, |m| m.flawed([true; 3], [0, 2])),
-    refusal("unknown_type", DESCRIPTOR, |m| {
-        m.create(0, ImageDesc { kind: CL_MEM_OBJECT_BUFFER, ..plane() }, false)
-    }),
     refusal("unknown_order", FORMAT, |m| m.format([1, CL_UNORM_INT8])),
     refusal("unknown_data_type", FORMAT, |m| m.format([CL_RGBA, 1])),
     refusal("packed_with_wrong_order", FORMAT, |m| m.format([CL_RG, CL_UNORM_SHORT_565])),
@@ -84,6 +81,21 @@ const MISTAKES: &[Refusal<Maker>] = &[
     refusal("use_without_pointer", HOST_PTR, |m| m.create(CL_MEM_USE_HOST_PTR, plane(), false)),
     refusal("copy_without_pointer", HOST_PTR, |m| m.create(CL_MEM_COPY_HOST_PTR, plane(), false)),
     refusal("pointer_without_flag", HOST_PTR, |m| m.create(0, plane(), true)),
+    refusal("buffer_small", SMALL, |m| m.over(0, 0, 4)),
+    refusal("buffer_read_only", VALUE, |m| m.over(CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, 0)),
+    refusal("buffer_write_only", VALUE, |m| m.over(CL_MEM_WRITE_ONLY, CL_MEM_READ_ONLY, 0)),
+    refusal("buffer_host_no_access", VALUE, |m| m.over(CL_MEM_HOST_NO_ACCESS, CL_MEM_HOST_READ_ONLY, 0)),
+    refusal("buffer_and_alloc", VALUE, |m| m.over(0, CL_MEM_ALLOC_HOST_PTR, 0)),
+];
+
+/// The editions before 3.0.19 list an error for any invalid descriptor, and the later ones only for its dimensions.
+const IN_DESCRIPTOR: &[Refusal<Maker>] = &[
+    refusal("null_descriptor", DESCRIPTOR, |m| m.flawed([true, true, false], [0; 2])),
+    refusal("mip_levels", SIZE, |m| m.flawed([true; 3], [2, 0])),
+    refusal("samples", SIZE, |m| m.flawed([true; 3], [0, 2])),
+    refusal("unknown_type", DESCRIPTOR, |m| {
+        m.create(0, ImageDesc { kind: CL_MEM_OBJECT_BUFFER, ..plane() }, false)
+    }),
     refusal("row_pitch_without_pointer", SIZE, |m| m.pitched(Kind::Plane, [ROW, 0], false)),
     refusal("row_pitch_short", SIZE, |m| m.pitched(Kind::Plane, [ROW - 4, 0], true)),
     refusal("row_pitch_splits_pixel", SIZE, |m| m.pitched(Kind::Plane, [ROW + 1, 0], true)),
@@ -95,15 +107,10 @@ const MISTAKES: &[Refusal<Maker>] = &[
     refusal("buffer_missing", &[CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_MEM_OBJECT], |m| {
         m.create(0, Shape::Buffer.desc(Format::Uint8.raw()), false)
     }),
-    refusal("buffer_small", SIZE, |m| m.over(0, 0, 4)),
-    refusal("buffer_read_only", VALUE, |m| m.over(CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, 0)),
-    refusal("buffer_write_only", VALUE, |m| m.over(CL_MEM_WRITE_ONLY, CL_MEM_READ_ONLY, 0)),
-    refusal("buffer_host_no_access", VALUE, |m| m.over(CL_MEM_HOST_NO_ACCESS, CL_MEM_HOST_READ_ONLY, 0)),
-    refusal("buffer_and_alloc", VALUE, |m| m.over(0, CL_MEM_ALLOC_HOST_PTR, 0)),
 ];
 
 axis! { enum Length { Zero = "zero", TooLarge = "too_large" } }
-params! { struct P { mistake: Refusal<Maker> = MISTAKES.iter().copied() } }
+params! { struct P { mistake: Refusal<Maker> = MISTAKES.iter().chain(IN_DESCRIPTOR).copied() } }
 params! { struct Sized { limit: Row<Limit> = LIMITS, length: Length } }
 
 const SPEC: &str = "OpenCL_API#clCreateImage";
@@ -127,7 +134,12 @@ pub fn register(suite: &mut Suite) {
         .timeout(20)
         .run(|t, P { mistake: Row(name, (codes, call)) }| {
             let maker = Maker { context: t.context().clone(), host: Memory::host(t.context(), &[0; 4096]) };
-            t.expect_error(name, call(&maker), codes)
+            let refusal = t.expect_error(name, call(&maker), codes);
+            if t.caps().version >= Version(3, 0) && IN_DESCRIPTOR.iter().any(|row| row.0 == name) {
+                return t
+                    .advise("the specification lists no error for this since its edition 3.0.19", refusal);
+            }
+            refusal
         });
     suite
         .test::<Sized>(
