@@ -167,6 +167,7 @@ queries! {
     QueueInfo = clGetCommandQueueInfo(queue: Handle);
     MemInfo = clGetMemObjectInfo(memory: Handle);
     ImageInfo = clGetImageInfo(image: Handle);
+    PipeInfo = clGetPipeInfo(pipe: Handle);
     EventInfo = clGetEventInfo(event: Handle);
     ProfilingInfo = clGetEventProfilingInfo(event: Handle);
     ProgramInfo = clGetProgramInfo(program: Handle);

@@ -115,6 +115,7 @@ pub fn pipes(shape: &mut Shape) {
         CL_DEVICE_PIPE_MAX_PACKET_SIZE,
     ]);
     shape.hook(|c: CreatePipe| failed(c.code, CL_INVALID_OPERATION));
+    shape.hook(|_: PipeInfo| CL_INVALID_MEM_OBJECT);
 }
 
 /// The functions of this prefix that work-groups and sub-groups have alike.
