@@ -257,7 +257,11 @@ macro_rules! table_test {
         .keep(|p| (p.function.takes)(p.ty.vector(p.width)))
         // Without inlining, the odd and the widest vectors test how arguments are passed.
         .keep(|p| p.build == Build::Newest || matches!(p.width, 3 | 16))
-        .also_wimpy(|p| p.build == Build::Newest && p.function.is_wimpy(p.ty, p.width))
+        .also_wimpy(|p| {
+            // Of the reals `float` needs least, so wimpy mode picks it for each function by itself.
+            let is_picked = p.ty == ScalarTy::Float && types($elements).all(ScalarTy::is_float);
+            p.build == Build::Newest && !is_picked && p.function.is_wimpy(p.ty, p.width)
+        })
         .run(|t, p| p.function.run(t, p.ty.vector(p.width), Space::Global, p.build));
     }};
 }

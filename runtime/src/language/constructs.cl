@@ -1,11 +1,13 @@
 // Each form gives a work-item's result from the LEN words of `in`, which `words` holds too. `reals` has their low bytes.
 #define ARGUMENTS global uint *out, global const uint *in, constant uint *words, constant float *reals
 
-#if FORM == CONSTANT_VARIABLES
+#if FORM == CONSTANT_VARIABLES || FORM == CONSTANT_POINTER
 constant uint SYM(scale) = 3;
 constant ushort SYM(table)[8] = {2, 3, 5, 7, 11, 13};
 constant struct { char tag; uint4 lanes; } SYM(record) = {-5, (uint4)(10, 20, 30, 40)};
+#if FORM == CONSTANT_POINTER
 constant ushort *constant SYM(middle) = &SYM(table)[2];
+#endif
 #elif FORM == FUNCTION_CALL || FORM == KERNEL_CALL || FORM == CALLED_KERNEL
 #if FORM == FUNCTION_CALL
 #define CALLEE void
@@ -67,8 +69,10 @@ found:
     result = words[me] + (uint)(sum * reals[me]);
 #elif FORM == CONSTANT_VARIABLES
     constant char text[] = "OpenCL";
-    result = SYM(table)[word % 8] * SYM(scale) + SYM(table)[SYM(scale)] + SYM(middle)[me % 4] + text[me % 7];
+    result = SYM(table)[word % 8] * SYM(scale) + SYM(table)[SYM(scale)] + text[me % 7];
     result += SYM(record).lanes.z + SYM(record).tag;
+#elif FORM == CONSTANT_POINTER
+    result = SYM(middle)[me % 4];
 #else
     out[me] = 1;
     for (uint turn = 0; turn < word % 4; turn++)

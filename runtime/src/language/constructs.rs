@@ -7,7 +7,7 @@ axis! {
     enum Form {
         IfChain = "if_chain", Switch = "switch", ForLoop = "for_loop", Jumps = "jumps",
         PointerCast = "pointer_cast", ConstantArguments = "constant_arguments",
-        ConstantVariables = "constant_variables",
+        ConstantVariables = "constant_variables", ConstantPointer = "constant_pointer",
         FunctionCall = "function_call", KernelCall = "kernel_call", CalledKernel = "called_kernel",
     }
 }
@@ -16,7 +16,7 @@ params! { struct P { form: Form, optimized: bool } }
 const LEN: usize = 96;
 const FORMS: &str = "#define IF_CHAIN 0\n#define SWITCH 1\n#define FOR_LOOP 2\n#define JUMPS 3
 #define POINTER_CAST 4\n#define CONSTANT_ARGUMENTS 5\n#define CONSTANT_VARIABLES 6
-#define FUNCTION_CALL 7\n#define KERNEL_CALL 8\n#define CALLED_KERNEL 9";
+#define FUNCTION_CALL 7\n#define KERNEL_CALL 8\n#define CALLED_KERNEL 9\n#define CONSTANT_POINTER 10";
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -28,7 +28,7 @@ pub fn register(suite: &mut Suite) {
         .needs(|p| {
             // Each constant variable may count as an argument, of which an embedded device may have only four.
             let full = Need::asking("the full profile", |device| Some(!device.is_embedded()));
-            full.condition().when(p.form == Form::ConstantVariables)
+            full.condition().when(matches!(p.form, Form::ConstantVariables | Form::ConstantPointer))
         })
         .kernel(|p| {
             let unit = Unit::new(include_str!("constructs.cl"))
@@ -73,9 +73,8 @@ fn result(form: Form, words: &[u32], me: usize) -> u32 {
             let terms = words.iter().step_by(3).take(words[0] as usize % 8 + 8);
             word.wrapping_add(terms.map(|word| word % 256).sum::<u32>() * (word % 256))
         }
-        Form::ConstantVariables => {
-            TABLE[choice] * 3 + TABLE[3] + TABLE[2 + me % 4] + u32::from(b"OpenCL\0"[me % 7]) + 30 - 5
-        }
+        Form::ConstantVariables => TABLE[choice] * 3 + TABLE[3] + u32::from(b"OpenCL\0"[me % 7]) + 30 - 5,
+        Form::ConstantPointer => TABLE[2 + me % 4],
         Form::FunctionCall | Form::KernelCall => before.wrapping_mul(word % 4).wrapping_add(1),
         Form::CalledKernel => before.wrapping_add(START),
     }

@@ -96,8 +96,10 @@ fn grow(t: &Ctx, p: Large, most: u32, patience: Duration) -> Result<()> {
         let range = Range::new(&Vec::from_iter(global));
         let range = if p.group == Group::Auto { range } else { range.local(&local) };
         t.note("largest range", range);
-        // A launch may be slow only because the driver compiles for its group size, so it gets a second chance.
-        if count(t, &kernel, &range)? > patience && bits < most && count(t, &kernel, &range)? > patience {
+        let took = count(t, &kernel, &range)?;
+        // A launch may be slow only because the driver compiles for its group size. Then it gets a second chance.
+        let may_have_compiled = bits <= 14 || took < Duration::from_secs(1);
+        if bits == most || took > patience && (!may_have_compiled || count(t, &kernel, &range)? > patience) {
             break;
         }
     }
