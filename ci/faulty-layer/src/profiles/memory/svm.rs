@@ -5,7 +5,7 @@
 
 use super::JUNK;
 use crate::{
-    ffi::{Call, Command, Handle, Out, calls::*, cl::*},
+    ffi::{Call, Command, Handle, Out, calls::*, cl::*, extensions::Replay},
     memo::Memo,
     profiles::{
         commands::{Around, Kind, then},
@@ -105,5 +105,10 @@ pub fn install(shape: &mut Shape) {
     };
     shape.hook(move |c: SvmMap| counted(c.forward(), c.pointer, 1));
     shape.hook(move |c: SvmUnmap| counted(c.forward(), c.pointer, -1));
+    // A command buffer is no `Command`, so nothing tells when it ends.
+    shape.hook(|c: Replay| {
+        ALLOCATIONS.values().iter().for_each(|allocation| allocation.settle());
+        c.forward()
+    });
     InPlace.install(shape);
 }
