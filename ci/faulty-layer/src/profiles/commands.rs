@@ -2,7 +2,12 @@
 
 use super::shape::Shape;
 use crate::{
-    ffi::{Call, Command, Handle, Out, Waits, calls::*, cl::*},
+    ffi::{
+        Call, Command, Handle, Out, Waits,
+        calls::*,
+        cl::*,
+        extensions::{UsmCopy, UsmFill, UsmMigrate},
+    },
     inject::Shared,
     memo::Memo,
 };
@@ -29,10 +34,11 @@ pub trait Around: Copy + Shared {
                 });
             )*};
         }
-        hook!(SvmCopy SvmMap Read Write ReadRect WriteRect Map ReadImage WriteImage MapImage:
+        hook!(SvmCopy SvmMap Read Write ReadRect WriteRect Map ReadImage WriteImage MapImage UsmCopy:
             |c| if c.blocking == CL_FALSE { Kind::Queued } else { Kind::Blocking });
         hook!(SvmFill SvmUnmap SvmMigrate SvmEnqueueFree CopyBuffer Fill CopyRect Migrate Unmap: |_| Kind::Queued);
         hook!(FillImage CopyImage ImageToBuffer BufferToImage Launch Task NativeKernel: |_| Kind::Queued);
+        hook!(UsmFill UsmMigrate: |_| Kind::Queued);
         hook!(Marker Barrier: |_| Kind::Fence);
     }
 }
