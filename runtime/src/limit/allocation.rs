@@ -2,12 +2,30 @@
 
 use super::LACKS;
 use harness::{
+    base::Label,
     cl::{Image, ImageDesc},
     prelude::*,
 };
+use std::borrow::Cow;
 
 axis! { enum Object { Buffer = "buffer", BufferImage = "buffer_image" } }
-params! { struct P { object: Object } }
+params! { struct P { object: Object, size: Size = [Size::Modest, Size::Largest] } }
+
+/// `Modest` stops at 128 MiB.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Size {
+    Modest,
+    Largest,
+}
+
+/// No axis, so that wimpy mode can leave out `Largest`: some drivers clear gigabytes for it.
+impl Label for Size {
+    const IS_AXIS: bool = false;
+
+    fn label(&self) -> Cow<'static, str> {
+        ["modest", "largest"][*self as usize].into()
+    }
+}
 
 /// Every profile requires it, and its pixels have four bytes.
 const FORMAT: [u32; 2] = [CL_RGBA, CL_UNORM_INT8];
@@ -20,11 +38,13 @@ pub fn register(suite: &mut Suite) {
         .needs(|p| Need::images().when(p.object == Object::BufferImage))
         .isolated()
         .cost(|_| 50)
+        .also_wimpy(|p| p.size == Size::Modest)
         .run(create);
 }
 
 fn create(t: &Ctx, p: P) -> Result<()> {
-    let mut bytes = t.caps().max_alloc_size.min(isize::MAX as u64) as usize;
+    let most = if p.size == Size::Modest { 128 << 20 } else { isize::MAX as u64 };
+    let mut bytes = t.caps().max_alloc_size.min(most) as usize;
     if p.object == Object::BufferImage {
         bytes = 4 * t.device().info::<usize>(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE)?.min(bytes / 4);
     }
