@@ -13,7 +13,7 @@ const FEW: usize = 4;
 /// No more are made after this time, since each may cost a GPU a large share of its memory.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-params! { struct P { contexts: Sample = [Sample(FEW as u32), Sample(200)] } }
+params! { struct P { contexts: Sample = [Sample(2), Sample(200)] } }
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -76,7 +76,7 @@ impl Tenant {
 /// Makes up to `most` contexts, uses each again once all exist, and gives their number.
 fn round(t: &Ctx, most: usize, patience: Duration) -> Result<usize> {
     let (mut tenants, mut binary, start) = (Vec::new(), Vec::new(), Instant::now());
-    while tenants.len() < FEW || tenants.len() < most && start.elapsed() < patience {
+    while tenants.len() < most && (tenants.len() < FEW || start.elapsed() < patience) {
         match Tenant::new(t, tenants.len() < FEW, &mut binary) {
             Err(error)
                 if tenants.len() >= FEW

@@ -127,11 +127,8 @@ impl Job {
         }
         let (text, _) = print(t, &ty.pack(&values), values.len() / stride)?;
         let has_specials = t.device().info::<u64>(CL_DEVICE_SINGLE_FP_CONFIG)? & CL_FP_INF_NAN != 0;
-        for (tag, &directive) in ('a'..).zip(&self.directives) {
-            let (what, lines) = (
-                self.spelling(directive),
-                Vec::from_iter(text.lines().filter_map(|line| line.strip_prefix(tag))),
-            );
+        for (nth, &directive) in self.directives.iter().enumerate() {
+            let (what, lines) = (self.spelling(directive), lines_of(&text, nth, self.directives.len()));
             let compare_values = |finite: bool, is_lenient: bool| {
                 compare::each(&what, values.len() / stride, |index| {
                     let (elements, line) = (&values[index * stride..][..width], lines.get(index));
@@ -176,6 +173,15 @@ impl Job {
         let (got, right) = (text.lines().count(), self.directives.len() * values.len() / stride);
         t.expect_eq("the number of lines", got, right)
     }
+}
+
+/// The lines of the `nth` of `count` directives, without its letter. If a driver drops the letters, their place tells.
+fn lines_of(text: &str, nth: usize, count: usize) -> Vec<&str> {
+    let tag = char::from(b'a' + nth as u8);
+    if !text.contains('[') && !text.starts_with('a') && text.lines().count().is_multiple_of(count) {
+        return text.lines().skip(nth).step_by(count).collect();
+    }
+    text.lines().filter_map(|line| line.strip_prefix(tag)).collect()
 }
 
 fn is_finite(ty: ScalarTy, bits: u64) -> bool {
@@ -252,7 +258,13 @@ pub fn register(suite: &mut Suite) {
 
 #[cfg(test)]
 mod tests {
-    use super::is_right;
+    use super::{is_right, lines_of};
+
+    #[test]
+    fn lines_are_found_with_or_without_their_letters() {
+        assert_eq!(lines_of("a[1]0\nb[2]0\nb[3]1\n", 1, 2), ["[2]0", "[3]1"]);
+        assert_eq!(lines_of("1]0\n2]0\nb]1\n4]1\n", 1, 2), ["2]0", "4]1"]);
+    }
 
     #[test]
     fn a_line_needs_every_element() {

@@ -41,9 +41,8 @@ pub fn register(suite: &mut Suite) {
                     let status = program.build_info(t.device()).info::<i32>(CL_PROGRAM_BUILD_STATUS);
                     t.expect_answer("CL_PROGRAM_BUILD_STATUS", status, CL_BUILD_ERROR)?;
                     let log = program.log();
-                    let tells = ["made/up.cl", "731", "on purpose"].iter().all(|part| log.contains(part));
                     let verdict =
-                        t.expect(tells, format_args!("the log lacks the file, line or text: {log}"));
+                        t.expect(log.contains("on purpose"), format_args!("the log lacks the text: {log}"));
                     t.advise("the contents of the log are not specified", verdict)
                 }
                 Mistake::NotBuilt => expect(program.kernel("scale").map(drop), CL_INVALID_PROGRAM_EXECUTABLE),

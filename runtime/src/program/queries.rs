@@ -111,7 +111,7 @@ fn last_step(t: &Ctx, program: &Program, state: State) -> Result<()> {
 }
 
 /// The total size of an executable's variables is a `size_t`. Its value depends on the driver.
-pub fn variables(t: &Ctx, build: &impl Info) -> Result<()> {
+fn variables(t: &Ctx, build: &impl Info) -> Result<()> {
     if t.caps().version >= Version(2, 0) {
         let size = build.info_vec::<u8>(CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE).map(|bytes| bytes.len());
         t.expect_answer("CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: its size", size, size_of::<usize>())?;

@@ -77,6 +77,8 @@ fn unload(t: &Ctx, p: P) -> Result<()> {
     let whole = built(t, &answering("VALUE"), OPTIONS)?;
     let build = whole.build_info(t.device());
     let log = build.info_string(CL_PROGRAM_BUILD_LOG)?;
+    let variables = || build.info_vec::<u8>(CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE);
+    let total = (t.caps().version.0 >= 2).then(variables).transpose()?;
     unload()?;
     let object = compiled(t, &format!("int value(void);\n{}", answering("value()")), "", &[])?;
     unload()?;
@@ -89,7 +91,9 @@ fn unload(t: &Ctx, p: P) -> Result<()> {
     t.expect_answer("CL_PROGRAM_BUILD_LOG", build.info_string(CL_PROGRAM_BUILD_LOG), log)?;
     expect_options(t, &build, OPTIONS)?;
     super::expect_type(t, &whole, CL_PROGRAM_BINARY_TYPE_EXECUTABLE)?;
-    super::queries::variables(t, &build)?;
+    if let Some(total) = total {
+        t.expect_answer("CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE", variables(), total)?;
+    }
     let copy = reloaded(t, &whole)?;
     logged(t, &copy, copy.build(OPTIONS))?;
     [(&whole, 1), (&copy, 1), (&program, 2)]
