@@ -3,8 +3,13 @@
 #define WIDE(name, width) JOIN(name, width)
 #define LOAD WIDE(vload, WIDTH)
 #define STORE WIDE(vstore, WIDTH)
+#if IN_CONSTANT
+#define TABLE constant
+#else
+#define TABLE global const
+#endif
 
-kernel void SYM(test)(global T *memory, constant T *table, global const T *fresh, global T *loaded,
+kernel void SYM(test)(global T *memory, TABLE T *table, global const T *fresh, global T *loaded,
     global const uint *places, uint shift, uint len)
 {
     uint me = get_local_id(0), place = places[me];

@@ -36,6 +36,13 @@ pub fn register(suite: &mut Suite) {
 fn run(t: &Ctx, p: P) -> Result<()> {
     let (kernel, mut rng) = (t.kernel()?, t.rng());
     let (items, size) = (t.max_group_size(&kernel)?.min(MOST_ITEMS), p.width * p.ty.size());
+    let items = if p.space == Space::Constant {
+        // Half is left for the guards and the spare vector.
+        let room = t.device().info::<u64>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)? / 2;
+        (items as u64).min(room / size as u64).max(1) as usize
+    } else {
+        items
+    };
     for shift in 0..p.width {
         // No float with such bytes is a NaN or denormal, which a move may change.
         let mut vectors =
