@@ -6,7 +6,10 @@ use super::{
     update::Field,
 };
 use harness::{
-    cl::{Image, ImageDesc, Sampler, command_buffer::Update},
+    cl::{
+        Image, ImageDesc, Sampler,
+        command_buffer::{Revision, Update},
+    },
     prelude::*,
 };
 
@@ -27,6 +30,9 @@ axis! {
 params! { struct P { argument: Argument, changed: Changed } }
 params! { struct Sampled { updated: bool } }
 
+/// The text of 0.9.0 does not say what a change of the kernel object does to a recorded command.
+const CAPTURES: Revision = Revision(0, 9, 1);
+
 /// Of four pixels, repeating leads to pixel 1 and clamping to pixel 3.
 const SAMPLED: &str =
     "kernel void SYM(test)(global uint *out, read_only image2d_t image, sampler_t sampler) {
@@ -35,7 +41,9 @@ const SAMPLED: &str =
 
 pub fn register(suite: &mut Suite) {
     let about = "A recorded kernel keeps the arguments that it was recorded with.";
-    rig::bare_test(suite, "command_buffer_capture", about, |p: P| p.argument.needs())
+    let needs =
+        |p: P| p.argument.needs() & Need::command_buffers_since(CAPTURES).when(p.changed != Changed::Never);
+    rig::bare_test(suite, "command_buffer_capture", about, needs)
         .spec("OpenCL_API#clCommandNDRangeKernelKHR")
         .kernel(|p| p.argument.unit())
         .run(capture);
@@ -111,6 +119,8 @@ fn sampler(t: &Ctx, p: Sampled) -> Result<()> {
         rig.buffer.update(&[Update::of(&recorded.command()).argument(2, &clamping)])?;
         return reads("the result of an update", 3);
     }
-    kernel.set_arg(2, &clamping)?;
+    if rig.buffer.revision() >= CAPTURES {
+        kernel.set_arg(2, &clamping)?;
+    }
     reads("the result of the recorded arguments", 1)
 }

@@ -59,7 +59,9 @@ fn make_or_ask(t: &Ctx, mistake: Mistake) -> Result<()> {
             (ask(Pipe::new(t.context(), 4, 4)?, CL_PIPE_MAX_PACKETS, 3), CL_INVALID_VALUE)
         }
     };
-    t.expect_error(mistake.name(), result, &[code])
+    let verdict = t.expect_error(mistake.name(), result, &[code]);
+    // Early editions of OpenCL 2.0 allow these two flags, and those of 2.2 do not.
+    if matches!(mistake, Mistake::ReadOnly | Mistake::WriteOnly) { t.since(2, 2, verdict) } else { verdict }
 }
 
 fn set(t: &Ctx, mistake: Argument) -> Result<()> {

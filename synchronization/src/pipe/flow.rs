@@ -8,7 +8,11 @@ use super::{
     packet::Packet,
     rig::{Access, Rig, Via, Work, unit},
 };
-use harness::prelude::*;
+use harness::{
+    base::{Axis, Label},
+    prelude::*,
+};
+use std::borrow::Cow;
 
 axis! {
     /// `Scarce` is a pipe that holds, or has, about half of the packets that the teams ask for.
@@ -17,7 +21,24 @@ axis! {
 
 const FORMS: [Via; 5] = [Via::Private, Via::Local, Via::Function, Via::Divergent, Via::Loop];
 
+/// A vector of several elements. It is no axis, so that wimpy mode need not build each one for sub-groups.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Wide(Packet);
+
+impl Label for Wide {
+    const IS_AXIS: bool = false;
+
+    fn label(&self) -> Cow<'static, str> {
+        self.0.label()
+    }
+}
+
+fn wide() -> impl Iterator<Item = Wide> {
+    Packet::values().into_iter().filter(|packet| packet.is_wide()).map(Wide)
+}
+
 params! { struct Typed { ty: Packet, access: Access } }
+params! { struct Vectors { ty: Wide = wide(), access: Access = [Access::SubGroup] } }
 params! { struct Reached { via: Via = FORMS, access: Access } }
 params! { struct Crowded { access: Access, room: Room } }
 
@@ -26,12 +47,21 @@ pub fn register(suite: &mut Suite) {
         .test::<Typed>("pipe_packets", "Packets of every type pass through a pipe whole, once and in order.")
         .spec(CLAUSE)
         .also_checks(&["OpenCL_API#_pipes", "OpenCL_API#clCreatePipe"])
-        // A sub-group differs from the others only in how it reserves, so it is spared most widths.
-        .keep(|p| p.access != Access::SubGroup || !matches!(p.ty, Packet::Vector(ty) if ty.width() > 1))
+        .keep(|p| p.access != Access::SubGroup || !p.ty.is_wide())
         .needs(|p| p.access.needs() & p.ty.needs())
         .kernel(|p| unit(p.ty, p.access, Via::Global))
         .cost(|_| 60)
         .run(|t, p| Flow::new(t, p.ty, p.access, Via::Global, [3, 32])?.run(t, Room::Exact));
+    suite
+        .test::<Vectors>(
+            "pipe_sub_group_vectors",
+            "Sub-groups move vectors of every type as they move scalars.",
+        )
+        .spec(CLAUSE)
+        .needs(|p| p.access.needs() & p.ty.0.needs())
+        .kernel(|p| unit(p.ty.0, p.access, Via::Global))
+        .cost(|_| 60)
+        .run(|t, p| Flow::new(t, p.ty.0, p.access, Via::Global, [3, 32])?.run(t, Room::Exact));
     suite
         .test::<Reached>(
             "pipe_calls",

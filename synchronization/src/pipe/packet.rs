@@ -49,6 +49,10 @@ impl Packet {
         Self::Vector(ScalarTy::Uint.vector(4))
     }
 
+    pub fn is_wide(self) -> bool {
+        matches!(self, Self::Vector(ty) if ty.width() > 1)
+    }
+
     pub fn needs(self) -> Need {
         if let Self::Vector(ty) = self { Need::scalar(ty.element()) } else { Need::nothing() }
     }

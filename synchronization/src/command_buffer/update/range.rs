@@ -10,6 +10,9 @@ use harness::{
     prelude::*,
 };
 
+const KEPT_LOCAL_SIZE: &str =
+    "an update without a local size leaves it unchanged, which may mean the one that the driver chose";
+
 axis! {
     enum Part {
         Offset = "offset",
@@ -67,7 +70,7 @@ fn parts(t: &Ctx, p: Parts) -> Result<()> {
     // Each field has a value for the recording, and one for each of its updates. Every local size divides.
     let offsets = [None, Some([3, 70, 11]), Some([0, 1, 0])];
     let globals =
-        if has_local { [[8, 4, 4], [12, 6, 6], [4, 2, 2]] } else { [[8, 4, 4], [13, 7, 5], [3, 1, 2]] };
+        if has_local { [[8, 4, 4], [12, 6, 6], [4, 2, 2]] } else { [[8, 4, 4], [16, 4, 8], [3, 7, 5]] };
     let locals = [grid.fitting(t, [4, 1, 2])?, grid.fitting(t, [2, 2, 1])?, [1; 3]];
     let range_at = |[offset, global, local]: [usize; 3]| {
         grid::range(p.dims, globals[global], has_local.then_some(locals[local]), offsets[offset])
@@ -98,7 +101,14 @@ fn parts(t: &Ctx, p: Parts) -> Result<()> {
         if can(Field::ExecInfo) && t.caps().svm != 0 {
             update.svm_pointers = Some(vec![Storage::Coarse.allocate::<u32>(t.context(), 1)?.ptr()]);
         }
-        rig.buffer.update(&[update])?;
+        let updated = rig.buffer.update(&[update]);
+        // Whichever local size the driver chose, it divides the first new size, but it need not divide the second.
+        if let (Err(error), false, [_, 2, _]) = (&updated, has_local, counts)
+            && [CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_OPERATION, CL_INVALID_VALUE].contains(&error.code)
+        {
+            return t.advise(KEPT_LOCAL_SIZE, updated);
+        }
+        updated?;
         reports(t, &command, &range)?;
         for _ in 0..2 {
             rig.run()?;
