@@ -3,6 +3,7 @@
 //! A transfer names its bytes one by one, so the padding after its last row is not its own. The host memory of a new
 //! image is another matter: the specification demands whole pitches of it.
 
+use crate::image::picture::Kind;
 use harness::{
     cl::{Image, ImageDesc, ImageFormat, Pitched},
     kits::tracked::{gather, scatter},
@@ -14,21 +15,16 @@ const SIZES: [usize; 13] = [1, 3, 7, 15, 17, 33, 63, 129, 255, 1001, 4097, 70_00
 const BOXES: [[usize; 3]; 6] = [[1, 1, 1], [3, 2, 1], [17, 5, 1], [7, 3, 2], [63, 3, 3], [1001, 9, 2]];
 
 axis! { enum Transfer { Read = "read", Write = "write", CopyHostPtr = "copy_host_ptr" } }
-axis! {
-    enum Shape { OneD = "1d", OneDArray = "1d_array", TwoD = "2d", TwoDArray = "2d_array", ThreeD = "3d" }
-}
 axis! { enum Pixel { R8 = "r8", Rgba8 = "rgba8", Rgba32 = "rgba32" } }
 
-impl Shape {
-    /// The image type, and how many coordinates it has.
-    fn kind(self) -> (u32, usize) {
-        match self {
-            Self::OneD => (CL_MEM_OBJECT_IMAGE1D, 1),
-            Self::OneDArray => (CL_MEM_OBJECT_IMAGE1D_ARRAY, 2),
-            Self::TwoD => (CL_MEM_OBJECT_IMAGE2D, 2),
-            Self::TwoDArray => (CL_MEM_OBJECT_IMAGE2D_ARRAY, 3),
-            Self::ThreeD => (CL_MEM_OBJECT_IMAGE3D, 3),
-        }
+/// The image type, and how many coordinates it has.
+fn shape(kind: Kind) -> (u32, usize) {
+    match kind {
+        Kind::Line => (CL_MEM_OBJECT_IMAGE1D, 1),
+        Kind::Lines => (CL_MEM_OBJECT_IMAGE1D_ARRAY, 2),
+        Kind::Plane => (CL_MEM_OBJECT_IMAGE2D, 2),
+        Kind::Planes => (CL_MEM_OBJECT_IMAGE2D_ARRAY, 3),
+        Kind::Volume => (CL_MEM_OBJECT_IMAGE3D, 3),
     }
 }
 
@@ -44,7 +40,7 @@ impl Pixel {
 
 params! { struct Run { transfer: Transfer, blocking: bool } }
 params! { struct Rect { transfer: Transfer = [Transfer::Read, Transfer::Write], padded: bool, blocking: bool } }
-params! { struct Pixels { transfer: Transfer, image: Shape, pixel: Pixel, padded: bool } }
+params! { struct Pixels { transfer: Transfer, image: Kind, pixel: Pixel, padded: bool } }
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -74,13 +70,8 @@ pub fn register(suite: &mut Suite) {
         .spec("OpenCL_API#clEnqueueReadImage")
         .also_checks(&["OpenCL_API#clEnqueueWriteImage", "OpenCL_API#clCreateImage"])
         .needs(|p| {
-            Need::images() & Need::image_format(p.pixel, p.pixel.format(), CL_MEM_READ_ONLY, p.image.kind().0)
-        })
-        .needs(|p| {
-            // An embedded device need not have them.
-            Need::device_bits("3D images", CL_DEVICE_IMAGE3D_MAX_WIDTH, !0)
-                .condition()
-                .when(p.image == Shape::ThreeD)
+            p.image.needs()
+                & Need::image_format(p.pixel, p.pixel.format(), CL_MEM_READ_ONLY, shape(p.image).0)
         })
         .cost(|_| 3)
         .wimpy_pairs()
@@ -140,17 +131,17 @@ fn rect(t: &Ctx, p: Rect, region: [usize; 3]) -> Result<()> {
 }
 
 fn image(t: &Ctx, p: Pixels, mut size: [usize; 3]) -> Result<()> {
-    let (kind, coordinates) = p.image.kind();
+    let (kind, coordinates) = shape(p.image);
     size[coordinates..].fill(1);
     // Within the least limits of any device.
-    size[0] = size[0].min(if p.image == Shape::ThreeD { 63 } else { 1001 });
+    size[0] = size[0].min(if p.image == Kind::Volume { 63 } else { 1001 });
     let desc = ImageDesc::new(kind, p.pixel.format(), size);
     let row = (size[0] + 5) * desc.pixel_bytes();
     let (pitches, whole_pitches) = match p.image {
         _ if !p.padded => ([0, 0], desc.bytes()),
-        Shape::OneD | Shape::TwoD => ([row, 0], row * size[1]),
-        Shape::OneDArray => ([row, row], row * size[1]),
-        Shape::TwoDArray | Shape::ThreeD => ([row, row * (size[1] + 1)], row * (size[1] + 1) * size[2]),
+        Kind::Line | Kind::Plane => ([row, 0], row * size[1]),
+        Kind::Lines => ([row, row], row * size[1]),
+        Kind::Planes | Kind::Volume => ([row, row * (size[1] + 1)], row * (size[1] + 1) * size[2]),
     };
     let (at, region) = desc.layout(size, pitches);
     let len = if p.transfer == Transfer::CopyHostPtr { whole_pitches } else { at.end(region) };

@@ -31,17 +31,6 @@ impl Program {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_core_call_came_with_2_1() {
-        let versions = ["OpenCL 1.2 x", "OpenCL 2.0 x", "OpenCL 2.1 x", "OpenCL 3.0 x"];
-        assert_eq!(versions.map(has_only_the_extension), [true, true, false, false]);
-    }
-}
-
 impl Device {
     /// The extended instruction sets and the extensions that `cl_khr_spirv_queries` lists.
     #[track_caller]
@@ -53,5 +42,16 @@ impl Device {
             Ok(addresses.map(|address| text(address).to_string_lossy().into_owned()).collect())
         };
         Ok([names(CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR)?, names(CL_DEVICE_SPIRV_EXTENSIONS_KHR)?])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_core_call_came_with_2_1() {
+        let versions = ["OpenCL 1.2 x", "OpenCL 2.0 x", "OpenCL 2.1 x", "OpenCL 3.0 x"];
+        assert_eq!(versions.map(has_only_the_extension), [true, true, false, false]);
     }
 }

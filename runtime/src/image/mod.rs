@@ -13,7 +13,7 @@ mod line_buffer;
 mod outside;
 mod over_buffer;
 mod overloads;
-mod picture;
+pub mod picture;
 mod pitches;
 mod queries;
 mod restricted;

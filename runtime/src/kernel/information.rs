@@ -1,8 +1,8 @@
 //! What `clGetKernelArgInfo` says about each way to declare an argument.
 
 use super::declarations::{Argument, Kind, arguments, unit};
-use crate::is_online;
-use harness::{cl::object::argument_info, prelude::*};
+use crate::{image::picture, is_online};
+use harness::{cl::object::argument_info, device::Query, prelude::*};
 
 axis! { enum Mistake { Index = "index", NoOption = "no_option" } }
 params! { struct P { kind: Kind, clone: bool } }
@@ -23,7 +23,9 @@ pub fn register(suite: &mut Suite) {
             let of_kind = match p.kind {
                 Kind::Long => Need::int64(),
                 Kind::Double => Need::fp64(),
-                Kind::Images => Need::images(),
+                Kind::Images => picture::Kind::Volume.needs() & room(CL_DEVICE_MAX_WRITE_IMAGE_ARGS, 5),
+                Kind::Qualifiers => room(CL_DEVICE_MAX_CONSTANT_ARGS, 6),
+                Kind::Vectors => room(CL_DEVICE_MAX_PARAMETER_SIZE, 512),
                 Kind::ReadWriteImages => Need::read_write_images(),
                 Kind::Half => Need::scalar(ScalarTy::Half),
                 Kind::WrittenVolumes => Need::images() & Need::extension("cl_khr_3d_image_writes"),
@@ -71,6 +73,14 @@ pub fn register(suite: &mut Suite) {
                 refused => t.expect_error("no_option", refused, &codes),
             }
         });
+}
+
+/// An embedded device may have a lower limit than a kernel's arguments need, and may then refuse to build it.
+fn room(limit: u32, least: u64) -> Need {
+    Need::asking("room for the kernel's arguments", move |device| {
+        Some(device.number(Query::Device(limit))? >= least)
+    })
+    .condition()
 }
 
 fn check(t: &Ctx, kernel: &Kernel, index: u32, argument: &Argument, kind: Kind) -> Result<()> {

@@ -1,7 +1,7 @@
 //! One mistake in an argument of each type: the size of a value, a buffer as an image, no queue on the device.
 
 use super::mistakes::or_value;
-use crate::table::Row;
+use crate::{image::picture::Kind, table::Row};
 use harness::prelude::*;
 
 const WIDTHS: [usize; 6] = [1, 2, 3, 4, 8, 16];
@@ -48,7 +48,10 @@ pub fn register(suite: &mut Suite) {
         .test::<OfImage>("kernel_argument_image_errors", "A buffer is refused as an image of any type.")
         .of_misuse()
         .spec(SPEC)
-        .needs(|p| Need::images() & Need::extension("cl_khr_depth_images").when(p.image.0.ends_with("depth")))
+        .needs(|p| {
+            let images = if p.image.0 == "3d" { Kind::Volume.needs() } else { Need::images() };
+            images & Need::extension("cl_khr_depth_images").when(p.image.0.ends_with("depth"))
+        })
         .kernel(|p| {
             let unit = Unit::new(OF_IMAGE);
             let unit = unit.define("IMAGE", p.image.1);

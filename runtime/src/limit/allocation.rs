@@ -1,31 +1,18 @@
 //! The largest memory objects. They are never used, so most drivers give them no memory.
 
 use super::LACKS;
+use crate::program::answer::Variant;
 use harness::{
-    base::Label,
     cl::{Image, ImageDesc},
     prelude::*,
 };
-use std::borrow::Cow;
 
 axis! { enum Object { Buffer = "buffer", BufferImage = "buffer_image" } }
-params! { struct P { object: Object, size: Size = [Size::Modest, Size::Largest] } }
+params! { struct P { object: Object, size: Variant<u64> = [MODEST, LARGEST] } }
 
-/// `Modest` stops at 128 MiB.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Size {
-    Modest,
-    Largest,
-}
-
-/// No axis, so that wimpy mode can leave out `Largest`: some drivers clear gigabytes for it.
-impl Label for Size {
-    const IS_AXIS: bool = false;
-
-    fn label(&self) -> Cow<'static, str> {
-        ["modest", "largest"][*self as usize].into()
-    }
-}
+/// The most bytes that are tried. Wimpy mode leaves out the largest, for which some drivers clear gigabytes.
+const MODEST: Variant<u64> = Variant("modest", 128 << 20);
+const LARGEST: Variant<u64> = Variant("largest", isize::MAX as u64);
 
 /// Every profile requires it, and its pixels have four bytes.
 const FORMAT: [u32; 2] = [CL_RGBA, CL_UNORM_INT8];
@@ -38,13 +25,12 @@ pub fn register(suite: &mut Suite) {
         .needs(|p| Need::images().when(p.object == Object::BufferImage))
         .isolated()
         .cost(|_| 50)
-        .also_wimpy(|p| p.size == Size::Modest)
+        .also_wimpy(|p| p.size.0 == MODEST.0)
         .run(create);
 }
 
 fn create(t: &Ctx, p: P) -> Result<()> {
-    let most = if p.size == Size::Modest { 128 << 20 } else { isize::MAX as u64 };
-    let mut bytes = t.caps().max_alloc_size.min(most) as usize;
+    let mut bytes = t.caps().max_alloc_size.min(p.size.1) as usize;
     if p.object == Object::BufferImage {
         bytes = 4 * t.device().info::<usize>(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE)?.min(bytes / 4);
     }

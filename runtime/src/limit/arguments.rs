@@ -1,6 +1,6 @@
 //! The most arguments of each kind.
 
-use super::launch;
+use super::{LACKS, build, launch};
 use harness::{
     cl::{Image, ImageDesc, Sampler},
     prelude::*,
@@ -76,7 +76,7 @@ fn many(t: &Ctx, kind: Kind) -> Result<()> {
     let image = if kind == Kind::Samplers { ", read_only image2d_t image" } else { "" };
     let read_back = if kind == Kind::Locals { each("io[#] += *a#;") } else { String::new() };
     let source = format!("kernel void test(global uint *io{list}{image})\n{{\n{body}{read_back}}}");
-    let kernel = t.build(&Unit::new(source))?.kernel("test")?;
+    let kernel = build(t, &Unit::new(source), &LACKS)?;
 
     let pixel = |flags, value: u32| {
         Image::from_slice(context, flags, ImageDesc::two_d([CL_RGBA, CL_UNSIGNED_INT32], 1, 1), &[value; 4])
@@ -128,7 +128,7 @@ fn bytes(t: &Ctx) -> Result<()> {
     let words = t.rng().vec::<u32>(room.saturating_sub(8) / 8 * 2);
     let source = "typedef struct { uint words[WORDS]; } block;
 kernel void test(global uint *out, block value) { for (int i = 0; i < WORDS; i++) out[i] = value.words[i]; }";
-    let kernel = t.build(&Unit::new(source).define("WORDS", words.len()))?.kernel("test")?;
+    let kernel = build(t, &Unit::new(source).define("WORDS", words.len()), &LACKS)?;
     let out = t.poisoned_buffer::<u32>(words.len())?;
     launch(t, &kernel, &Range::groups(1, 1), &[&out, &words])?;
     t.expect_contents("the structure's words", &out, &words)

@@ -1,6 +1,6 @@
 //! Private, local and constant memory, in the largest group.
 
-use super::{attempt, launch};
+use super::{LACKS, attempt, build, launch};
 use harness::{cl::BuildError, prelude::*};
 
 axis! {
@@ -30,9 +30,7 @@ pub fn register(suite: &mut Suite) {
         )
         .spec(SPEC)
         .also_checks(&["OpenCL_API#clGetKernelWorkGroupInfo"])
-        .kernel(|p| {
-            Unit::new(include_str!("private.cl")).define("WORDS", p.bytes / 4).flag("BARRIER", p.barrier)
-        })
+        .needs(|_| Need::compiler())
         .cost(|_| 200)
         .also_wimpy(|p| p.bytes == 4096 && p.barrier && p.group == Group::Largest)
         .run(private);
@@ -59,7 +57,11 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn private(t: &Ctx, p: Private) -> Result<()> {
-    let (kernel, words) = (t.kernel()?, p.bytes as u32 / 4);
+    let words = p.bytes as u32 / 4;
+    let unit = Unit::new(include_str!("private.cl")).define("WORDS", words).flag("BARRIER", p.barrier);
+    // No amount of private memory is promised, so a compiler may find the larger array too large.
+    let too_large = (p.bytes > 256).then_some(CL_BUILD_PROGRAM_FAILURE);
+    let kernel = build(t, &unit, &[&LACKS, too_large.as_slice()].concat())?;
     let (size, stride) = (t.max_group_size(&kernel)?, words / USED as u32);
     let range =
         if p.group == Group::Largest { Range::groups(GROUPS, size) } else { Range::new(&[GROUPS * size]) };
@@ -137,7 +139,7 @@ fn constant(t: &Ctx, p: Constant) -> Result<()> {
     };
     let unit =
         Unit::new(declared + include_str!("constant.cl")).flag("ARGUMENT", p.source == Source::Argument);
-    let kernel = t.build(&unit.define("WORDS", table.len()).define("RUN", RUN))?.kernel("test")?;
+    let kernel = build(t, &unit.define("WORDS", table.len()).define("RUN", RUN), &LACKS)?;
     let sum = |run: &[u32]| run.iter().fold(0_u32, |sum, &word| sum.wrapping_mul(31).wrapping_add(word));
     let sums = Vec::from_iter(table.chunks(RUN).map(sum));
     let (out, buffer) =

@@ -5,16 +5,30 @@ mod arguments;
 mod memory;
 mod names;
 
-use harness::{cl::ClResult, prelude::*};
+use harness::{
+    cl::{BuildError, ClResult},
+    prelude::*,
+};
 
 /// The errors for a lack of resources.
-const LACKS: [i32; 3] = [CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE];
+pub const LACKS: [i32; 3] = [CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE];
 
 pub fn register(suite: &mut Suite) {
     memory::register(suite);
     arguments::register(suite);
     names::register(suite);
     allocation::register(suite);
+}
+
+/// Builds the kernel `test`. A refusal with one of the `allowed` codes ends the case as Warn.
+fn build(t: &Ctx, unit: &Unit, allowed: &[i32]) -> Result<Kernel> {
+    let program = t.build(unit).map_err(|error| match error.downcast_ref::<Box<BuildError>>() {
+        Some(failed) if allowed.contains(&failed.error.code) => {
+            t.inconclusive(format_args!("the build was refused: {}", failed.error))
+        }
+        _ => error,
+    })?;
+    Ok(program.kernel("test")?)
 }
 
 /// Sets the arguments, launches and waits. Gives the error of a refusal for lack of resources, and fails on any other.

@@ -1,6 +1,6 @@
 //! Calls with a handle that is not valid, or with a list that is missing or that the device cannot take.
 
-use crate::{queue::timers::has_timers, table::Row};
+use crate::{partition::lists, queue::timers::has_timers, table::Row};
 use harness::{
     cl::{
         Context,
@@ -70,7 +70,10 @@ pub fn register(suite: &mut Suite) {
         .also_checks(&["OpenCL_API#clGetPlatformIDs"])
         .needs(|p| match p.mistake {
             FlawedCall::DestructorWithoutFunction => Need::opencl(3, 0),
-            FlawedCall::PartitionWithoutProperties | FlawedCall::PartitionWithoutRoom => partitions(),
+            // Any other device must refuse every partition, and may give the error of that.
+            FlawedCall::PartitionWithoutProperties | FlawedCall::PartitionWithoutRoom => {
+                lists(CL_DEVICE_PARTITION_EQUALLY)
+            }
             _ => Need::nothing(),
         })
         .company(|p| {
@@ -108,15 +111,6 @@ pub fn register(suite: &mut Suite) {
         .isolated()
         .cost(|_| 2)
         .run(|t, p| p.mistake.expect_refused(t, t.queue().enqueue(), |it| it.marker_or_no_event().map(drop)));
-}
-
-/// Any other device must refuse every partition, and may give the error of that.
-fn partitions() -> Need {
-    let lists_a_way = Need::asking("a device that can be partitioned", |device| {
-        let ways = device.list::<isize>(Query::Device(CL_DEVICE_PARTITION_PROPERTIES))?;
-        Some(ways.contains(&CL_DEVICE_PARTITION_EQUALLY) && device.caps.compute_units > 1)
-    });
-    lists_a_way.condition()
 }
 
 fn stray(t: &Ctx, p: P) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Many contexts of one device at once, made again after their release.
 
-use super::is_shortage;
+use crate::limit::LACKS;
 use harness::{
     cl::{ClError, Program},
     prelude::*,
@@ -80,7 +80,7 @@ fn round(t: &Ctx, most: usize, patience: Duration) -> Result<usize> {
         match Tenant::new(t, tenants.len() < FEW, &mut binary) {
             Err(error)
                 if tenants.len() >= FEW
-                    && error.downcast_ref().is_some_and(|it: &ClError| is_shortage(it.code)) =>
+                    && error.downcast_ref().is_some_and(|it: &ClError| LACKS.contains(&it.code)) =>
             {
                 break;
             }

@@ -30,7 +30,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// The device lists this way to partition. That depends on the host's cores, so it is no feature.
-fn lists(way: isize) -> Need {
+pub fn lists(way: isize) -> Need {
     let name = match way {
         CL_DEVICE_PARTITION_EQUALLY => "partitioning equally",
         CL_DEVICE_PARTITION_BY_COUNTS => "partitioning by counts",
@@ -41,10 +41,6 @@ fn lists(way: isize) -> Need {
         Some(ways.contains(&way) && device.caps.compute_units > 1 && device.caps.max_sub_devices > 1)
     });
     is_listed.condition()
-}
-
-fn is_shortage(code: i32) -> bool {
-    [CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE].contains(&code)
 }
 
 fn handles(devices: &[Device]) -> Vec<usize> {

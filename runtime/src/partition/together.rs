@@ -76,7 +76,7 @@ fn take_turns(t: &Ctx, devices: &[Device], parent: Option<Device>, queue_count: 
     let mut queues = Vec::new();
     for &device in devices.iter().cycle().take(queue_count) {
         match Queue::on(&context, device, 0) {
-            Err(error) if queues.len() >= devices.len() && super::is_shortage(error.code) => {
+            Err(error) if queues.len() >= devices.len() && crate::limit::LACKS.contains(&error.code) => {
                 t.warn(format_args!("the driver has resources for only {} queues", queues.len()));
                 break;
             }
