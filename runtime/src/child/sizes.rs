@@ -45,7 +45,12 @@ fn create(t: &Ctx, p: P) -> Result<()> {
         t.expect_answer("CL_QUEUE_CONTEXT", queue.info(CL_QUEUE_CONTEXT), context.raw() as usize)?;
         t.expect_answer("CL_QUEUE_DEVICE", queue.info(CL_QUEUE_DEVICE), device.raw() as usize)?;
         t.expect_answer("CL_QUEUE_PROPERTIES", queue.info(CL_QUEUE_PROPERTIES), *bits)?;
-        t.expect_answer("CL_QUEUE_SIZE", queue.info(CL_QUEUE_SIZE), size)?;
+        match queue.info::<u32>(CL_QUEUE_SIZE) {
+            Ok(got) if got > size => {
+                t.advise("a driver may round a queue's size up", t.expect_eq("CL_QUEUE_SIZE", got, size))?;
+            }
+            answer => t.expect_answer("CL_QUEUE_SIZE", answer, size)?,
+        }
     }
     Ok(())
 }

@@ -81,7 +81,6 @@ const MISTAKES: &[Refusal<Maker>] = &[
     refusal("use_without_pointer", HOST_PTR, |m| m.create(CL_MEM_USE_HOST_PTR, plane(), false)),
     refusal("copy_without_pointer", HOST_PTR, |m| m.create(CL_MEM_COPY_HOST_PTR, plane(), false)),
     refusal("pointer_without_flag", HOST_PTR, |m| m.create(0, plane(), true)),
-    refusal("buffer_small", SMALL, |m| m.over(0, 0, 4)),
     refusal("buffer_read_only", VALUE, |m| m.over(CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, 0)),
     refusal("buffer_write_only", VALUE, |m| m.over(CL_MEM_WRITE_ONLY, CL_MEM_READ_ONLY, 0)),
     refusal("buffer_host_no_access", VALUE, |m| m.over(CL_MEM_HOST_NO_ACCESS, CL_MEM_HOST_READ_ONLY, 0)),
@@ -104,6 +103,7 @@ const IN_DESCRIPTOR: &[Refusal<Maker>] = &[
     refusal("slice_pitch_splits_row", SIZE, |m| {
         m.pitched(Kind::Planes, [LAYER_ROW, 7 * LAYER_ROW + 4], true)
     }),
+    refusal("buffer_small", SMALL, |m| m.over(0, 0, 4)),
     refusal("buffer_missing", &[CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_MEM_OBJECT], |m| {
         m.create(0, Shape::Buffer.desc(Format::Uint8.raw()), false)
     }),

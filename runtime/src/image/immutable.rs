@@ -53,6 +53,9 @@ pub fn register(suite: &mut Suite) {
         .keep(|p| p.object != Object::SubBuffer || p.flags.1 & CL_MEM_COPY_HOST_PTR != 0)
         .needs(|p| immutable_objects() & Need::images().when(p.object == Object::Image))
         .run(|t, Wrong { object, flags: Row(name, flags) }| {
+            if object == Object::Image {
+                require_format(t, Kind::Plane)?;
+            }
             let (desc, context) = (Kind::Plane.desc(FORMAT), t.context());
             let bytes = vec![0; desc.bytes()];
             let host = if flags & CL_MEM_COPY_HOST_PTR == 0 { HostPtr::None } else { HostPtr::Copy }
@@ -86,6 +89,7 @@ pub fn register(suite: &mut Suite) {
                 t.expect_error("an immutable argument", kernel.set_arg(0, arg), &[CL_INVALID_ARG_VALUE])
             };
             if p.object == Object::Image {
+                require_format(t, Kind::Plane)?;
                 return refuses(&Image::from_slice(t.context(), IMMUTABLE, desc, &bytes)?);
             }
             let refusal = refuses(&HostPtr::Use.buffer(t, IMMUTABLE, &bytes)?);
@@ -93,7 +97,13 @@ pub fn register(suite: &mut Suite) {
         });
 }
 
+/// Skips the case unless immutable images of this kind can have [`FORMAT`]. The extension requires no format.
+pub fn require_format(t: &Ctx, kind: Kind) -> Result<()> {
+    t.require(&Need::image_format(FORMAT, FORMAT.raw(), IMMUTABLE, kind.desc(FORMAT).kind))
+}
+
 fn used(t: &Ctx, p: Used) -> Result<()> {
+    require_format(t, p.kind)?;
     let desc = p.kind.desc(FORMAT);
     let bytes = t.rng().vec::<u8>(desc.bytes());
     let image =

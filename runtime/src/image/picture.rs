@@ -1,5 +1,6 @@
 //! The kinds and formats of the images under test.
 
+use crate::buffer::flags::plain_bytes;
 use harness::{
     cl::{ClResult, Image, ImageDesc, ImageFormat},
     device::{Probe, Query, Version},
@@ -29,6 +30,11 @@ impl Kind {
             Some(!is_early_embedded(device) || device.number(Query::Device(CL_DEVICE_IMAGE3D_MAX_WIDTH))? > 0)
         };
         Need::images() & Need::asking("3D images", has_volumes).condition().when(self == Self::Volume)
+    }
+
+    /// The coordinates of a pixel, without the layer.
+    pub fn dims(self) -> usize {
+        self as usize / 2 + 1
     }
 
     /// Whether kernels can write such images. If not, the device need list formats only for reading them.
@@ -91,8 +97,7 @@ impl Format {
 
     /// Random bytes. As floats they are normal numbers, which no device may alter.
     pub fn random(self, t: &Ctx, len: usize) -> Vec<u8> {
-        let bytes = t.rng().vec::<u8>(len);
-        if self == Self::Float { bytes.iter().map(|byte| 0x10 + byte % 0x60).collect() } else { bytes }
+        if self == Self::Float { plain_bytes(t, len) } else { t.rng().vec(len) }
     }
 
     /// An image of random pixels.

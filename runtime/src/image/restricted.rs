@@ -1,6 +1,7 @@
 //! Every command on images of every format and storage, and the commands that their flags forbid.
 
 use super::{
+    immutable,
     picture::{Format, Kind},
     texel::{Data, Texel},
     transfer::Part,
@@ -45,6 +46,9 @@ pub fn register(suite: &mut Suite) {
         .cost(|_| 10)
         .wimpy_pairs()
         .run(|t, p| {
+            if p.restriction == Restriction::Immutable {
+                immutable::require_format(t, p.kind)?;
+            }
             for verb in p.verbs() {
                 for &blocking in verb.touch().blockings() {
                     let step = attempt(t, p, p.kind.desc(Format::Uint8), verb, blocking);

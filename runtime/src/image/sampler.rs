@@ -48,7 +48,7 @@ pub fn register(suite: &mut Suite) {
 pub fn unit(kind: Kind, declared: Option<String>) -> Unit {
     let unit = Unit::new(include_str!("sampler.cl"))
         .define("IMAGE", format!("image{kind}_t"))
-        .define("COORDINATES", ["x", "xy", "xyzw"][dims(kind) - 1]);
+        .define("COORDINATES", ["x", "xy", "xyzw"][kind.dims() - 1]);
     declared.into_iter().fold(unit, |unit, modes| unit.define("DECLARED", modes))
 }
 
@@ -62,10 +62,6 @@ impl Filter {
         let filters = Need::asking("linear filtering of floats", |device| Some(!is_early_embedded(device)));
         filters.condition().when(self == Self::Linear)
     }
-}
-
-fn dims(kind: Kind) -> usize {
-    kind as usize / 2 + 1
 }
 
 impl Addressing {
@@ -111,7 +107,7 @@ fn model(values: &[f32], size: [usize; 3], p: P, point: [f32; 3]) -> f32 {
 
 fn sample(t: &Ctx, p: P) -> Result<()> {
     const POINTS: usize = 256;
-    let (mut rng, dims) = (t.rng(), dims(p.kind));
+    let (mut rng, dims) = (t.rng(), p.kind.dims());
     let size: [usize; 3] = array::from_fn(|dim| if dim < dims { [8, 4, 4][dim] } else { 1 });
     let values = Vec::from_iter((0..size.iter().product()).map(|_: usize| rng.range(1..=255) as f32 / 256.0));
     let pixels = Vec::from_iter(values.iter().map(|&value| [value; 4]));

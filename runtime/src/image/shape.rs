@@ -34,9 +34,8 @@ impl Shape {
         matches!(self, Self::Lines | Self::Planes)
     }
 
-    /// The coordinates of a pixel, without the layer.
     pub fn dims(self) -> usize {
-        self.kind() as usize / 2 + 1
+        self.kind().dims()
     }
 
     pub fn can_hold(self, texel: Texel) -> bool {
