@@ -6,10 +6,6 @@ use std::marker::PhantomData;
 
 type At<'a> = (&'a Image, [usize; 3]);
 
-/// A fill's colour, aligned like a `cl_float4`, since a driver may load it as one.
-#[repr(C, align(16))]
-pub(super) struct Colour(pub [u32; 4]);
-
 impl<'q> Enqueue<'q> {
     #[track_caller]
     pub fn read_image(self, from: At, to: (&Ptr, [usize; 2]), region: [usize; 3]) -> ClResult<Enqueued<'q>> {
@@ -41,9 +37,9 @@ impl<'q> Enqueue<'q> {
     /// `colour` holds the bits of four floats or integers.
     #[track_caller]
     pub fn fill_image(self, to: At, colour: [u32; 4], region: [usize; 3]) -> ClResult<Enqueued<'q>> {
-        let (colour, origin, region) = (Colour(colour), to.1.as_ptr(), region.as_ptr());
+        let (origin, region) = (to.1.as_ptr(), region.as_ptr());
         // SAFETY: the handle is alive, and the driver must copy the arrays during the call.
-        unsafe { submit!(self, clEnqueueFillImage(to.0.raw(), colour.0.as_ptr().cast(), origin, region)) }
+        unsafe { submit!(self, clEnqueueFillImage(to.0.raw(), colour.as_ptr().cast(), origin, region)) }
     }
 
     #[track_caller]

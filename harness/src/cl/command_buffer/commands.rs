@@ -154,11 +154,10 @@ impl Record<'_> {
     /// `colour` holds the bits of four floats or integers.
     #[track_caller]
     pub fn fill_image(mut self, to: At, colour: [u32; 4], region: [usize; 3]) -> ClResult<Recorded> {
-        let colour = crate::cl::image_commands::Colour(colour);
         // SAFETY: the version is known, the handle is alive, and the driver must copy the arrays.
         unsafe {
             record!(self, clCommandFillImageKHR(
-                target: Raw = self.operand(to.0.object()), value: *const u32 = colour.0.as_ptr(),
+                target: Raw = self.operand(to.0.object()), value: *const u32 = colour.as_ptr(),
                 origin: Sizes = to.1.as_ptr(), extent: Sizes = region.as_ptr()
             ))
         }
