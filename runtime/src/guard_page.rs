@@ -41,8 +41,14 @@ impl Pixel {
 params! { struct Run { transfer: Transfer, blocking: bool } }
 params! { struct Rect { transfer: Transfer = [Transfer::Read, Transfer::Write], padded: bool, blocking: bool } }
 params! { struct Pixels { transfer: Transfer, image: Kind, pixel: Pixel, padded: bool } }
+params! { struct Filled { image: Kind } }
 
 pub fn register(suite: &mut Suite) {
+    suite
+        .test::<Filled>("guard_page_colour", "A fill reads its colour during the call, and nothing past it.")
+        .spec("OpenCL_API#clEnqueueFillImage")
+        .needs(|p| Need::opencl(1, 2) & p.image.needs())
+        .run(colour);
     suite
         .test::<Run>("guard_page_buffer", "A buffer's transfer touches no host memory past its last byte.")
         .spec("OpenCL_API#clEnqueueReadBuffer")
@@ -157,4 +163,16 @@ fn image(t: &Ctx, p: Pixels, mut size: [usize; 3]) -> Result<()> {
         }
     }
     host.expect(t, p.transfer, &before, &image.read(t.queue())?)
+}
+
+fn colour(t: &Ctx, p: Filled) -> Result<()> {
+    let ((kind, coordinates), mut size) = (shape(p.image), [7, 3, 2]);
+    size[coordinates..].fill(1);
+    let desc = ImageDesc::new(kind, Pixel::Rgba32.format(), size);
+    let image = Image::from_slice(t.context(), CL_MEM_READ_ONLY, desc, &vec![0_u8; desc.bytes()])?;
+    let channels = t.rng().vec::<u32>(4);
+    let host = Memory::before_guard_page(t.context(), &channels);
+    t.queue().enqueue().fill_image_from((&image, [0; 3]), &host.ptr(), size)?;
+    host.store(&[0; 4]);
+    t.expect_slice("the pixels", &image.read::<u32>(t.queue())?, &channels.repeat(size.iter().product()))
 }

@@ -42,6 +42,15 @@ impl<'q> Enqueue<'q> {
         unsafe { submit!(self, clEnqueueFillImage(to.0.raw(), colour.as_ptr().cast(), origin, region)) }
     }
 
+    /// Like [`Self::fill_image`], with the colour at this address.
+    #[track_caller]
+    pub fn fill_image_from(self, to: At, colour: &Ptr, region: [usize; 3]) -> ClResult<Enqueued<'q>> {
+        let (colour, origin, region) =
+            (self.source(colour, size_of::<[u32; 4]>()), to.1.as_ptr(), region.as_ptr());
+        // SAFETY: the handle is alive, the colour is in bounds, and the driver must copy the arrays during the call.
+        unsafe { submit!(self, clEnqueueFillImage(to.0.raw(), colour, origin, region)) }
+    }
+
     #[track_caller]
     pub fn copy_image_to_buffer(
         self,

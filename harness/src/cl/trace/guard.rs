@@ -33,6 +33,8 @@ impl Moved {
             (clCreateSubDevices, Properties) => return None,
             (_, Properties) if size_of::<usize>() == 8 => &[0; 8],
             (_, Text | Triple | Sizes(_) | Handles(..) | Addresses(_) | Bytes(_)) => &[],
+            // A crash here would hide the pixels of every fill. `guard_page_colour` guards the colour instead.
+            (clEnqueueFillImage, Colour) => return None,
             (_, Colour | Format | Description | Region) => &[],
             _ => return None,
         };
