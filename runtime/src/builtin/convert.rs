@@ -8,6 +8,7 @@ use super::{
     rounding::Rounding,
     value::{Allowed, Lanes, Promises, any},
 };
+use crate::language::plain;
 use harness::{device::Version, prelude::*};
 
 params! { struct Convert { to: ScalarTy, saturated: bool, rounding: Rounding, from: ScalarTy, width: usize = WIDTHS } }
@@ -87,9 +88,7 @@ impl AsType {
 
     /// The result has the operand's bytes, as far as it has any.
     fn round(self, rng: &mut Rng) -> Round {
-        // No float with such bytes is a NaN or denormal, which a move may change.
-        let shape =
-            |byte: u8| if self.from.is_float() || self.to.is_float() { byte & !0x40 | 0x10 } else { byte };
+        let shape = |byte: u8| if self.from.is_float() || self.to.is_float() { plain(byte) } else { byte };
         let bytes = Vec::from_iter(rng.vec::<u8>(self.width * self.from.size()).into_iter().map(shape));
         let whole = self.to.unpack(&bytes[..bytes.len() / self.to.size() * self.to.size()]);
         let result = whole.into_iter().take(self.to_width).map(Allowed::Bits).collect();

@@ -12,7 +12,11 @@ pub fn register(suite: &mut Suite) {
     suite
         .test::<Swizzle>("vector_swizzle", "A swizzle reads or assigns the named components and no others.")
         .spec(SPEC)
-        .needs(|p| Need::scalar(p.ty) & Need::opencl_c(3, 0).when(p.notation == Notation::Rgba))
+        .needs(|p| {
+            // Before OpenCL C 3.0 only vectors of up to four components have `xyzw`.
+            let is_new = p.notation == Notation::Rgba || p.notation == Notation::Xyzw && p.width > 4;
+            Need::scalar(p.ty) & Need::opencl_c(3, 0).when(is_new)
+        })
         .kernel(|p| swizzles(p).unit())
         .cost(|_| 40)
         .run(|t, p| swizzles(p).run_moves(t));

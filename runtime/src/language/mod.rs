@@ -23,6 +23,11 @@ const DIGITS: &str = "0123456789abcdef";
 params! { struct Typed { ty: ScalarTy, width: usize = VectorTy::WIDTHS } }
 params! { struct Vector { ty: ScalarTy, width: usize = VECTORS } }
 
+/// No float of such bytes is a NaN or denormal, which a move may change.
+pub fn plain(byte: u8) -> u8 {
+    byte & !0x40 | 0x10
+}
+
 pub fn register(suite: &mut Suite) {
     operators::register(suite);
     literals::register(suite);

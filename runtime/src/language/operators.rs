@@ -1,4 +1,4 @@
-//! Every operator on every scalar and vector type.
+//! Operators on every scalar and vector type.
 
 use super::{Typed, sheet::Sheet};
 use harness::prelude::*;
@@ -54,7 +54,7 @@ const TRUTHS: [Rule<bool>; 9] = [
 
 pub fn register(suite: &mut Suite) {
     suite
-        .test::<Typed>("language_operators", "Each operator is right in every component of every type.")
+        .test::<Typed>("language_operators", "Operators are right in every component of every type.")
         .spec("OpenCL_C#operators")
         .needs(|p| Need::scalar(p.ty))
         .kernel(|p| sheet(p).unit())

@@ -1,5 +1,6 @@
 //! Lines of OpenCL C, each with a model of the value that it stores.
 
+use super::plain;
 use anyhow::ensure;
 use harness::prelude::*;
 use std::{collections::HashSet, fmt::Display};
@@ -128,10 +129,9 @@ impl Sheet {
 
     /// Runs lines that only move elements.
     pub fn run_moves(&self, t: &Ctx) -> Result<()> {
-        // No float with such bytes is a NaN or denormal, which a move may change.
         let element = self.operand.element();
         let bytes = t.rng().vec::<u8>(self.input_len() * element.size());
-        let shape = |byte: &u8| if element.is_float() { byte & !0x40 | 0x10 } else { *byte };
+        let shape = |byte: &u8| if element.is_float() { plain(*byte) } else { *byte };
         self.run(t, &element.unpack(&Vec::from_iter(bytes.iter().map(shape))))
     }
 }

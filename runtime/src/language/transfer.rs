@@ -1,6 +1,6 @@
 //! `vloadn` and `vstoren` in a whole group, which a compiler may turn into gathers and scatters.
 
-use super::VECTORS;
+use super::{VECTORS, plain};
 use harness::prelude::*;
 
 axis! { enum Space { Global = "global", Local = "local", Private = "private", Constant = "constant" } }
@@ -44,9 +44,7 @@ fn run(t: &Ctx, p: P) -> Result<()> {
         items
     };
     for shift in 0..p.width {
-        // No float with such bytes is a NaN or denormal, which a move may change.
-        let mut vectors =
-            |count| Vec::from_iter(rng.vec::<u8>(count * size).iter().map(|byte| byte & !0x40 | 0x10));
+        let mut vectors = |count| Vec::from_iter(rng.vec::<u8>(count * size).into_iter().map(plain));
         let (before, fresh) = (vectors(items + 1), vectors(items));
         let mut places = Vec::from_iter(0..items as u32);
         rng.shuffle(&mut places);

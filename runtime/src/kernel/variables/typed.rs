@@ -1,5 +1,6 @@
 //! Variables of every type at program scope.
 
+use crate::language::plain;
 use harness::{base::Label, device::INT64_ATOMICS, prelude::*, types::AddressTy};
 use std::borrow::Cow;
 
@@ -80,8 +81,7 @@ fn swap(t: &Ctx, p: P) -> Result<()> {
         vec![if ty.is_float() { ty.nearest(number.into()) } else { number.into() }; lanes]
     };
     let initial = INITIAL.map(splat).concat();
-    // No float with such bytes is a NaN or denormal, which a copy may change.
-    let bytes = t.rng().vec::<u8>(5 * lanes * ty.size()).into_iter().map(|byte| byte & !0x40 | 0x10);
+    let bytes = t.rng().vec::<u8>(5 * lanes * ty.size()).into_iter().map(plain);
     let new = if is_bool { vec![1, 0, 1, 0, 0] } else { ty.unpack(&Vec::from_iter(bytes)) };
     let changed = [new, splat(POINTED_AT)].concat();
     let defined =
