@@ -13,13 +13,14 @@ mod line_buffer;
 mod outside;
 mod over_buffer;
 mod overloads;
-mod picture;
+pub mod picture;
 mod pitches;
 mod queries;
 mod restricted;
 mod sampler;
 mod sampler_object;
 mod shape;
+mod sizes;
 mod sum;
 mod texel;
 mod transfer;
@@ -46,5 +47,6 @@ pub fn register(suite: &mut Suite) {
     overloads::register(suite);
     restricted::register(suite);
     sum::register(suite);
+    sizes::register(suite);
     view::register(suite);
 }

@@ -1,4 +1,4 @@
-//! Every operator on every scalar and vector type.
+//! Operators on every scalar and vector type.
 
 use super::{Typed, sheet::Sheet};
 use harness::prelude::*;
@@ -54,11 +54,11 @@ const TRUTHS: [Rule<bool>; 9] = [
 
 pub fn register(suite: &mut Suite) {
     suite
-        .test::<Typed>("language_operators", "Each operator is right in every component of every type.")
+        .test::<Typed>("language_operators", "Operators are right in every component of every type.")
         .spec("OpenCL_C#operators")
         .needs(|p| Need::scalar(p.ty))
         .kernel(|p| sheet(p).unit())
-        .cost(|_| 80)
+        .cost(|p| 40 * p.width as u32)
         .run(|t, p| sheet(p).run(t, &input(t, p)?));
 }
 
