@@ -1,6 +1,8 @@
 //! `--explore` and `--reduce` for host programs. The worker reads each program from a file.
 
-use super::{DEADLINE_SECONDS, FIXED_PROGRAMS, GIVEN_VARIABLE, TEST, generate, program::Program, reduce::reduce, text};
+use super::{
+    DEADLINE_SECONDS, FIXED_PROGRAMS, GIVEN_VARIABLE, TEST, generate, program::Program, reduce::reduce, text,
+};
 use anyhow::Result;
 use harness::{
     base::{Outcome, Status},
@@ -59,7 +61,11 @@ impl Generator for Device {
 
     fn open(launcher: Launcher, _: &DeviceId, deadline: Duration) -> Result<Self> {
         let file = NamedTempFile::new()?;
-        Ok(Self { worker: Repeater::new(launcher, TEST, (GIVEN_VARIABLE.into(), file.path().into()))?, file, deadline })
+        Ok(Self {
+            worker: Repeater::new(launcher, TEST, (GIVEN_VARIABLE.into(), file.path().into()))?,
+            file,
+            deadline,
+        })
     }
 
     fn has_word(number: u64, word: &str) -> bool {
@@ -72,7 +78,8 @@ impl Generator for Device {
 
     fn reduce(&mut self, number: u64, first: Failure) -> Result<Find> {
         let (program, mut failure) = (generate(number), first.clone());
-        let deadline = if first.symptom == Symptom::Hang { self.deadline.min(IMPATIENCE) } else { self.deadline };
+        let deadline =
+            if first.symptom == Symptom::Hang { self.deadline.min(IMPATIENCE) } else { self.deadline };
         let reduced = reduce(program.clone(), |candidate| match self.run(candidate, deadline)? {
             Verdict::Fail(latest) if latest.is_like(&first) => {
                 failure = latest;
@@ -82,7 +89,8 @@ impl Generator for Device {
         })?;
         // What failed may have harmed the driver, and the next program is not to be blamed for that.
         self.worker.start_afresh();
-        let is_intermittent = !matches!(self.run(&reduced, self.deadline)?, Verdict::Fail(last) if last.is_like(&first));
+        let is_intermittent =
+            !matches!(self.run(&reduced, self.deadline)?, Verdict::Fail(last) if last.is_like(&first));
         self.worker.start_afresh();
         let name = format!("{TEST}.program={number}");
         let as_c = format!("{GIVEN_VARIABLE}={name}.ron clverdict repro {TEST}.program=0");

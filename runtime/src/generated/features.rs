@@ -93,13 +93,17 @@ impl Feature {
             Self::Pipes => Need::pipes() & Need::opencl_c(2, 0),
             Self::Images => Need::images(),
             Self::Volumes => crate::image::picture::Kind::Volume.needs(),
-            Self::PlanesOverBuffers => Need::asking("2D images over buffers, with rows of 512 bytes", |device| {
-                let fits = |query| {
-                    let pixels = device.number(harness::device::Query::Device(query)).unwrap_or(0);
-                    pixels != 0 && (ALIGNMENT as u64 / 4).is_multiple_of(pixels)
-                };
-                Some(fits(CL_DEVICE_IMAGE_PITCH_ALIGNMENT) && fits(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT))
-            }),
+            Self::PlanesOverBuffers => {
+                Need::asking("2D images over buffers, with rows of 512 bytes", |device| {
+                    let fits = |query| {
+                        let pixels = device.number(harness::device::Query::Device(query)).unwrap_or(0);
+                        pixels != 0 && (ALIGNMENT as u64 / 4).is_multiple_of(pixels)
+                    };
+                    Some(
+                        fits(CL_DEVICE_IMAGE_PITCH_ALIGNMENT) && fits(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT),
+                    )
+                })
+            }
             Self::Coarse => Storage::Coarse.needs(),
             Self::Fine => Storage::Fine.needs(),
             Self::Unified => Usm::Host.needs() & Usm::Device.needs() & Usm::Shared.needs(),

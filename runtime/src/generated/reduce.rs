@@ -8,10 +8,15 @@ use anyhow::Result;
 use std::collections::HashSet;
 
 /// `still_fails` is asked only about legal programs, and never twice about the same one.
-pub fn reduce(mut program: Program, mut still_fails: impl FnMut(&Program) -> Result<bool>) -> Result<Program> {
+pub fn reduce(
+    mut program: Program,
+    mut still_fails: impl FnMut(&Program) -> Result<bool>,
+) -> Result<Program> {
     let mut tried = HashSet::from([program.calls.clone()]);
     let mut attempt = |program: &mut Program, calls: Vec<Call>| -> Result<bool> {
-        let Some(calls) = mended(calls).filter(|calls| calls.len() <= program.calls.len()) else { return Ok(false) };
+        let Some(calls) = mended(calls).filter(|calls| calls.len() <= program.calls.len()) else {
+            return Ok(false);
+        };
         let candidate = Program { calls, features: program.features.clone() };
         let is_kept = tried.insert(candidate.calls.clone()) && still_fails(&candidate)?;
         if is_kept {
@@ -84,7 +89,9 @@ fn simpler(calls: &[Call], index: usize) -> Vec<Vec<Call>> {
             match &mut thing {
                 Thing::Queue { kind, .. } => *kind = QueueKind::InOrder,
                 Thing::Program { linked, .. } => *linked = false,
-                Thing::Buffer { backing, access, .. } => (*backing, *access) = (copied(*backing), Access::ReadWrite),
+                Thing::Buffer { backing, access, .. } => {
+                    (*backing, *access) = (copied(*backing), Access::ReadWrite)
+                }
                 Thing::Image { backing, .. } => *backing = copied(*backing),
                 _ => {}
             }
@@ -92,7 +99,8 @@ fn simpler(calls: &[Call], index: usize) -> Vec<Vec<Call>> {
         }
         Call::Enqueue(command) => {
             // The first queue, and a read that blocks, each make other calls needless.
-            let is_queue = |call: &Call| if let Call::Make(id, Thing::Queue { .. }) = call { Some(*id) } else { None };
+            let is_queue =
+                |call: &Call| if let Call::Make(id, Thing::Queue { .. }) = call { Some(*id) } else { None };
             let queue = calls.iter().find_map(is_queue).unwrap_or(command.queue);
             let blocking = command.blocking || matches!(command.op, Op::Read { .. } | Op::Map { .. });
             let op = match command.op {

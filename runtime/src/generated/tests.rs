@@ -72,7 +72,10 @@ fn programs_are_legal_read_something_and_survive_printing() {
     for number in 0..300 {
         let program = generate(number);
         let expected = check(&program.calls).unwrap();
-        assert!(expected.iter().any(|it| it.bytes.iter().any(Option::is_some)), "program {number} reads nothing");
+        assert!(
+            expected.iter().any(|it| it.bytes.iter().any(Option::is_some)),
+            "program {number} reads nothing"
+        );
         assert_eq!(ron::from_str::<Program>(&text::print(&program)).unwrap(), program);
     }
 }
@@ -99,7 +102,10 @@ fn a_program_uses_only_what_it_declares_and_every_word_occurs() {
             ("update", &[Updates]),
             ("native", &[NativeKernels]),
         ] {
-            assert!(!shape.contains(&word) || any_of.iter().any(|it| declared.contains(it)), "{number}: {word}");
+            assert!(
+                !shape.contains(&word) || any_of.iter().any(|it| declared.contains(it)),
+                "{number}: {word}"
+            );
         }
     }
     assert_eq!(unseen, [""; 0]);
@@ -134,7 +140,8 @@ fn direct_waits(calls: &[Call]) -> BTreeMap<Id, Vec<Id>> {
 /// model's rules for races play no part in that, so equal reads show that it lets no race through.
 #[test]
 fn every_allowed_order_reads_the_same_bytes() {
-    let is_transfer = |op: &Op| matches!(op, Op::Read { .. } | Op::Write { .. } | Op::Copy { .. } | Op::Fill { .. });
+    let is_transfer =
+        |op: &Op| matches!(op, Op::Read { .. } | Op::Write { .. } | Op::Copy { .. } | Op::Fill { .. });
     let (mut rng, mut reordered) = (Rng::for_case(0, "orders"), 0);
     let is_plain = |number: &u64| {
         let special = [Feature::Contexts, Feature::Halves, Feature::Coarse, Feature::Fine, Feature::Unified];
@@ -144,15 +151,30 @@ fn every_allowed_order_reads_the_same_bytes() {
         let reads_in = |order: &[Id]| {
             let mut model = Model::new();
             for call in &calls {
-                if let Call::Make(_, Thing::Buffer { .. } | Thing::SubBuffer { .. } | Thing::Image { .. }) = call {
+                if let Call::Make(_, Thing::Buffer { .. } | Thing::SubBuffer { .. } | Thing::Image { .. }) =
+                    call
+                {
                     model.apply(call).unwrap();
                 }
             }
             let queue = model.next_id();
-            model.apply(&Call::Make(queue, Thing::Queue { context: CONTEXT, device: 0, kind: QueueKind::InOrder })).unwrap();
-            let op_of = |id| calls.iter().find_map(|it| if let Call::Enqueue(it) = it { (it.id == id).then(|| it.op.clone()) } else { None });
+            model
+                .apply(&Call::Make(
+                    queue,
+                    Thing::Queue { context: CONTEXT, device: 0, kind: QueueKind::InOrder },
+                ))
+                .unwrap();
+            let op_of = |id| {
+                calls.iter().find_map(|it| {
+                    if let Call::Enqueue(it) = it { (it.id == id).then(|| it.op.clone()) } else { None }
+                })
+            };
             let transfers = order.iter().filter_map(|&id| Some((id, op_of(id).filter(is_transfer)?)));
-            BTreeMap::from_iter(transfers.map(|(id, op)| (id, model.apply(&command(model.next_id(), queue, op, &[])).unwrap().bytes)))
+            BTreeMap::from_iter(
+                transfers.map(|(id, op)| {
+                    (id, model.apply(&command(model.next_id(), queue, op, &[])).unwrap().bytes)
+                }),
+            )
         };
         let (mut waiting, mut order) = (direct_waits(&calls), Vec::new());
         let as_called = Vec::from_iter(waiting.keys().copied());
@@ -171,14 +193,18 @@ fn every_allowed_order_reads_the_same_bytes() {
 fn a_planted_fault_reduces_to_a_few_calls() {
     // A driver that loses a fill if a copy follows it.
     let fails = |program: &Program| {
-        let place = |is: fn(&Op) -> bool| program.calls.iter().rposition(|it| matches!(it, Call::Enqueue(it) if is(&it.op)));
+        let place = |is: fn(&Op) -> bool| {
+            program.calls.iter().rposition(|it| matches!(it, Call::Enqueue(it) if is(&it.op)))
+        };
         let Some(fill) = place(|op| matches!(op, Op::Fill { .. })) else { return false };
         let mut without = program.calls.clone();
         let Call::Enqueue(lost) = &mut without[fill] else { unreachable!() };
         lost.op = Op::Marker;
-        let reads = |calls: &[Call]| check(calls).map(|all| Vec::from_iter(all.into_iter().map(|it| it.bytes)));
+        let reads =
+            |calls: &[Call]| check(calls).map(|all| Vec::from_iter(all.into_iter().map(|it| it.bytes)));
         let right = reads(&program.calls).expect("only legal programs reach a driver");
-        place(|op| matches!(op, Op::Copy { .. })) > Some(fill) && reads(&without).is_ok_and(|wrong| wrong != right)
+        place(|op| matches!(op, Op::Copy { .. })) > Some(fill)
+            && reads(&without).is_ok_and(|wrong| wrong != right)
     };
     let failing = Vec::from_iter((0..).map(generate).filter(fails).take(5));
     for program in failing {

@@ -8,10 +8,42 @@ const MOST_BYTES: u64 = 1 << 20;
 
 /// What a shape can name, and so what a search can avoid.
 pub const WORDS: [&str; 36] = [
-    "context", "halves", "out_of_order", "host_memory", "sub_buffer", "image", "view", "sampler", "svm", "usm", "pipe",
-    "build", "binary", "clone", "command_buffer", "user_event", "retain", "release", "query", "callback", "update",
-    "host_access", "rectangle", "write", "copy", "fill", "mapping", "migration", "launch", "task", "native", "marker",
-    "barrier", "free", "null", "volume",
+    "context",
+    "halves",
+    "out_of_order",
+    "host_memory",
+    "sub_buffer",
+    "image",
+    "view",
+    "sampler",
+    "svm",
+    "usm",
+    "pipe",
+    "build",
+    "binary",
+    "clone",
+    "command_buffer",
+    "user_event",
+    "retain",
+    "release",
+    "query",
+    "callback",
+    "update",
+    "host_access",
+    "rectangle",
+    "write",
+    "copy",
+    "fill",
+    "mapping",
+    "migration",
+    "launch",
+    "task",
+    "native",
+    "marker",
+    "barrier",
+    "free",
+    "null",
+    "volume",
 ];
 
 pub fn line(value: &impl serde::Serialize) -> String {
@@ -55,7 +87,9 @@ fn words(call: &Call) -> Vec<&'static str> {
             Thing::Queue { .. } | Thing::Kernel { .. } => vec![],
             Thing::Buffer { backing, .. } => vec![backed(backing)],
             Thing::SubBuffer { .. } => vec!["sub_buffer"],
-            Thing::Image { backing, size, .. } => vec![if size[2] > 1 { "volume" } else { "" }, "image", backed(backing)],
+            Thing::Image { backing, size, .. } => {
+                vec![if size[2] > 1 { "volume" } else { "" }, "image", backed(backing)]
+            }
             Thing::Sampler { .. } => vec!["sampler"],
             Thing::Pointer { kind, .. } => vec![if kind.is_usm() { "usm" } else { "svm" }],
             Thing::Pipe { .. } => vec!["pipe"],

@@ -88,7 +88,7 @@ fn capture(t: &Ctx, p: P) -> Result<()> {
     event.wait()?;
     old.were_used(t, "the result of the recorded arguments", &out, 1)?;
     change(Changed::BetweenRuns)?;
-    rig.await_executable();
+    harness::kits::command::await_executable(&rig.buffer);
     rig.run()?;
     old.were_used(t, "the result of the recorded arguments", &out, 1)?;
     match p.changed {

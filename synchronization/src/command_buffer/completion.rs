@@ -158,7 +158,7 @@ fn facts(t: &Ctx, p: Facts) -> Result<()> {
         let time = event.time(CL_PROFILING_COMMAND_END);
         return t.expect_error("a time without profiling", time, &[CL_PROFILING_INFO_NOT_AVAILABLE]);
     }
-    rig.await_executable();
+    harness::kits::command::await_executable(&rig.buffer);
     let next = submit()?.event();
     next.wait()?;
     in_sequence(t, [&event, &next]).citing("OpenCL_API#clGetEventProfilingInfo")

@@ -140,7 +140,7 @@ fn substitute(t: &Ctx, p: Substitute) -> Result<()> {
     queue.finish()?;
     cells.went_through(t, "the cells after a run on the substitute", &[1, 2])?;
     if required == 0 && p.recorded_to.properties() & !supported == 0 {
-        rig.await_executable();
+        harness::kits::command::await_executable(&rig.buffer);
         rig.run()?;
         cells.went_through(t, "the cells after a further run on its own queue", &[1, 2, 1, 2])?;
     }

@@ -96,7 +96,7 @@ fn state(t: &Ctx, (): ()) -> Result<()> {
     event.wait()?;
     // A driver that changes the state after it has woken the host is seen only now and then.
     for _ in 0..200 {
-        rig.await_executable();
+        harness::kits::command::await_executable(&rig.buffer);
         rig.queue.enqueue().replay(&rig.buffer)?.wait()?;
         is("when complete", executable)?;
     }

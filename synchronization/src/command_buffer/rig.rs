@@ -6,9 +6,9 @@ use bytemuck::Pod;
 use harness::{
     cl::{
         ClResult,
-        command_buffer::{Claims, CommandBuffer, Revision, STATE_PENDING},
+        command_buffer::{Claims, CommandBuffer, Revision},
     },
-    kits::{hold::Held, rendezvous::eventually},
+    kits::{command::await_executable, hold::Held},
     prelude::*,
     suite::{Params, Test},
 };
@@ -126,15 +126,8 @@ impl Rig {
     /// Replays the command buffer, and waits until it can be replayed again.
     pub fn run(&self) -> Result<()> {
         self.queue.enqueue().replay(&self.buffer)?.wait()?;
-        self.await_executable();
+        await_executable(&self.buffer);
         Ok(())
-    }
-
-    /// A command buffer that stays pending a little after its end fails `command_buffer_state` alone.
-    pub fn await_executable(&self) {
-        let is_pending =
-            || self.buffer.info(CL_COMMAND_BUFFER_STATE_KHR).is_ok_and(|it: u32| it == STATE_PENDING);
-        eventually(EVENTUALLY, || self.buffer.revision() >= Revision::NEVER_PENDING || !is_pending());
     }
 }
 

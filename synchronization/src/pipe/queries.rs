@@ -1,7 +1,7 @@
 //! What the host and kernels can ask about a pipe.
 
 use super::{
- needs_pipes_in_kernels,
+    needs_pipes_in_kernels,
     packet::Packet,
     rig::{Rig, with_ends},
 };

@@ -1,8 +1,10 @@
 //! Commands as data: an axis of every kind of command, and the one place that enqueues or records each.
 
 mod operation;
+mod replay;
 
 pub use operation::Operation;
+pub use replay::await_executable;
 
 use super::{storage::Storage, tracked::Object};
 use crate::{

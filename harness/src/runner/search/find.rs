@@ -57,7 +57,8 @@ impl Find {
         }
         facts.extend(self.facts.iter().map(|(key, value)| (*key, value.as_str())));
         facts.push(("Replay", replay));
-        String::from_iter(facts.iter().map(|(key, value)| commented(&format!("{key}: {value}")))) + &self.source
+        String::from_iter(facts.iter().map(|(key, value)| commented(&format!("{key}: {value}"))))
+            + &self.source
     }
 }
 

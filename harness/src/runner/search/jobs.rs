@@ -43,7 +43,12 @@ struct Tally {
     finds: Vec<Find>,
 }
 
-pub(super) fn search<G: Generator>(options: &Options, jobs: usize, avoid: &[String], numbers: Numbers) -> Result<bool> {
+pub(super) fn search<G: Generator>(
+    options: &Options,
+    jobs: usize,
+    avoid: &[String],
+    numbers: Numbers,
+) -> Result<bool> {
     if let Some(folder) = &options.out {
         fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     }
@@ -122,7 +127,11 @@ impl Search<'_> {
         let program = env::args_os().next().unwrap_or_default();
         let mut words = vec![program.to_string_lossy().into_owned()];
         words.extend(self.options.replay_flags());
-        Ok(format!("{} --reduce {}", shlex::try_join(words.iter().map(String::as_str))?, case_name(self.test, number)))
+        Ok(format!(
+            "{} --reduce {}",
+            shlex::try_join(words.iter().map(String::as_str))?,
+            case_name(self.test, number)
+        ))
     }
 
     fn summarise(&self) -> Result<bool> {
@@ -146,4 +155,3 @@ impl Search<'_> {
         Ok(failed == 0)
     }
 }
-

@@ -68,7 +68,9 @@ fn parse_case([area, test]: [&str; 2], text: &str) -> Result<u64, String> {
     let prefixes = [area, ".", test, ".", "program="];
     let number =
         prefixes.iter().fold(text.as_str(), |rest, prefix| rest.strip_prefix(prefix).unwrap_or(rest));
-    number.parse().map_err(|_| format!("give one case of {test}, such as {}, or its number", case_name(test, 17)))
+    number
+        .parse()
+        .map_err(|_| format!("give one case of {test}, such as {}, or its number", case_name(test, 17)))
 }
 
 impl<G: Generator> Tools<G> {

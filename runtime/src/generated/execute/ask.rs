@@ -15,7 +15,9 @@ impl Run<'_> {
         let t = self.t;
         for &Answer { name, query, ref right } in answers {
             let bytes = self.answer(id, query);
-            let text = bytes.as_ref().map(|bytes| String::from_utf8_lossy(bytes).trim_matches(['\0', ' ']).to_owned());
+            let text = bytes
+                .as_ref()
+                .map(|bytes| String::from_utf8_lossy(bytes).trim_matches(['\0', ' ']).to_owned());
             let got = bytes.clone().map(|bytes| number(&bytes));
             let expected = match *right {
                 Right::Text(ref right) => {
@@ -27,7 +29,9 @@ impl Run<'_> {
                 Right::Handle(of) => self.handles[&of] as i64,
                 Right::Host => self.hosts[&id] as i64,
                 Right::Device(context, index) => self.objects.context(context).devices()[index].raw() as i64,
-                Right::Steady(ref state) => *self.steady.entry(state.clone()).or_insert(got.clone().unwrap_or(0)),
+                Right::Steady(ref state) => {
+                    *self.steady.entry(state.clone()).or_insert(got.clone().unwrap_or(0))
+                }
             };
             t.expect_answer(name, got, expected)?;
         }
@@ -40,16 +44,22 @@ impl Run<'_> {
             Object::Image(image) if query >= CL_IMAGE_FORMAT => image.info_vec(query),
             Object::Buffer(_) | Object::Image(_) => self.objects.memory_object(id).info_vec(query),
             Object::Sampler(sampler) => sampler.info_vec(query),
-            Object::Pointer(memory) => AllocInfo::new(self.host.context_of(id), memory.at(1).address()).info_vec(query),
+            Object::Pointer(memory) => {
+                AllocInfo::new(self.host.context_of(id), memory.at(1).address()).info_vec(query)
+            }
             Object::Pipe(pipe) => pipe.info_vec(query),
             Object::Program(program) if query == CL_PROGRAM_BUILD_OPTIONS => {
                 program.build_info(self.host.context_of(id).devices()[0]).info_vec(query)
             }
             Object::Program(program) => program.info_vec(query),
-            Object::Kernel(kernel, _) if query == CL_KERNEL_LOCAL_MEM_SIZE => kernel.group_info().info_vec(query),
+            Object::Kernel(kernel, _) if query == CL_KERNEL_LOCAL_MEM_SIZE => {
+                kernel.group_info().info_vec(query)
+            }
             Object::Kernel(kernel, _) => kernel.info_vec(query),
             Object::List(list) => list.buffer.info_vec(query),
-            Object::Event(event) if query == CL_PROFILING_COMMAND_END => Ok(event.time(query)?.to_ne_bytes().into()),
+            Object::Event(event) if query == CL_PROFILING_COMMAND_END => {
+                Ok(event.time(query)?.to_ne_bytes().into())
+            }
             Object::Event(_) | Object::Gate(_) => self.objects.event(id).info_vec(query),
             Object::Context(_) | Object::Reference(_) => unreachable!("the model asks nothing of it"),
         }

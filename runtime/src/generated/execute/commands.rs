@@ -42,7 +42,11 @@ fn range(t: &Ctx, kernel: &Kernel, grid: Grid) -> Result<Range> {
         range = range.offset(&offset[..dims]);
     }
     let Some(local @ [x, y]) = grid.local else { return Ok(range) };
-    if x * y > 1 && (x * y > kernel.max_group_size()? || x > t.caps().max_item_sizes[0] || y > t.caps().max_item_sizes[1]) {
+    if x * y > 1
+        && (x * y > kernel.max_group_size()?
+            || x > t.caps().max_item_sizes[0]
+            || y > t.caps().max_item_sizes[1])
+    {
         return Err(t.skip(format_args!("needs work-groups of {local:?} items")));
     }
     Ok(range.local(&local[..dims]))
@@ -61,10 +65,15 @@ macro_rules! copy_or_fill {
                     }
                     (Object::Buffer(a), Object::Buffer(b)) => $on.copy((a, first[0]), (b, last[0]), size[0]),
                     (Object::Image(a), Object::Image(b)) => $on.copy_image((a, first), (b, last), size),
-                    (Object::Image(a), Object::Buffer(b)) => $on.copy_image_to_buffer((a, first), (b, last[0]), size),
-                    (Object::Buffer(a), Object::Image(b)) => $on.copy_buffer_to_image((a, first[0]), (b, last), to.size),
+                    (Object::Image(a), Object::Buffer(b)) => {
+                        $on.copy_image_to_buffer((a, first), (b, last[0]), size)
+                    }
+                    (Object::Buffer(a), Object::Image(b)) => {
+                        $on.copy_buffer_to_image((a, first[0]), (b, last), to.size)
+                    }
                     _ => {
-                        let $pointers = (part($objects.pointer(to.of), to), part($objects.pointer(from.of), from).ptr());
+                        let $pointers =
+                            (part($objects.pointer(to.of), to), part($objects.pointer(from.of), from).ptr());
                         $copy
                     }
                 }
@@ -86,7 +95,8 @@ impl Run<'_> {
     /// `bytes` are what the command must read.
     pub(super) fn enqueue(&mut self, command: &Command, bytes: &[Byte]) -> Result<()> {
         let (t, objects, host, id) = (self.t, &self.objects, &mut self.host, command.id);
-        let (queue, after) = (objects.queue(command.queue), Vec::from_iter(command.after.iter().map(|&it| objects.event(it))));
+        let (queue, after) =
+            (objects.queue(command.queue), Vec::from_iter(command.after.iter().map(|&it| objects.event(it))));
         let on = queue.enqueue().after(&after).blocking(command.blocking).with_event(command.event);
         let enqueued = match command.op {
             Op::Read { from: region, padded } | Op::Write { to: region, padded, .. } => {
@@ -128,14 +138,20 @@ impl Run<'_> {
                     | if discards { CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED } else { 0 };
                 on.migrate(&Vec::from_iter(listed.iter().map(|&it| objects.memory_object(it))), flags)?
             }
-            Op::Launch { kernel, grid } => on.kernel(objects.kernel(kernel), &range(t, objects.kernel(kernel), grid)?)?,
+            Op::Launch { kernel, grid } => {
+                on.kernel(objects.kernel(kernel), &range(t, objects.kernel(kernel), grid)?)?
+            }
             Op::Task { kernel } => on.task(objects.kernel(kernel))?,
-            Op::NativeCopy { from, to } => on.native_copy(objects.memory_object(from), objects.memory_object(to))?,
+            Op::NativeCopy { from, to } => {
+                on.native_copy(objects.memory_object(from), objects.memory_object(to))?
+            }
             Op::Marker => on.marker()?,
             Op::Barrier => on.barrier()?,
             Op::Free(pointer) => on.svm_free(1, &[objects.pointer(pointer).ptr()])?,
             Op::Replay { list, substitute: false } => on.replay(&objects.list(list).buffer)?,
-            Op::Replay { list, substitute: true } => on.replay_as_substitute(&objects.list(list).buffer, &[])?,
+            Op::Replay { list, substitute: true } => {
+                on.replay_as_substitute(&objects.list(list).buffer, &[])?
+            }
         };
         if let Op::Replay { list, .. } = command.op {
             self.replays.insert(id, list);
@@ -151,7 +167,9 @@ impl Run<'_> {
         let on = list.buffer.record().after(list.last.as_slice());
         let (recorded, launched) = match *op {
             Op::Launch { kernel, grid } => {
-                let Object::Kernel(kernel, function) = &objects.0[&kernel] else { unreachable!("it is a kernel") };
+                let Object::Kernel(kernel, function) = &objects.0[&kernel] else {
+                    unreachable!("it is a kernel")
+                };
                 let on = if list.is_mutable { on.with_handle() } else { on };
                 (on.kernel(kernel, &range(self.t, kernel, grid)?)?, Some((*function, grid.dims)))
             }
@@ -163,7 +181,9 @@ impl Run<'_> {
                 (recorded?, None)
             }
         };
-        let Some(Object::List(list)) = self.objects.0.get_mut(&id) else { unreachable!("it is a command buffer") };
+        let Some(Object::List(list)) = self.objects.0.get_mut(&id) else {
+            unreachable!("it is a command buffer")
+        };
         list.last = Some(recorded.point());
         let launched = launched.filter(|_| list.is_mutable);
         list.commands.push(launched.map(|(function, dims)| (recorded.command(), function, dims)));
@@ -216,8 +236,14 @@ fn transfer<'q>(
 }
 
 /// Also gives the pitches of the mapping.
-fn map<'q>(on: Enqueue<'q>, object: &Object, region: Region, purpose: Purpose) -> Result<(Mapped, [usize; 2], Enqueued<'q>)> {
-    let flags = [CL_MAP_READ, CL_MAP_WRITE, CL_MAP_READ | CL_MAP_WRITE, CL_MAP_WRITE_INVALIDATE_REGION][purpose as usize];
+fn map<'q>(
+    on: Enqueue<'q>,
+    object: &Object,
+    region: Region,
+    purpose: Purpose,
+) -> Result<(Mapped, [usize; 2], Enqueued<'q>)> {
+    let flags = [CL_MAP_READ, CL_MAP_WRITE, CL_MAP_READ | CL_MAP_WRITE, CL_MAP_WRITE_INVALIDATE_REGION]
+        [purpose as usize];
     Ok(match object {
         Object::Buffer(buffer) => {
             let (mapping, enqueued) = on.map(buffer, flags, region.origin[0], region.size[0])?;

@@ -25,7 +25,8 @@ pub(super) struct Layout {
 impl Layout {
     pub fn new(size: [usize; 3], is_padded: bool) -> Self {
         let row = size[0] + GAP;
-        let pitches = if is_padded { [row, if size[2] > 1 { row * (size[1] + 1) } else { 0 }] } else { [0; 2] };
+        let pitches =
+            if is_padded { [row, if size[2] > 1 { row * (size[1] + 1) } else { 0 }] } else { [0; 2] };
         Self { pitches, size }
     }
 
@@ -115,7 +116,13 @@ impl Host {
         self.lend(context, &layout.spread(&packed, POISON), Some(command))
     }
 
-    pub fn for_read(&mut self, context: &Context, command: Id, layout: &Layout, what: (&'static str, &[Byte])) -> Memory<u8> {
+    pub fn for_read(
+        &mut self,
+        context: &Context,
+        command: Id,
+        layout: &Layout,
+        what: (&'static str, &[Byte]),
+    ) -> Memory<u8> {
         let expected = layout.spread(what.1, Some(POISON));
         let memory = self.lend(context, &vec![POISON; expected.len()], Some(command));
         self.reads.insert(command, (what.0, expected));
@@ -126,7 +133,9 @@ impl Host {
         if let Some(map) = self.maps.get(&command) {
             return map.check(t);
         }
-        let Some(loan) = self.loans.iter_mut().find(|loan| loan.command == Some(command)) else { return Ok(()) };
+        let Some(loan) = self.loans.iter_mut().find(|loan| loan.command == Some(command)) else {
+            return Ok(());
+        };
         (loan.is_free, loan.command) = (true, None);
         let Some((what, expected)) = self.reads.remove(&command) else { return Ok(()) };
         t.check(as_modelled(what, &loan.memory.load(), &expected))

@@ -49,7 +49,8 @@ impl Run<'_> {
             }
             Thing::Buffer { context, len, backing, access } => {
                 let context = objects.context(context).clone();
-                let (flags, host) = (access.flags() | backing.flags(), self.under(id, &context, backing, len));
+                let (flags, host) =
+                    (access.flags() | backing.flags(), self.under(id, &context, backing, len));
                 Object::Buffer(Buffer::create(&context, flags, len, host)?)
             }
             Thing::SubBuffer { of, origin, len } => {
@@ -58,15 +59,22 @@ impl Run<'_> {
                 Object::Buffer(objects.memory_object(of).sub(0, origin, len)?)
             }
             Thing::Image { context, kind, size, channel, backing } => {
-                let kinds =
-                    [CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE3D, CL_MEM_OBJECT_IMAGE2D_ARRAY, CL_MEM_OBJECT_IMAGE1D_BUFFER];
+                let kinds = [
+                    CL_MEM_OBJECT_IMAGE2D,
+                    CL_MEM_OBJECT_IMAGE3D,
+                    CL_MEM_OBJECT_IMAGE2D_ARRAY,
+                    CL_MEM_OBJECT_IMAGE1D_BUFFER,
+                ];
                 let format = [CL_RGBA, [CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32][channel / 2]];
                 let desc = ImageDesc::new(kinds[kind as usize], format, size);
                 Object::Image(self.image(id, context, desc, backing)?)
             }
-            Thing::Sampler { context, normalized, edge } => {
-                Object::Sampler(Sampler::new(objects.context(context), normalized, edge.mode(), CL_FILTER_NEAREST)?)
-            }
+            Thing::Sampler { context, normalized, edge } => Object::Sampler(Sampler::new(
+                objects.context(context),
+                normalized,
+                edge.mode(),
+                CL_FILTER_NEAREST,
+            )?),
             Thing::Pointer { context, kind, len } => {
                 let context = objects.context(context);
                 self.host.note_context(id, context);
@@ -84,7 +92,9 @@ impl Run<'_> {
                 self.host.note_context(id, context);
                 let (program, options) = (Program::from_text(context, &small_source())?, small_options(salt));
                 Object::Program(match linked {
-                    true => program.compile(&options, &[]).and_then(|()| Program::link(context, "", &[&program]))?,
+                    true => program
+                        .compile(&options, &[])
+                        .and_then(|()| Program::link(context, "", &[&program]))?,
                     false => program.build(&options).map(|()| program)?,
                 })
             }
@@ -96,11 +106,17 @@ impl Run<'_> {
             }
             Thing::Kernel { program, function } => {
                 let name = function.signature().0;
-                let kernel = if program == PROGRAM { t.kernel_named(name) } else { objects.program(program).kernel(name) };
+                let kernel = if program == PROGRAM {
+                    t.kernel_named(name)
+                } else {
+                    objects.program(program).kernel(name)
+                };
                 Object::Kernel(kernel?, function)
             }
             Thing::Clone { of } => {
-                let Object::Kernel(kernel, function) = &objects.0[&of] else { unreachable!("it is a kernel") };
+                let Object::Kernel(kernel, function) = &objects.0[&of] else {
+                    unreachable!("it is a kernel")
+                };
                 Object::Kernel(kernel.try_clone()?, *function)
             }
             Thing::List { queue, mutable } => {
@@ -144,7 +160,11 @@ impl Run<'_> {
     fn image(&mut self, id: Id, context: Id, desc: ImageDesc, backing: Backing) -> ClResult<Image> {
         if let Backing::Over(buffer) = backing {
             let row = if desc.kind == CL_MEM_OBJECT_IMAGE2D { ALIGNMENT } else { 0 };
-            return Image::over(self.objects.memory_object(buffer), 0, ImageDesc { pitches: [row, 0], ..desc });
+            return Image::over(
+                self.objects.memory_object(buffer),
+                0,
+                ImageDesc { pitches: [row, 0], ..desc },
+            );
         }
         let context = self.objects.context(context).clone();
         let host = self.under(id, &context, backing, desc.bytes());
@@ -155,7 +175,8 @@ impl Run<'_> {
 
     pub(super) fn rebuild(&self, program: Id, salt: u8) -> Result<()> {
         let mut built = Ok(());
-        let has_kernels = |built: &ClResult<()>| built.as_ref().is_err_and(|it| it.code == CL_INVALID_OPERATION);
+        let has_kernels =
+            |built: &ClResult<()>| built.as_ref().is_err_and(|it| it.code == CL_INVALID_OPERATION);
         let build = || self.objects.program(program).build(&small_options(salt));
         let is_free = eventually(DETACHING, || {
             built = build();
@@ -175,7 +196,9 @@ impl Objects {
         match (param, value) {
             (Param::Plain(len), Value::Plain(seed)) => Given::Bytes(plain(seed, len)),
             (_, Value::Local(bytes)) => Given::Local(bytes),
-            (Param::Address, Value::Pointer(id, at)) => Given::plain(self.pointer(id).at(at).address() as u64),
+            (Param::Address, Value::Pointer(id, at)) => {
+                Given::plain(self.pointer(id).at(at).address() as u64)
+            }
             (_, Value::Pointer(id, at)) => Given::Svm(self.pointer(id).at(at)),
             (_, Value::Object(id)) => match &self.0[&id] {
                 Object::Sampler(sampler) => sampler.into(),

@@ -159,7 +159,9 @@ impl Run<'_> {
             Call::Enqueue(ref command) => self.enqueue(command, &expected.bytes)?,
             Call::Flush(queue) => objects.queue(queue).flush()?,
             Call::Finish(queue) => objects.queue(queue).finish()?,
-            Call::Wait(ref events) => Event::wait_all(&Vec::from_iter(events.iter().map(|&id| objects.event(id))))?,
+            Call::Wait(ref events) => {
+                Event::wait_all(&Vec::from_iter(events.iter().map(|&id| objects.event(id))))?
+            }
             Call::Open(gate) => self.open(gate, &expected.held)?,
             Call::Load(region) => {
                 let bytes = commands::part(objects.pointer(region.of), region).load();
@@ -174,21 +176,26 @@ impl Run<'_> {
 
     fn open(&self, gate: Id, held: &[Id]) -> Result<()> {
         let Object::Gate(gate) = &self.objects.0[&gate] else { unreachable!("it is a user event") };
-        let events = held.iter().filter(|id| self.objects.0.contains_key(id)).map(|&id| self.objects.event(id));
+        let events =
+            held.iter().filter(|id| self.objects.0.contains_key(id)).map(|&id| self.objects.event(id));
         let hold = Hold::new(self.t, &self.objects.queues()).briefly();
-        let released = hold.release_after(gate, &Vec::from_iter(events), || self.watches.silent(self.t, held));
+        let released =
+            hold.release_after(gate, &Vec::from_iter(events), || self.watches.silent(self.t, held));
         self.t.go_on(released)
     }
 
     /// Checks a command that the host now knows to have ended.
     fn after_the_end(&mut self, id: Id) -> Result<()> {
-        if let Some(Object::List(list)) = self.replays.remove(&id).and_then(|list| self.objects.0.get(&list)) {
+        if let Some(Object::List(list)) = self.replays.remove(&id).and_then(|list| self.objects.0.get(&list))
+        {
             harness::kits::command::await_executable(&list.buffer);
         }
         if let Some(Object::Event(event)) = self.objects.0.get(&id) {
             let status = event.status()?;
             let verdict = (status == CL_COMPLETE).then_some(());
-            self.t.go_on(self.t.check(verdict.ok_or(anyhow!("incomplete after a wait: {id} has status {status}"))))?;
+            self.t.go_on(
+                self.t.check(verdict.ok_or(anyhow!("incomplete after a wait: {id} has status {status}"))),
+            )?;
         }
         self.host.after_the_end(self.t, id).with_context(|| format!("command {id}"))
     }

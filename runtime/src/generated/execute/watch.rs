@@ -52,7 +52,8 @@ impl Watches {
     }
 
     fn is_alive(&self, id: Id) -> bool {
-        !self.released.contains(&id) || self.parents.iter().any(|(&child, &of)| of == id && self.is_alive(child))
+        !self.released.contains(&id)
+            || self.parents.iter().any(|(&child, &of)| of == id && self.is_alive(child))
     }
 
     fn none_ran(&self, t: &Ctx, fault: &str, is_too_soon: impl Fn(&Watch) -> bool) -> Result<()> {
@@ -61,7 +62,9 @@ impl Watches {
     }
 
     pub fn none_too_soon(&self, t: &Ctx) -> Result<()> {
-        self.none_ran(t, "a live buffer was destroyed", |watch| watch.is_destructor && self.is_alive(watch.of))
+        self.none_ran(t, "a live buffer was destroyed", |watch| {
+            watch.is_destructor && self.is_alive(watch.of)
+        })
     }
 
     pub fn silent(&self, t: &Ctx, held: &[Id]) -> Result<()> {

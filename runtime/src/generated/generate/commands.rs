@@ -22,7 +22,9 @@ impl Op {
             Self::Copy { from, to } => vec![&mut from.of, &mut to.of],
             Self::NativeCopy { from, to } => vec![from, to],
             Self::Migrate { objects, .. } => objects.iter_mut().collect(),
-            Self::Launch { kernel: id, .. } | Self::Task { kernel: id } | Self::Replay { list: id, .. } => vec![id],
+            Self::Launch { kernel: id, .. } | Self::Task { kernel: id } | Self::Replay { list: id, .. } => {
+                vec![id]
+            }
             Self::Unmap { .. } | Self::Marker | Self::Barrier | Self::Free(_) => vec![],
         }
     }
@@ -35,11 +37,16 @@ impl Maker {
     }
 
     pub(super) fn enqueue_on(&mut self, queue: Id, op: Op) -> Made<Id> {
-        let (blocking, event) = (op.can_block() && self.choose("blocking", &[false, true]), self.choose("event", &[false, true]));
+        let (blocking, event) =
+            (op.can_block() && self.choose("blocking", &[false, true]), self.choose("event", &[false, true]));
         let mut after = Vec::new();
         if !matches!(op, Op::Marker | Op::Barrier) || self.takes_listed_marker(queue) {
             // The first command after a gate waits for it. Later ones may, and some wait for what they need not.
-            let gate = self.model().order.shut().filter(|&gate| self.model().context_of(gate) == Ok(self.state.context));
+            let gate = self
+                .model()
+                .order
+                .shut()
+                .filter(|&gate| self.model().context_of(gate) == Ok(self.state.context));
             after.extend(gate.filter(|&gate| gate + 1 == self.model().next_id() || self.rng.chance(0.15)));
             while after.len() < 3 && self.rng.chance(if op == Op::Marker { 0.5 } else { 0.12 }) {
                 after.push(self.any(is_event)?);
@@ -98,7 +105,8 @@ impl Maker {
 
     fn any_region(&mut self, may_be_rectangle: bool) -> Made<Region> {
         let id = self.memory(|_| true)?;
-        let is_rectangle = may_be_rectangle && self.has(Rectangles) && self.choose("rectangle", &[false, true]);
+        let is_rectangle =
+            may_be_rectangle && self.has(Rectangles) && self.choose("rectangle", &[false, true]);
         self.region(id, is_rectangle, None)
     }
 
@@ -116,7 +124,8 @@ impl Maker {
     pub(super) fn a_copy(&mut self) -> Made<(Op, Id)> {
         let from = self.any_region(true)?;
         let source = self.model().view(from.of).ok()?;
-        let id = self.memory(|view| view.sharing().map(Sharing::is_usm) == source.sharing().map(Sharing::is_usm))?;
+        let id =
+            self.memory(|view| view.sharing().map(Sharing::is_usm) == source.sharing().map(Sharing::is_usm))?;
         let (from, to) = match (source.kind, self.model().view(id).ok()?.kind) {
             (Kind::Image { pixel, .. }, Kind::Buffer { .. }) => {
                 let to = self.run(id, Some(pixel * from.size.iter().product::<usize>()))?;
@@ -151,7 +160,8 @@ impl Maker {
     }
 
     pub(super) fn map(&mut self) -> Made {
-        let purpose = self.choose("purpose", &[Purpose::Read, Purpose::Write, Purpose::Both, Purpose::Replace]);
+        let purpose =
+            self.choose("purpose", &[Purpose::Read, Purpose::Write, Purpose::Both, Purpose::Replace]);
         let region = self.any_region(false)?;
         let map = self.enqueue(Op::Map { region, purpose })?;
         if self.rng.chance(0.5) {
@@ -198,7 +208,8 @@ impl Maker {
     }
 
     fn earlier(&self) -> Vec<Op> {
-        let op = |call: &Call| if let Call::Enqueue(command) = call { Some(command.op.clone()) } else { None };
+        let op =
+            |call: &Call| if let Call::Enqueue(command) = call { Some(command.op.clone()) } else { None };
         self.state.calls.iter().filter_map(op).filter(|op| !op.clone().objects_mut().is_empty()).collect()
     }
 
@@ -219,7 +230,8 @@ impl Maker {
         if self.rng.chance(0.7) && self.or_nothing(|it| it.launch_with(old, new)).is_some() {
             return Some(());
         }
-        let mut op = self.earlier().into_iter().rfind(|op| op.clone().objects_mut().contains(&&mut { old }))?;
+        let mut op =
+            self.earlier().into_iter().rfind(|op| op.clone().objects_mut().contains(&&mut { old }))?;
         op.objects_mut().into_iter().filter(|id| **id == old).for_each(|id| *id = new);
         self.enqueue_and_look(op, new)
     }

@@ -67,14 +67,18 @@ impl Maker {
 
     pub(super) fn build(&mut self) -> Made {
         let builds = |call: &&Call| {
-            matches!(call, Call::Rebuild { .. } | Call::Make(_, Thing::Program { .. } | Thing::Reloaded { .. }))
+            matches!(
+                call,
+                Call::Rebuild { .. } | Call::Make(_, Thing::Program { .. } | Thing::Reloaded { .. })
+            )
         };
         (self.state.calls.iter().filter(builds).count() < MOST_BUILDS).then_some(())?;
         let (salt, own) = (self.rng.pick(&[1, 2, 12]), self.any(is_program).filter(|&id| id != PROGRAM));
         let program = match (own, self.rng.below(4)) {
             (Some(of), 0) => self.make(Thing::Reloaded { of })?,
             (Some(program), 1 | 2) => {
-                for kernel in self.all(|object| matches!(object, Object::Kernel(it) if it.program == program)) {
+                for kernel in self.all(|object| matches!(object, Object::Kernel(it) if it.program == program))
+                {
                     self.release_this(kernel)?;
                 }
                 self.add(Call::Rebuild { program, salt }).map(|_| program)?
@@ -89,13 +93,18 @@ impl Maker {
     }
 
     /// An object of a kind that is made only for a kernel.
-    fn special(&mut self, fits: impl Fn(&Object) -> bool, make: impl FnOnce(&mut Self) -> Made<Id>) -> Made<Value> {
+    fn special(
+        &mut self,
+        fits: impl Fn(&Object) -> bool,
+        make: impl FnOnce(&mut Self) -> Made<Id>,
+    ) -> Made<Value> {
         let is_new = self.all(&fits).len() <= usize::from(self.rng.chance(0.3));
         if is_new { make(self) } else { self.any(fits) }.map(Value::Object)
     }
 
     fn value(&mut self, param: Param) -> Made<Value> {
-        let image = |wanted| memory(move |view| matches!(view.kind, Kind::Image { kind, .. } if kind == wanted));
+        let image =
+            |wanted| memory(move |view| matches!(view.kind, Kind::Image { kind, .. } if kind == wanted));
         let context = self.state.context;
         match param {
             Param::Plain(_) => Some(Value::Plain(self.rng.below(5) as u8)),
@@ -104,17 +113,24 @@ impl Maker {
             Param::Plane | Param::PlaneOut => self.special(image(ImageKind::Plane), Self::new_image),
             Param::BufferImage => self.special(image(ImageKind::OfBuffer), |it| it.view_by(BufferImages)),
             Param::Sampler => {
-                let edges = [(false, Edge::Border), (false, Edge::Nearest), (true, Edge::Nearest), (true, Edge::Repeat)];
+                let edges = [
+                    (false, Edge::Border),
+                    (false, Edge::Nearest),
+                    (true, Edge::Nearest),
+                    (true, Edge::Repeat),
+                ];
                 let (normalized, edge) = self.rng.pick(&edges);
                 let is_sampler = |object: &Object| matches!(object, Object::Sampler { .. });
                 self.special(is_sampler, |it| it.make(Thing::Sampler { context, normalized, edge }))
             }
             Param::Pipe => {
-                let is_pipe = |object: &Object| matches!(object, Object::Memory(View { kind: Kind::Pipe, .. }));
+                let is_pipe =
+                    |object: &Object| matches!(object, Object::Memory(View { kind: Kind::Pipe, .. }));
                 self.special(is_pipe, |it| it.make(Thing::Pipe { context }))
             }
             _ => {
-                let id = self.memory(|view| view.sharing().is_some() || view.is_buffer() && param != Param::Address)?;
+                let id = self
+                    .memory(|view| view.sharing().is_some() || view.is_buffer() && param != Param::Address)?;
                 let offset = self.choose("interior", &[0, 0, 16, 33]);
                 let is_pointer = self.model().view(id).ok()?.sharing().is_some();
                 Some(if is_pointer { Value::Pointer(id, offset) } else { Value::Object(id) })
@@ -167,7 +183,8 @@ impl Maker {
     }
 
     fn launch_this(&mut self, kernel: Id) -> Made {
-        let launch = |it: &mut Self| it.a_launch(kernel).and_then(|(op, written)| it.enqueue_and_look(op, written));
+        let launch =
+            |it: &mut Self| it.a_launch(kernel).and_then(|(op, written)| it.enqueue_and_look(op, written));
         (0..3).find_map(|_| self.or_nothing(launch))
     }
 
@@ -182,10 +199,15 @@ impl Maker {
     /// Launches a kernel that had `old` as an argument with `new` in its place.
     pub(super) fn launch_with(&mut self, old: Id, new: Id) -> Made {
         let is_old = |value: &Option<Value>| value.and_then(Value::object) == Some(old);
-        let kernel = self.any(|object| matches!(object, Object::Kernel(it) if it.arguments.iter().any(is_old)))?;
+        let kernel =
+            self.any(|object| matches!(object, Object::Kernel(it) if it.arguments.iter().any(is_old)))?;
         let arguments = self.kernel_state(kernel)?.arguments;
         let index = arguments.iter().position(is_old)?;
-        let value = if let Value::Pointer(_, at) = arguments[index]? { Value::Pointer(new, at) } else { Value::Object(new) };
+        let value = if let Value::Pointer(_, at) = arguments[index]? {
+            Value::Pointer(new, at)
+        } else {
+            Value::Object(new)
+        };
         self.add(Call::Set { kernel, index, value })?;
         self.launch_this(kernel)
     }
@@ -203,7 +225,10 @@ impl Maker {
         for _ in 0..self.rng.range(2..=5) {
             let kinds: [fn(&mut Self) -> _; 3] = [Self::a_copy, Self::a_fill, launch];
             let kind = self.choose_among("recorded", &kinds[..2], &[(Kernels, kinds[2]); 3])?;
-            recorded += self.or_nothing(|it| kind(it).and_then(|(op, _)| it.add(Call::Record { list, op }))).iter().count();
+            recorded += self
+                .or_nothing(|it| kind(it).and_then(|(op, _)| it.add(Call::Record { list, op })))
+                .iter()
+                .count();
         }
         self.add(Call::Finalize(list)).filter(|_| recorded > 0).map(drop)
     }

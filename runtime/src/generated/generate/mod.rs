@@ -87,7 +87,8 @@ pub fn generate(number: u64) -> Program {
     let mut rng = Rng::for_case(number, super::TEST);
     let (constancy, curiosity) = (rng.pick(&[0.3, 0.6, 0.8]), rng.pick(&[0.1, 0.4, 0.8]));
     let len = rng.range(20..=60);
-    let state = State { model: Model::new(), calls: vec![], context: CONTEXT, recent: vec![], has_read: false };
+    let state =
+        State { model: Model::new(), calls: vec![], context: CONTEXT, recent: vec![], has_read: false };
     let features = features::draw(number);
     let mut maker = Maker { rng, features, habits: BTreeMap::new(), constancy, curiosity, state };
     let is_open = |needs: &[Feature]| needs.is_empty() || needs.iter().any(|&feature| maker.has(feature));
@@ -124,13 +125,19 @@ impl Maker {
     /// One of `pool`, and often the one that was last chosen for `what`.
     fn choose<T: Clone>(&mut self, what: &'static str, pool: &[T]) -> T {
         let last = self.habits.get(what).copied().filter(|&last| last < pool.len());
-        let index = last.filter(|_| self.rng.chance(self.constancy)).unwrap_or_else(|| self.rng.below(pool.len()));
+        let index =
+            last.filter(|_| self.rng.chance(self.constancy)).unwrap_or_else(|| self.rng.below(pool.len()));
         self.habits.insert(what, index);
         pool[index].clone()
     }
 
     /// One of the values whose feature the program has.
-    fn choose_among<T: Clone>(&mut self, what: &'static str, always: &[T], further: &[(Feature, T)]) -> Made<T> {
+    fn choose_among<T: Clone>(
+        &mut self,
+        what: &'static str,
+        always: &[T],
+        further: &[(Feature, T)],
+    ) -> Made<T> {
         let further = further.iter().filter(|entry| self.has(entry.0)).map(|entry| &entry.1);
         let pool = Vec::from_iter(always.iter().chain(further).cloned());
         (!pool.is_empty()).then(|| self.choose(what, &pool))
@@ -146,7 +153,8 @@ impl Maker {
     fn any(&mut self, fits: impl Fn(&Object) -> bool) -> Made<Id> {
         let all = Some(self.all(fits)).filter(|all| !all.is_empty())?;
         let latest = self.state.recent.iter().rev().copied().find(|id| all.contains(id));
-        let id = latest.filter(|_| self.rng.chance(self.constancy / 2.0)).unwrap_or_else(|| self.rng.pick(&all));
+        let id =
+            latest.filter(|_| self.rng.chance(self.constancy / 2.0)).unwrap_or_else(|| self.rng.pick(&all));
         self.state.recent.push(id);
         Some(id)
     }

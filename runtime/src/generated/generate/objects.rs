@@ -38,7 +38,8 @@ impl Maker {
     pub(super) fn new_queue(&mut self) -> Made<Id> {
         let (context, queues) = (self.state.context, self.all(is_queue).len());
         let further = [(Profiling, QueueKind::Profiling), (OutOfOrder, QueueKind::OutOfOrder)];
-        let kind = self.choose_among("queue", &[QueueKind::InOrder], &further).filter(|_| queues < MOST_QUEUES)?;
+        let kind =
+            self.choose_among("queue", &[QueueKind::InOrder], &further).filter(|_| queues < MOST_QUEUES)?;
         self.make(Thing::Queue { context, device: queues % self.model().devices(context).ok()?, kind })
     }
 
@@ -51,13 +52,15 @@ impl Maker {
     }
 
     fn len(&mut self) -> usize {
-        self.choose_among("length", &[128, 512, 1024, 1024, 2048], &[(Large, 8192), (Large, 70_000)]).unwrap_or(128)
+        self.choose_among("length", &[128, 512, 1024, 1024, 2048], &[(Large, 8192), (Large, 70_000)])
+            .unwrap_or(128)
     }
 
     fn backing(&mut self) -> Made<Backing> {
         let seed = self.seed();
         let (copied, host) = (Backing::Copied(seed), (HostMemory, Backing::Host(seed)));
-        let further = [host, host, (HostMemory, Backing::Allocated), (HostMemory, Backing::AllocatedAndCopied(seed))];
+        let further =
+            [host, host, (HostMemory, Backing::Allocated), (HostMemory, Backing::AllocatedAndCopied(seed))];
         self.choose_among("backing", &[copied, copied, Backing::Plain], &further)
     }
 
@@ -106,7 +109,8 @@ impl Maker {
 
     pub(super) fn new_memory(&mut self) -> Made<Id> {
         let (image, pointer): (fn(&mut Self) -> _, fn(&mut Self) -> _) = (Self::new_image, Self::new_pointer);
-        let further = [(Images, image), (Images, image), (Coarse, pointer), (Fine, pointer), (Unified, pointer)];
+        let further =
+            [(Images, image), (Images, image), (Coarse, pointer), (Fine, pointer), (Unified, pointer)];
         let further = Vec::from_iter(further.iter().filter(|entry| self.has(entry.0)).map(|entry| entry.1));
         let make = self.rng.pick(&[&[Self::new_buffer as _], &further[..]].concat());
         (self.all(memory(|_| true)).len() < MOST_MEMORY).then(|| make(self))?
@@ -114,7 +118,8 @@ impl Maker {
 
     /// Another object over the bytes of one that exists.
     pub(super) fn new_view(&mut self) -> Made<Id> {
-        let ways = [SubBuffers, SubBuffers, BufferImages, PlanesOverBuffers, Coarse, Fine].map(|way| (way, way));
+        let ways =
+            [SubBuffers, SubBuffers, BufferImages, PlanesOverBuffers, Coarse, Fine].map(|way| (way, way));
         let way = self.choose_among("view", &[], &ways)?;
         self.view_by(way).filter(|_| self.all(memory(|_| true)).len() <= MOST_MEMORY + 2)
     }
@@ -122,15 +127,18 @@ impl Maker {
     pub(super) fn view_by(&mut self, way: crate::generated::features::Feature) -> Made<Id> {
         let is_pointer = matches!(way, Coarse | Fine);
         let of = self.memory(|view| if is_pointer { view.sharing().is_some() } else { view.is_buffer() })?;
-        let (context, whole, backing) = (self.state.context, self.model().view(of).ok()?.len, Backing::Over(of));
+        let (context, whole, backing) =
+            (self.state.context, self.model().view(of).ok()?.len, Backing::Over(of));
         let thing = match way {
             SubBuffers => {
-                let origin = self.choose("origin", &[0, 1, 1, 2]) * ALIGNMENT % whole.next_multiple_of(ALIGNMENT);
+                let origin =
+                    self.choose("origin", &[0, 1, 1, 2]) * ALIGNMENT % whole.next_multiple_of(ALIGNMENT);
                 let len = self.choose("part", &[128, 512, whole]).min(whole - origin);
                 Thing::SubBuffer { of, origin, len }
             }
             BufferImages => {
-                let (channel, width) = (self.choose("channel", &[1, 1, 2, 4]), self.choose("line", &[32, 128]));
+                let (channel, width) =
+                    (self.choose("channel", &[1, 1, 2, 4]), self.choose("line", &[32, 128]));
                 Thing::Image { context, kind: ImageKind::OfBuffer, size: [width, 1, 1], channel, backing }
             }
             PlanesOverBuffers => {
@@ -170,12 +178,20 @@ impl Maker {
     /// Releases an object and makes one like it, which a driver is likely to put at the same address.
     pub(super) fn remake(&mut self) -> Made {
         let old = self.any(|object| !is_event(object) && !matches!(object, Object::Reference))?;
-        let made = |call: &Call| if let Call::Make(id, thing) = call { (*id == old).then(|| thing.clone()) } else { None };
-        let mut thing = self.state.calls.iter().find_map(made).filter(|it| !matches!(it, Thing::Program { .. } | Thing::List { .. }))?;
+        let made = |call: &Call| {
+            if let Call::Make(id, thing) = call { (*id == old).then(|| thing.clone()) } else { None }
+        };
+        let mut thing = self
+            .state
+            .calls
+            .iter()
+            .find_map(made)
+            .filter(|it| !matches!(it, Thing::Program { .. } | Thing::List { .. }))?;
         self.release_this(old)?;
         let (seed, differs) = (self.seed(), self.rng.chance(0.4));
         if let Thing::Buffer { backing, .. } | Thing::Image { backing, .. } = &mut thing
-            && let Backing::Copied(given) | Backing::AllocatedAndCopied(given) | Backing::Host(given) = backing
+            && let Backing::Copied(given) | Backing::AllocatedAndCopied(given) | Backing::Host(given) =
+                backing
         {
             *given = seed;
         }
@@ -183,7 +199,9 @@ impl Maker {
             _ if !differs => {}
             Thing::SubBuffer { origin, .. } => *origin ^= ALIGNMENT,
             Thing::Image { channel, .. } => *channel = *channel % 4 * 2 + *channel / 4,
-            Thing::Sampler { edge, .. } => *edge = if *edge == Edge::Border { Edge::Nearest } else { Edge::Border },
+            Thing::Sampler { edge, .. } => {
+                *edge = if *edge == Edge::Border { Edge::Nearest } else { Edge::Border }
+            }
             Thing::Buffer { len, .. } | Thing::Pointer { len, .. } => *len = self.len(),
             _ => {}
         }
@@ -199,7 +217,11 @@ impl Maker {
     }
 
     pub(super) fn ask(&mut self) -> Made {
-        let asked = self.state.calls.iter().filter_map(|call| if let Call::Ask(id) = call { Some(*id) } else { None });
+        let asked = self
+            .state
+            .calls
+            .iter()
+            .filter_map(|call| if let Call::Ask(id) = call { Some(*id) } else { None });
         let asked = Vec::from_iter(asked.filter(|&id| self.model().object(id).is_ok()));
         let id = match asked.is_empty() || self.rng.chance(0.6) {
             true => self.any(|object| !matches!(object, Object::Context { .. } | Object::Reference))?,

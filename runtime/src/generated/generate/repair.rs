@@ -31,7 +31,10 @@ impl Maker {
                 (Illegal::Shut(_), Call::Enqueue(command)) if command.blocking => command.blocking = false,
                 // Commands are to pile up behind a gate, so few moves may open it.
                 (Illegal::Shut(_) | Illegal::Pending(_) | Illegal::Unflushed(_) | Illegal::Mapped(_), _)
-                    if self.model().order.shut().is_some() && self.rng.chance(0.8) => return None,
+                    if self.model().order.shut().is_some() && self.rng.chance(0.8) =>
+                {
+                    return None;
+                }
                 (lack, Call::Enqueue(command)) => self.supply(lack, Some(command))?,
                 (lack, _) => self.supply(lack, None)?,
             }
@@ -91,7 +94,8 @@ impl Maker {
     /// Several drivers let a marker or a barrier with a wait list overtake a barrier. `event_graph` shows that
     /// every time. Here it would show by chance, in programs that no baseline could name.
     pub(super) fn takes_listed_marker(&self, queue: Id) -> bool {
-        let is_out_of_order = matches!(self.model().object(queue), Ok(Object::Queue { kind: QueueKind::OutOfOrder, .. }));
+        let is_out_of_order =
+            matches!(self.model().object(queue), Ok(Object::Queue { kind: QueueKind::OutOfOrder, .. }));
         !is_out_of_order || !self.model().order.has_barrier(queue)
     }
 

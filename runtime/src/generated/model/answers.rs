@@ -95,9 +95,11 @@ impl Model {
                 answers
             }
             Object::Kernel(ref kernel) => {
-                let bytes = |value: &Option<Value>| if let Some(Value::Local(bytes)) = *value { bytes } else { 0 };
+                let bytes =
+                    |value: &Option<Value>| if let Some(Value::Local(bytes)) = *value { bytes } else { 0 };
                 let local = Vec::from_iter(kernel.arguments.iter().map(bytes));
-                let mut answers = answers!(CL_KERNEL_CONTEXT: context, CL_KERNEL_NUM_ARGS: number(local.len()));
+                let mut answers =
+                    answers!(CL_KERNEL_CONTEXT: context, CL_KERNEL_NUM_ARGS: number(local.len()));
                 if kernel.program == PROGRAM {
                     answers.extend(answers! {
                         CL_KERNEL_LOCAL_MEM_SIZE: Right::AtLeast(local.iter().sum::<usize>() as u64),
@@ -133,7 +135,8 @@ impl Model {
         if let Some(command) = command {
             answers.extend(answers!(CL_EVENT_COMMAND_TYPE: number(command)));
         }
-        if let Some((queue, Ok(&Object::Queue { kind, .. }))) = queue.map(|queue| (queue, self.object(queue))) {
+        if let Some((queue, Ok(&Object::Queue { kind, .. }))) = queue.map(|queue| (queue, self.object(queue)))
+        {
             answers.extend(answers!(CL_EVENT_COMMAND_QUEUE: Right::Handle(queue)));
             if kind == QueueKind::Profiling && self.order.has_ended(id) {
                 answers.extend(answers!(CL_PROFILING_COMMAND_END: Right::Steady(format!("event {id}"))));
@@ -152,7 +155,9 @@ impl Model {
             }
             Kind::Pointer(_) => return vec![],
             Kind::Pipe => return answers!(CL_PIPE_MAX_PACKETS: number(PIPE_CAPACITY)),
-            Kind::Image { size, pixel, .. } => answers!(CL_IMAGE_WIDTH: number(size[0]), CL_IMAGE_ELEMENT_SIZE: number(pixel)),
+            Kind::Image { size, pixel, .. } => {
+                answers!(CL_IMAGE_WIDTH: number(size[0]), CL_IMAGE_ELEMENT_SIZE: number(pixel))
+            }
             Kind::Buffer { .. } => answers!(CL_MEM_SIZE: number(view.len)),
         };
         answers.extend(answers! {

@@ -50,7 +50,13 @@ impl Model {
     }
 
     /// `recorded` is the kernel of a launch as a command buffer holds it.
-    fn perform(&mut self, context: Id, op: &Op, recorded: Option<&Kernel>, uses: &mut Uses) -> Legal<Vec<Byte>> {
+    fn perform(
+        &mut self,
+        context: Id,
+        op: &Op,
+        recorded: Option<&Kernel>,
+        uses: &mut Uses,
+    ) -> Legal<Vec<Byte>> {
         match *op {
             Op::Read { from, .. } => return Ok(self.get(&self.span(context, from)?, uses)),
             Op::Write { to, seed, .. } => {
@@ -101,7 +107,9 @@ impl Model {
                 self.objects.remove(&pointer);
             }
             Op::Marker | Op::Barrier => {}
-            Op::Map { .. } | Op::Unmap { .. } | Op::Replay { .. } => return Err(Illegal::Other("not recordable")),
+            Op::Map { .. } | Op::Unmap { .. } | Op::Replay { .. } => {
+                return Err(Illegal::Other("not recordable"));
+            }
         }
         Ok(Vec::new())
     }
@@ -126,7 +134,14 @@ impl Model {
     }
 
     /// Two mappings of one allocation both read, or are apart in one buffer.
-    fn map(&mut self, context: Id, id: Id, region: Region, purpose: Purpose, uses: &mut Uses) -> Legal<Vec<Byte>> {
+    fn map(
+        &mut self,
+        context: Id,
+        id: Id,
+        region: Region,
+        purpose: Purpose,
+        uses: &mut Uses,
+    ) -> Legal<Vec<Byte>> {
         let (view, span) = (self.view_in(context, region.of)?, self.span(context, region)?);
         demand(region.pitches.is_none() && !view.sharing().is_some_and(Sharing::is_usm), "no such map")?;
         for (&map, other) in self.mappings.iter().filter(|it| it.1.store == view.store) {
@@ -151,7 +166,11 @@ impl Model {
             self.order.all_ended(self.rivals(uses))?;
             // Unless it replaces them all, the host changes only the first byte of each row.
             let firsts = span.rows.iter().map(|row| row.start..row.start + 1).collect();
-            let span = if mapping.purpose == Purpose::Write { super::memory::Span { rows: firsts, ..span } } else { span };
+            let span = if mapping.purpose == Purpose::Write {
+                super::memory::Span { rows: firsts, ..span }
+            } else {
+                span
+            };
             self.put(&span, &defined(contents(seed, span.len())), uses);
         }
         Ok(())
@@ -163,7 +182,8 @@ impl Model {
         self.object(list.queue)?;
         let kernel = match *op {
             Op::Launch { kernel, .. } => {
-                let kernel = the!(self.object_in(self.context_of(id)?, kernel), Object::Kernel(it) => it.clone());
+                let kernel =
+                    the!(self.object_in(self.context_of(id)?, kernel), Object::Kernel(it) => it.clone());
                 if let Ok(Object::Program { is_rebuildable, .. }) = self.object_mut(kernel.program) {
                     *is_rebuildable = false;
                 }
@@ -202,7 +222,9 @@ impl Model {
     pub(super) fn update(&mut self, id: Id, index: usize, change: Change) -> Legal {
         let mut list = self.idle_list(id)?;
         demand(list.is_mutable, "the command buffer is not mutable")?;
-        let Some((op, Some(kernel))) = list.commands.get_mut(index) else { return Err(Illegal::Other("no launch")) };
+        let Some((op, Some(kernel))) = list.commands.get_mut(index) else {
+            return Err(Illegal::Other("no launch"));
+        };
         match (change, &mut *op) {
             (Change::Argument(index, value), _) => self.set(self.context_of(id)?, kernel, index, value)?,
             (Change::Offset(offset), Op::Launch { grid, .. }) => grid.offset = Some(offset),

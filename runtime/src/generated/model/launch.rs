@@ -35,7 +35,8 @@ impl Value {
 /// The work-items of a launch: the element of each, its place in its group, and the element of the item opposite.
 fn items(grid: Grid) -> Legal<Vec<[usize; 3]>> {
     let (offset, global, local) = (grid.offset.unwrap_or([0; 2]), grid.global, grid.local.unwrap_or([1; 2]));
-    let is_whole = |dim: usize| (1..MOST_ITEMS).contains(&global[dim]) && global[dim].is_multiple_of(local[dim]);
+    let is_whole =
+        |dim: usize| (1..MOST_ITEMS).contains(&global[dim]) && global[dim].is_multiple_of(local[dim]);
     demand(is_whole(0) && is_whole(1) && offset.iter().all(|&it| it < MOST_ITEMS), "no such range")?;
     let is_apart = match grid.dims {
         1 => (offset[1], global[1]) == (0, 1),
@@ -45,13 +46,16 @@ fn items(grid: Grid) -> Legal<Vec<[usize; 3]>> {
     demand(is_apart, "two work-items would share an element")?;
     let element = |x, y| offset[0] + x + ROW * (offset[1] + y);
     let opposite = |at: usize, dim: usize| at / local[dim] * local[dim] + local[dim] - 1 - at % local[dim];
-    let item = |x, y| [element(x, y), x % local[0] + local[0] * (y % local[1]), element(opposite(x, 0), opposite(y, 1))];
+    let item = |x, y| {
+        [element(x, y), x % local[0] + local[0] * (y % local[1]), element(opposite(x, 0), opposite(y, 1))]
+    };
     Ok((0..global[1]).flat_map(|y| (0..global[0]).map(move |x| item(x, y))).collect())
 }
 
 /// The pixel of an image of `len` that the kernel `sample` reads for its `step`, or none for the border.
 fn sampled(step: usize, len: usize, normalized: bool, edge: Edge) -> Option<usize> {
-    let at = (((step % 8 * 3) as f64 - 3.7) / 8.0 * if normalized { len as f64 } else { 1.0 }).floor() as isize;
+    let at =
+        (((step % 8 * 3) as f64 - 3.7) / 8.0 * if normalized { len as f64 } else { 1.0 }).floor() as isize;
     match edge {
         Edge::Border => usize::try_from(at).ok().filter(|&at| at < len),
         Edge::Nearest => Some(at.clamp(0, len as isize - 1) as usize),
@@ -65,7 +69,9 @@ impl Model {
         let fits = match (param, value) {
             (Param::Plain(_), Value::Plain(_)) | (Param::InOrNull, Value::Null) => true,
             (Param::Local, Value::Local(bytes)) => (1..=MOST_LOCAL_BYTES).contains(&bytes),
-            (Param::Sampler, Value::Object(id)) => matches!(self.object_in(context, id)?, Object::Sampler { .. }),
+            (Param::Sampler, Value::Object(id)) => {
+                matches!(self.object_in(context, id)?, Object::Sampler { .. })
+            }
             (_, Value::Object(id)) => {
                 let view = self.view_in(context, id)?;
                 view.sharing().is_none() && takes(param, view)
@@ -83,7 +89,8 @@ impl Model {
     /// SVM and USM have a list each, so a kernel keeps to one kind.
     pub(super) fn declare(&mut self, id: Id, pointers: &[Id]) -> Legal {
         let context = self.context_of(id)?;
-        let is_usm = |&id: &Id| Ok(self.view_in(context, id)?.sharing().ok_or(Illegal::Other("no pointer"))?.is_usm());
+        let is_usm =
+            |&id: &Id| Ok(self.view_in(context, id)?.sharing().ok_or(Illegal::Other("no pointer"))?.is_usm());
         let earlier = the!(self.object(id), Object::Kernel(kernel) => &kernel.declared);
         let kinds = pointers.iter().chain(earlier).map(is_usm).collect::<Legal<Vec<_>>>()?;
         demand(!pointers.is_empty() && kinds.iter().all(|&kind| kind == kinds[0]), "no list of one kind")?;
@@ -123,29 +130,52 @@ impl Model {
         self.names_only_the_living(kernel)?;
         let values: Option<Vec<Value>> = kernel.arguments.iter().copied().collect();
         let (values, items) = (values.ok_or(Illegal::Other("an argument is not set"))?, items(grid)?);
-        let (out, input) = (self.operand(values[0]).expect("the first argument is memory"), self.operand(values[1]));
+        let (out, input) =
+            (self.operand(values[0]).expect("the first argument is memory"), self.operand(values[1]));
         let is_in_place = kernel.function == Function::Add && values[0] == values[1];
-        demand(is_in_place || input.is_none_or(|input| input.store != out.store), "the arguments may overlap")?;
+        demand(
+            is_in_place || input.is_none_or(|input| input.store != out.store),
+            "the arguments may overlap",
+        )?;
         uses.push((out.store, true));
         uses.extend(input.map(|input| (input.store, input.kind == Kind::Pipe)));
-        uses.extend(kernel.declared.iter().filter_map(|&id| self.view(id).ok()).map(|view| (view.store, true)));
+        uses.extend(
+            kernel.declared.iter().filter_map(|&id| self.view(id).ok()).map(|view| (view.store, true)),
+        );
         let mut stored = Vec::new();
         match (kernel.function, input) {
             (Function::Put, Some(input)) => {
                 let packets = (0..PACKETS).map(|index| self.byte(input, index)).collect::<Legal<Vec<_>>>()?;
                 self.bytes_mut(out.store).extend(packets);
-                demand(grid == Grid::ONE && self.stores[out.store].bytes.len() <= PIPE_CAPACITY, "the pipe is full")?;
+                demand(
+                    grid == Grid::ONE && self.stores[out.store].bytes.len() <= PIPE_CAPACITY,
+                    "the pipe is full",
+                )?;
             }
             (Function::Take, Some(pipe)) => {
-                demand(grid == Grid::ONE && self.stores[pipe.store].bytes.len() >= PACKETS, "the pipe is empty")?;
+                demand(
+                    grid == Grid::ONE && self.stores[pipe.store].bytes.len() >= PACKETS,
+                    "the pipe is empty",
+                )?;
                 stored.extend(self.bytes_mut(pipe.store).drain(..PACKETS).enumerate());
             }
             (Function::Paint, Some(input)) => {
-                let Kind::Image { size, pixel, pitches, .. } = out.kind else { unreachable!("it is an image") };
+                let Kind::Image { size, pixel, pitches, .. } = out.kind else {
+                    unreachable!("it is an image")
+                };
                 for [element, ..] in items {
-                    let (value, at) = (self.byte(input, element)?, element / size[0] * pitches[0] + element % size[0] * pixel);
+                    let (value, at) = (
+                        self.byte(input, element)?,
+                        element / size[0] * pitches[0] + element % size[0] * pixel,
+                    );
                     let byte = |index: usize| {
-                        value.map(|value| if index.is_multiple_of(pixel / 4) { value ^ (index * 4 / pixel) as u8 } else { 0 })
+                        value.map(|value| {
+                            if index.is_multiple_of(pixel / 4) {
+                                value ^ (index * 4 / pixel) as u8
+                            } else {
+                                0
+                            }
+                        })
                     };
                     stored.extend((0..pixel).map(|index| (at + index, byte(index))));
                 }
@@ -163,7 +193,13 @@ impl Model {
     }
 
     /// The number whose low byte a work-item stores.
-    fn compute(&self, kernel: &Kernel, values: &[Value], grid: Grid, item: [usize; 3]) -> Legal<Option<usize>> {
+    fn compute(
+        &self,
+        kernel: &Kernel,
+        values: &[Value],
+        grid: Grid,
+        item: [usize; 3],
+    ) -> Legal<Option<usize>> {
         let ([element, place, opposite], salt) = (item, usize::from(kernel.salt));
         let memory = |index: usize| self.operand(values[index]).expect("the argument is memory");
         let load = |index, element| Ok(self.byte(memory(index), element)?.map(usize::from));
@@ -177,7 +213,16 @@ impl Model {
             Function::Add => load(1, element)?.map(|old| old * 3 + given(2, 0) + salt),
             Function::Place => {
                 let ([width, height], [x, y]) = (grid.global, grid.offset.unwrap_or([0; 2]));
-                Some(element + width / 4 + 3 * height + x / 4 + 5 * y + 64 * grid.dims + given(1, 0) + given(1, 15))
+                Some(
+                    element
+                        + width / 4
+                        + 3 * height
+                        + x / 4
+                        + 5 * y
+                        + 64 * grid.dims
+                        + given(1, 0)
+                        + given(1, 15),
+                )
             }
             Function::LookUp => load(1, element)?.map(|entry| entry + given(2, element % 40) + given(2, 39)),
             Function::Reverse => {
@@ -187,15 +232,27 @@ impl Model {
                 load(1, opposite)?.map(|theirs| theirs + 7 * place)
             }
             Function::Follow => {
-                demand(kernel.declared.iter().any(|&id| values[1].object() == Some(id)), "it is not declared")?;
+                demand(
+                    kernel.declared.iter().any(|&id| values[1].object() == Some(id)),
+                    "it is not declared",
+                )?;
                 load(1, element)?.map(|byte| byte + 9)
             }
             Function::Sample => {
                 let sampler = self.object(values[2].object().expect("the argument is a sampler"));
-                let (normalized, edge) = the!(sampler, &Object::Sampler { normalized, edge } => (normalized, edge));
+                let (normalized, edge) =
+                    the!(sampler, &Object::Sampler { normalized, edge } => (normalized, edge));
                 let size = memory(1).whole(0).size;
-                demand(size[..2].iter().all(|len| [4, 8, 16].contains(len)), "a coordinate may lie on an edge")?;
-                match sampled(element, size[0], normalized, edge).zip(sampled(element / 8, size[1], normalized, edge)) {
+                demand(
+                    size[..2].iter().all(|len| [4, 8, 16].contains(len)),
+                    "a coordinate may lie on an edge",
+                )?;
+                match sampled(element, size[0], normalized, edge).zip(sampled(
+                    element / 8,
+                    size[1],
+                    normalized,
+                    edge,
+                )) {
                     Some((x, y)) => self.weight(memory(1), [x, y])?,
                     None => Some(0),
                 }

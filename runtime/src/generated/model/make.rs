@@ -16,7 +16,10 @@ impl Model {
             Thing::Context { halves } => (id, Object::Context { devices: 1 + usize::from(halves) }),
             Thing::Queue { context, device, kind } => {
                 demand(device < self.devices(context)?, "no such device")?;
-                demand(kind != QueueKind::OutOfOrder || context == CONTEXT, "only the worker keeps such queues")?;
+                demand(
+                    kind != QueueKind::OutOfOrder || context == CONTEXT,
+                    "only the worker keeps such queues",
+                )?;
                 (context, Object::Queue { device, kind })
             }
             Thing::Buffer { context, len, backing, access } => {
@@ -24,7 +27,10 @@ impl Model {
                 let view = match backing {
                     Backing::Over(pointer) => {
                         let view = self.view_in(context, pointer)?;
-                        demand(view.is_svm() && (1..=view.len).contains(&len), "a buffer must lie within SVM")?;
+                        demand(
+                            view.is_svm() && (1..=view.len).contains(&len),
+                            "a buffer must lie within SVM",
+                        )?;
                         demand(!self.is_shared(pointer, view, |_| true), "two buffers over one allocation")?;
                         // A driver may read the allocation while it makes the buffer.
                         self.settled(view.store)?;
@@ -65,7 +71,8 @@ impl Model {
                 (context, Object::Program { salt, is_rebuildable: !linked })
             }
             Thing::Reloaded { of } => {
-                let (context, salt) = (self.context_of(of)?, the!(self.object(of), &Object::Program { salt, .. } => salt));
+                let (context, salt) =
+                    (self.context_of(of)?, the!(self.object(of), &Object::Program { salt, .. } => salt));
                 demand(of != PROGRAM && self.devices(context)? == 1, "no binary to reload")?;
                 (context, Object::Program { salt, is_rebuildable: false })
             }
@@ -81,8 +88,13 @@ impl Model {
             }
             Thing::List { queue, mutable } => {
                 let context = self.plain_queue(queue)?;
-                let list =
-                    List { queue, is_mutable: mutable, is_finalized: false, commands: vec![], last_replay: None };
+                let list = List {
+                    queue,
+                    is_mutable: mutable,
+                    is_finalized: false,
+                    commands: vec![],
+                    last_replay: None,
+                };
                 (context, Object::List(list))
             }
             Thing::Gate { context } => {
@@ -115,7 +127,8 @@ impl Model {
     pub(super) fn plain_queue(&self, queue: Id) -> Legal<Id> {
         the!(self.object(queue), Object::Queue { kind: QueueKind::InOrder, .. } => ());
         let context = self.context_of(queue)?;
-        demand(self.devices(context)? == 1, "command buffers are left to contexts of one device").map(|()| context)
+        demand(self.devices(context)? == 1, "command buffers are left to contexts of one device")
+            .map(|()| context)
     }
 
     fn allocate(&mut self, context: Id, kind: Kind, len: usize, backing: Backing) -> Legal<View> {
@@ -130,16 +143,25 @@ impl Model {
     /// Whether another live object that fits has the same allocation.
     fn is_shared(&self, id: Id, view: View, fits: impl Fn(&View) -> bool) -> bool {
         let shares = |it: &View| it.store == view.store && fits(it);
-        self.objects().any(|(other, _, object)| other != id && matches!(object, Object::Memory(it) if shares(it)))
+        self.objects()
+            .any(|(other, _, object)| other != id && matches!(object, Object::Memory(it) if shares(it)))
     }
 
-    fn image(&mut self, context: Id, kind: ImageKind, size: [usize; 3], channel: usize, backing: Backing) -> Legal<View> {
+    fn image(
+        &mut self,
+        context: Id,
+        kind: ImageKind,
+        size: [usize; 3],
+        channel: usize,
+        backing: Backing,
+    ) -> Legal<View> {
         let dims = match kind {
             ImageKind::OfBuffer => 1,
             ImageKind::Plane => 2,
             ImageKind::Volume | ImageKind::Planes => 3,
         };
-        let has_shape = (0..3).all(|dim| if dim < dims { (2..=512).contains(&size[dim]) } else { size[dim] == 1 });
+        let has_shape =
+            (0..3).all(|dim| if dim < dims { (2..=512).contains(&size[dim]) } else { size[dim] == 1 });
         demand(has_shape && [1, 2, 4].contains(&channel), "no such image")?;
         let (pixel, is_over) = (4 * channel, matches!(backing, Backing::Over(_)));
         let row = if is_over && kind == ImageKind::Plane { ALIGNMENT } else { size[0] * pixel };
@@ -166,9 +188,13 @@ impl Model {
             Object::Event { .. } if self.order.shut() != Some(id) => {}
             Object::Queue { .. } => self.order.flush(id)?,
             Object::Memory(view) => {
-                demand(view.sharing().is_none() || !self.is_shared(id, view, |_| true), "a buffer lies over it")?;
+                demand(
+                    view.sharing().is_none() || !self.is_shared(id, view, |_| true),
+                    "a buffer lies over it",
+                )?;
                 // The specification has only a sub-buffer keep its buffer alive.
-                let is_its_image = |it: &View| it.is_image() && it.parent.is_some_and(|parent| parent.0 == id);
+                let is_its_image =
+                    |it: &View| it.is_image() && it.parent.is_some_and(|parent| parent.0 == id);
                 demand(!self.is_shared(id, view, is_its_image), "an image lies over it")?;
                 self.order.nothing_shut()?;
                 self.unmapped(&vec![(view.store, true)])?;

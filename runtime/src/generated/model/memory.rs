@@ -37,9 +37,16 @@ pub struct View {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    Buffer { is_part: bool },
+    Buffer {
+        is_part: bool,
+    },
     /// `pitches` are in bytes.
-    Image { kind: ImageKind, size: [usize; 3], pixel: usize, pitches: [usize; 2] },
+    Image {
+        kind: ImageKind,
+        size: [usize; 3],
+        pixel: usize,
+        pitches: [usize; 2],
+    },
     Pointer(Sharing),
     Pipe,
 }

@@ -55,16 +55,30 @@ pub struct Expected {
 
 #[derive(Clone, Debug)]
 pub enum Object {
-    Context { devices: usize },
-    Queue { device: usize, kind: QueueKind },
+    Context {
+        devices: usize,
+    },
+    Queue {
+        device: usize,
+        kind: QueueKind,
+    },
     Memory(View),
-    Sampler { normalized: bool, edge: Edge },
+    Sampler {
+        normalized: bool,
+        edge: Edge,
+    },
     /// `is_rebuildable` ends with a link, a binary or a command buffer that holds one of its kernels.
-    Program { salt: u8, is_rebuildable: bool },
+    Program {
+        salt: u8,
+        is_rebuildable: bool,
+    },
     Kernel(Kernel),
     List(List),
     /// The queue and the type of its command, or neither for a user event.
-    Event { queue: Option<Id>, command: Option<u32> },
+    Event {
+        queue: Option<Id>,
+        command: Option<u32>,
+    },
     Reference,
 }
 
@@ -112,7 +126,13 @@ impl Model {
             (CONTEXT, (CONTEXT, Object::Context { devices: 1 })),
             (PROGRAM, (CONTEXT, Object::Program { salt: 0, is_rebuildable: false })),
         ]);
-        Self { objects, stores: Vec::new(), mappings: BTreeMap::new(), order: Order::default(), last_id: PROGRAM }
+        Self {
+            objects,
+            stores: Vec::new(),
+            mappings: BTreeMap::new(),
+            order: Order::default(),
+            last_id: PROGRAM,
+        }
     }
 
     pub fn next_id(&self) -> Id {

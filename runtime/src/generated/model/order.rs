@@ -100,7 +100,9 @@ impl Order {
     }
 
     pub(super) fn all_flushed(&self) -> Legal {
-        self.members(!self.flushed).find_map(|node| node.queue).map_or(Ok(()), |it| Err(Illegal::Unflushed(it)))
+        self.members(!self.flushed)
+            .find_map(|node| node.queue)
+            .map_or(Ok(()), |it| Err(Illegal::Unflushed(it)))
     }
 
     /// There is one unset user event at a time.
@@ -154,7 +156,8 @@ impl Order {
     /// Gives the commands that were held.
     pub(super) fn open(&mut self, gate: Id) -> Legal<Vec<Id>> {
         demand(self.shut == Some(gate), "no unset user event")?;
-        let held = self.nodes.iter().map(|node| node.id).filter(|&id| id != gate && self.is_held(id)).collect();
+        let held =
+            self.nodes.iter().map(|node| node.id).filter(|&id| id != gate && self.is_held(id)).collect();
         (self.shut, self.flushed) = (None, self.set_of(|_| true));
         self.ended |= self.node(gate).past;
         Ok(held)

@@ -77,7 +77,8 @@ impl Finding {
             ("Range", range(&self.reduced).to_string()),
         ];
         facts.extend(describe_arguments(&self.reduced).into_iter().map(|argument| ("Argument", argument)));
-        let (sizes, shape, source) = ([self.original_lines, self.lines()], self.shape(), print::source(&self.reduced));
+        let (sizes, shape, source) =
+            ([self.original_lines, self.lines()], self.shape(), print::source(&self.reduced));
         let (number, failure, is_intermittent) = (self.number, self.failure, self.intermittent);
         Find { number, sizes, shape, failure, is_intermittent, facts, source }
     }
