@@ -9,7 +9,6 @@ mod faults;
 mod ffi;
 mod fired;
 mod inject;
-mod journal;
 mod kernel;
 mod lookup;
 mod memo;

@@ -45,10 +45,6 @@ calls! {
         device: Handle, properties: List<usize>, room: u32, parts: Out<Handle>, count: Out<u32>
     ) -> i32;
     RetainDevice = clRetainDevice(device: Handle) -> i32;
-    ReleaseDevice = clReleaseDevice(device: Handle) -> i32;
-    CreateContext = clCreateContext(
-        properties: List<usize>, count: u32, devices: List<Handle>, callback: usize, data: usize, code: Out<i32>
-    ) -> Handle;
     ExtensionAddress = clGetExtensionFunctionAddressForPlatform(platform: Handle, name: Text) -> usize;
     RetainContext = clRetainContext(context: Handle) -> i32;
     ReleaseContext = clReleaseContext(context: Handle) -> i32;
@@ -85,7 +81,6 @@ calls! {
         kernel: Handle, device: Handle, name: u32, input_size: usize, input: usize,
         size: usize, value: Out<u8>, size_out: Out<usize>
     ) -> i32;
-    RetainKernel = clRetainKernel(kernel: Handle) -> i32;
     ReleaseKernel = clReleaseKernel(kernel: Handle) -> i32;
 
     CreateQueue = clCreateCommandQueue(context: Handle, device: Handle, flags: u64, code: Out<i32>) -> Handle;

@@ -1,7 +1,6 @@
 //! The recurring ways in which a profile changes the device beneath.
 
 use super::language::Language;
-use crate::fault::JOURNAL_LEVEL;
 use crate::{
     ffi::{Call, Handle, Out, Query, Table, calls::*, cl::*},
     inject::Shared,
@@ -17,7 +16,7 @@ pub struct Shape<'t> {
 
 impl<'t> Shape<'t> {
     pub fn new(table: &'t mut Table) -> Self {
-        Self { table, level: JOURNAL_LEVEL, language: Language::default() }
+        Self { table, level: 0, language: Language::default() }
     }
 
     pub fn finish(mut self) {
