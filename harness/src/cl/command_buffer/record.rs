@@ -3,7 +3,7 @@
 use super::{CommandBuffer, Kept, MutableCommand, Raw, Revision};
 use crate::{
     base::lock,
-    cl::{Buffer, ClResult, Ptr, Queue, closed, error, list, pointer::Access},
+    cl::{Buffer, ClResult, Ptr, Queue, closed, error, list, pointer::Access, trace::Moved},
 };
 use std::{hint::black_box, ptr, sync::Arc};
 
@@ -20,6 +20,8 @@ pub struct Record<'b> {
     /// What the command buffer takes over if the command is accepted.
     pub(super) kept: Kept,
     wait_list: Vec<u32>,
+    /// The copy of the wait list that the driver is given.
+    moved: Option<Moved>,
     claimed_count: Option<u32>,
     point: Option<u32>,
     handle: Option<Raw>,
@@ -51,6 +53,7 @@ impl<'b> Record<'b> {
             properties: Vec::new(),
             kept: Kept::default(),
             wait_list: Vec::new(),
+            moved: None,
             claimed_count: None,
             point: Some(u32::MAX),
             handle: None,
@@ -110,7 +113,9 @@ impl<'b> Record<'b> {
         let count = self.claimed_count.unwrap_or(self.wait_list.len() as u32);
         assert!(self.wait_list.is_empty() || count as usize <= self.wait_list.len(), "the list is shorter");
         let point = self.point.as_mut().map_or(ptr::null_mut(), ptr::from_mut);
-        (count, list(&self.wait_list), point, self.handle.as_mut().map_or(ptr::null_mut(), ptr::from_mut))
+        self.moved = Moved::list(&self.wait_list);
+        let points = self.moved.as_ref().map_or(list(&self.wait_list), |moved| moved.address() as *const u32);
+        (count, points, point, self.handle.as_mut().map_or(ptr::null_mut(), ptr::from_mut))
     }
 
     #[track_caller]

@@ -11,7 +11,7 @@ const JUNK: u8 = 0xd5;
 static SPARE: Mutex<Vec<BeforeGuard>> = Mutex::new(Vec::new());
 
 /// The copy of one argument.
-pub(super) struct Moved {
+pub(in crate::cl) struct Moved {
     memory: Option<BeforeGuard>,
     start: *mut u8,
     len: usize,
@@ -38,6 +38,15 @@ impl Moved {
             (_, Colour | Format | Description | Region) => &[],
             _ => return None,
         };
+        Self::joined(bytes, end)
+    }
+
+    /// Moves a list that the trace does not follow. Gives nothing for an empty or a long one.
+    pub fn list(list: &[u32]) -> Option<Self> {
+        if list.is_empty() { None } else { Self::joined(bytemuck::cast_slice(list), &[]) }
+    }
+
+    fn joined(bytes: &[u8], end: &[u8]) -> Option<Self> {
         let len = bytes.len() + end.len();
         // The record may have been cut short.
         if len >= MOST_BYTES {
@@ -71,6 +80,15 @@ impl Drop for Moved {
 mod tests {
     use super::{super::recorded, *};
     use crate::base::guard_page::tests::is_readable;
+
+    #[test]
+    fn a_list_ends_at_a_guard_page_and_an_empty_one_stays() {
+        let moved = Moved::list(&[1, 2, 3]).unwrap();
+        let copy = moved.address() as *const [u32; 3];
+        // SAFETY: the copy has three elements, and is alive.
+        unsafe { assert!(copy.read() == [1, 2, 3] && !is_readable(copy.add(1).cast())) };
+        assert!(Moved::list(&[]).is_none());
+    }
 
     #[test]
     fn a_pattern_ends_at_a_guard_page_and_is_spoilt_after_the_call() {

@@ -20,6 +20,7 @@ pub use census::CALLS_VARIABLE;
 pub use fault::{Fault, Rule};
 pub use functions::Function;
 pub(super) use functions::{EXPORTED, Index, recording};
+pub(super) use guard::Moved;
 pub use kind::{Class, Kind, Set, code_name};
 pub use locate::Place;
 pub use slice::Breadth;
