@@ -16,6 +16,8 @@ axis! {
         /// Sync points that the queue's order makes needless.
         InOrderPoints = "in_order_points",
         Points = "points",
+        /// The same, in the middle of a list whose other sync points are soon reached.
+        AmongOthers = "among_others",
         Barrier = "barrier",
         /// A barrier that waits for a sync point, and blocks what follows it.
         BarrierList = "barrier_list",
@@ -47,6 +49,8 @@ pub struct Chain {
     pub second: Option<Arc<Queue>>,
     link: Link,
     points: Vec<SyncPoint>,
+    /// The other sync points of [`Link::AmongOthers`].
+    others: Vec<SyncPoint>,
 }
 
 impl Chain {
@@ -58,7 +62,10 @@ impl Chain {
     pub fn on(queue: Arc<Queue>, second: Option<Arc<Queue>>, link: Link, flags: u64) -> Result<Self> {
         let buffer =
             CommandBuffer::new(&Vec::from_iter([&*queue].into_iter().chain(second.as_deref())), flags)?;
-        Ok(Self { rig: Rig { buffer, queue }, second, link, points: Vec::new() })
+        // These barriers come first, so they wait for nothing.
+        let count = if link == Link::AmongOthers { 2 } else { 0 };
+        let others = (0..count).map(|_| Ok(buffer.record().barrier()?.point())).collect::<Result<_>>()?;
+        Ok(Self { rig: Rig { buffer, queue }, second, link, points: Vec::new(), others })
     }
 
     /// Records a command after the last one.
@@ -81,6 +88,7 @@ impl Chain {
             _ if earlier.is_empty() => on,
             Link::InOrder => on,
             Link::InOrderPoints | Link::Points | Link::TwoQueues => on.after(&points),
+            Link::AmongOthers => on.after(&self.others[..1]).after(&points).after(&self.others[1..]),
             Link::Barrier => buffer.record().with_point(false).barrier().map(|_| on)?,
             Link::BarrierList => buffer.record().after(&points).barrier().map(|_| on)?,
             Link::BarrierPoint => on.after(&[buffer.record().after(&points).barrier()?.point()]),

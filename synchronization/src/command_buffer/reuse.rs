@@ -40,7 +40,7 @@ fn replays(t: &Ctx, p: Replays) -> Result<()> {
     rig.buffer.finalize()?;
     other.end_with(&plain)?;
     let (first, mut salts) = (Memory::host(t.context(), &cells.first), Vec::new());
-    for _ in 0..(100 / p.commands).max(3) {
+    for round in 0..(100 / p.commands).max(3) {
         match p.between {
             Between::Nothing => {}
             Between::Kernel => _ = rig.queue.enqueue().with_event(false).kernel(&plain, &range())?,
@@ -52,7 +52,14 @@ fn replays(t: &Ctx, p: Replays) -> Result<()> {
             Between::Write => salts.clear(),
             Between::Kernel | Between::Another => salts.push(9),
         }
-        rig.run()?;
+        // Every other replay has no event.
+        if round % 2 == 0 {
+            rig.run()?;
+        } else {
+            rig.queue.enqueue().with_event(false).replay(&rig.buffer)?;
+            rig.queue.finish()?;
+            rig.await_executable();
+        }
         salts.extend(&recorded);
     }
     cells.went_through(t, "the cells after all replays", &salts)

@@ -23,6 +23,7 @@ pub fn register(suite: &mut Suite) {
         p.command.needs_to_record() & p.link.needs()
     })
     .also_checks(&["OpenCL_API#clCommandBarrierWithWaitListKHR"])
+    .also_wimpy(|p| p.link == Link::AmongOthers)
     .run(one);
     let about = "In a random graph of recorded kernels, each waits for both of those whose results it reads.";
     rig::test(suite, "command_buffer_graph", about, |p: Graph| p.link.needs()).cost(|_| 20).run(graph);

@@ -19,6 +19,8 @@ use harness::{
 };
 use std::sync::Arc;
 
+const FAILURE: i32 = CL_OUT_OF_RESOURCES;
+
 axis! {
     /// When a callback is registered: before or after its event's status is final.
     pub enum Registered { Before = "before", After = "after" }
@@ -30,7 +32,25 @@ axis! {
 
 axis! {
     /// A call that does not block, and so is allowed in a callback.
-    enum Inside { Profile = "profile", Enqueue = "enqueue", SetUserEvent = "set_user_event", Register = "register" }
+    enum Inside {
+        Profile = "profile", Enqueue = "enqueue", SetUserEvent = "set_user_event", Register = "register",
+        EnqueueKernel = "enqueue_kernel", EnqueueRead = "enqueue_read", EnqueueWrite = "enqueue_write",
+        /// Enqueues on the queue of the callback's own event, and flushes that.
+        EnqueueBehind = "enqueue_behind",
+        FailUserEvent = "fail_user_event",
+    }
+}
+
+impl Inside {
+    /// The command that follows the callback, if any does.
+    fn sequel(self) -> Command {
+        match self {
+            Self::EnqueueKernel => Command::Kernel,
+            Self::EnqueueRead => Command::Read,
+            Self::EnqueueWrite => Command::Write,
+            _ => Command::Copy,
+        }
+    }
 }
 
 impl Status {
@@ -173,7 +193,14 @@ impl Sequel {
     fn make(&self, call: Inside, event: &Event) -> Result<()> {
         match call {
             Inside::Profile => profile(event)?,
-            Inside::Enqueue => self.job.send(self.queue.enqueue().after(&[event])).and(self.queue.flush())?,
+            Inside::Enqueue
+            | Inside::EnqueueKernel
+            | Inside::EnqueueRead
+            | Inside::EnqueueWrite
+            | Inside::EnqueueBehind => {
+                self.job.send(self.queue.enqueue().after(&[event])).and(self.queue.flush())?;
+            }
+            Inside::FailUserEvent => self.gate.set(FAILURE)?,
             Inside::SetUserEvent => self.gate.complete()?,
             Inside::Register => self.calls.register(event, CL_COMPLETE)?,
         }
@@ -183,11 +210,13 @@ impl Sequel {
 
 fn calling(t: &Ctx, p: Calling) -> Result<()> {
     let (rig, calls, inner) = (Rig::new(t)?, Calls::default(), Calls::default());
-    let (queue, job, next) = (rig.queue(Mode::Profiled)?, rig.job(p.command)?, rig.job(Command::Copy)?);
+    let (queue, job, next) = (rig.queue(Mode::Profiled)?, rig.job(p.command)?, rig.job(p.call.sequel())?);
+    // The event that fails has a context of its own, and no command waits for it.
+    let apart = (p.call == Inside::FailUserEvent).then(|| t.new_context()).transpose()?;
     let sequel = Arc::new(Sequel {
-        queue: rig.queue(Mode::InOrder)?,
+        queue: if p.call == Inside::EnqueueBehind { queue.clone() } else { rig.queue(Mode::InOrder)? },
         job: next,
-        gate: rig.gate()?,
+        gate: UserEvent::new(apart.as_ref().unwrap_or(rig.context()))?,
         calls: inner.clone(),
     });
     let (gate, sequel_then) = (rig.gate()?, Arc::downgrade(&sequel));
@@ -202,6 +231,11 @@ fn calling(t: &Ctx, p: Calling) -> Result<()> {
     job.event().wait()?;
     if !calls.have_worked(t)? {
         return Ok(());
+    }
+    if p.call == Inside::FailUserEvent {
+        let status = sequel.gate.status()?;
+        let fault = format!("the user event that the callback failed: its status is {}", status_name(status));
+        t.go_on(t.expect(status == FAILURE, fault))?;
     }
     if let Some(event) = sequel.job.try_event() {
         event.wait()?;

@@ -90,7 +90,7 @@ pub fn faults() -> Vec<Fault> {
                 },
             ),
         REPLAY
-            .fault("replay_stops_after_16", "From its 17th replay on, a command buffer does nothing.")
+            .fault("replay_stops_after_16", "From the 17th on, a replay without an event does nothing.")
             .hook(|c: Finalize| {
                 REPLAYS.take(c.buffer);
                 c.forward()
