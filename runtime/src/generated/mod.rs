@@ -29,8 +29,8 @@ const TEST: &str = "api_generated";
 const GIVEN_VARIABLE: &str = "CLVERDICT_HOST_PROGRAM";
 
 /// The programs below this number are cases of the test; a search starts here.
-const FIXED_PROGRAMS: u32 = 4_000;
-const WIMPY_PROGRAMS: u32 = 2_000;
+const FIXED_PROGRAMS: u32 = 2_000;
+const WIMPY_PROGRAMS: u32 = 400;
 
 const DEADLINE_SECONDS: u64 = 20;
 

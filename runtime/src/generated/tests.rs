@@ -232,5 +232,5 @@ fn a_file_as_people_save_it_is_read_and_a_wrong_one_is_refused_with_its_cause() 
 #[test]
 fn the_fixed_programs_stay_as_they_are() {
     let all = String::from_iter((0..200).map(|number| text::print(&generate(number))));
-    assert_eq!(digest(all), 0);
+    assert_eq!(digest(all), 2577414643421229638);
 }
