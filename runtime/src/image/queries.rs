@@ -2,7 +2,6 @@
 
 use super::{
     access::Access,
-    picture::Format,
     shape::Shape,
     texel::{Data, Layout, Texel},
 };
@@ -43,6 +42,7 @@ pub fn register(suite: &mut Suite) {
             let unit = p.kind.unit(include_str!("describe.cl"), Layout::Rgba).define("ACCESS", p.access);
             unit.define("DIMS", p.kind.dims()).flag("LAYERS", p.kind.has_layers())
         })
+        .also_wimpy(|p| p.access == Access::Read)
         .run(in_kernel);
     suite
         .test::<Used>(
@@ -161,7 +161,49 @@ fn extent(kind: Shape, desc: ImageDesc) -> [usize; 4] {
 }
 
 fn in_kernel(t: &Ctx, p: Used) -> Result<()> {
-    let [width, height, depth, layers] = extent(p.kind, p.kind.desc(Format::Uint8.raw())).map(|n| n as i32);
+    let kernel = t.kernel()?;
+    // The kernel has the constants of OpenCL C 1.2.
+    let is_known = |texel: &Texel| texel.raw()[0] < CL_DEPTH && texel.raw()[1] <= CL_FLOAT;
+    // Some drivers compile again for each format, so each order and each type comes only once.
+    let mut seen = HashSet::new();
+    let is_new = |texel: &Texel| texel.raw().map(|constant| seen.insert(constant)).contains(&true);
+    let texels =
+        Vec::from_iter(listed(t, p.kind, p.list_flags())?.into_iter().filter(is_known).filter(is_new));
+    for texel in &texels {
+        ask(t, p, &kernel, p.kind.desc(texel.raw()), &texel.name())?;
+    }
+    // Each side in turn is long, since a driver may keep it in too few bits. `image_limit` tries the limits themselves.
+    let Some(texel) = texels.first() else { return Ok(()) };
+    for (dim, &limit) in side_limits(p.kind).iter().enumerate() {
+        let mut desc = p.kind.desc(texel.raw());
+        desc.size = desc.size.map(|side| side.min(2));
+        desc.size[dim] = t.device().info::<usize>(limit)?.clamp(3, 70_000) - 1;
+        if desc.bytes() as u64 <= t.caps().max_alloc_size / 2 {
+            ask(t, p, &kernel, desc, &format!("a size of {:?}", desc.size))?;
+        }
+    }
+    Ok(())
+}
+
+/// The queries for the limits of an image's sides.
+fn side_limits(kind: Shape) -> &'static [u32] {
+    match kind {
+        Shape::Line => &[CL_DEVICE_IMAGE2D_MAX_WIDTH],
+        Shape::Buffer => &[CL_DEVICE_IMAGE_MAX_BUFFER_SIZE],
+        Shape::Lines => &[CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE],
+        Shape::Plane => &[CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT],
+        Shape::Planes => {
+            &[CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE]
+        }
+        Shape::Volume => {
+            &[CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH]
+        }
+    }
+}
+
+/// Checks what the kernel learns of a new image, which messages call `label`.
+fn ask(t: &Ctx, p: Used, kernel: &Kernel, desc: ImageDesc, label: &str) -> Result<()> {
+    let [width, height, depth, layers] = extent(p.kind, desc).map(|n| n as i32);
     let right = [
         ("get_image_channel_order: its distance from the right constant", 0),
         ("get_image_channel_data_type: its distance from the right constant", 0),
@@ -174,27 +216,15 @@ fn in_kernel(t: &Ctx, p: Used) -> Result<()> {
         ("get_image_dim", 0),
         ("get_image_array_size", layers),
     ];
-    let kernel = t.kernel()?;
-    // The kernel has the constants of OpenCL C 1.2.
-    let is_known = |texel: &Texel| texel.raw()[0] < CL_DEPTH && texel.raw()[1] <= CL_FLOAT;
-    // Some drivers compile again for each format, so each order and each type comes only once.
-    let mut seen = HashSet::new();
-    let is_new = |texel: &Texel| texel.raw().map(|constant| seen.insert(constant)).contains(&true);
-    for texel in listed(t, p.kind, p.list_flags())?.into_iter().filter(is_known).filter(is_new) {
-        let (desc, flags) = (p.kind.desc(texel.raw()), p.access.flags());
-        let image = match p.kind {
-            Shape::Buffer => Image::over(&Buffer::<u8>::new(t.context(), flags, desc.bytes())?, flags, desc),
-            _ => Image::new(t.context(), flags, desc),
-        };
-        let ([order, data], answers) = (texel.raw(), t.buffer(&[-1, -1, 0, 0, 0, 0, 0, 0, 0, 0])?);
-        t.launch(
-            &kernel,
-            &Range::groups(1, 1),
-            &[&image?, &(order - CL_R), &(data - CL_SNORM_INT8), &answers],
-        )?;
-        for ((what, right), got) in right.into_iter().zip(t.read(&answers)?) {
-            t.go_on(t.expect_eq(what, got, right).context(texel.name()))?;
-        }
+    let flags = p.access.flags();
+    let image = match p.kind {
+        Shape::Buffer => Image::over(&Buffer::<u8>::new(t.context(), flags, desc.bytes())?, flags, desc),
+        _ => Image::new(t.context(), flags, desc),
+    };
+    let ([order, data], answers) = (desc.format, t.buffer(&[-1, -1, 0, 0, 0, 0, 0, 0, 0, 0])?);
+    t.launch(kernel, &Range::groups(1, 1), &[&image?, &(order - CL_R), &(data - CL_SNORM_INT8), &answers])?;
+    for ((what, right), got) in right.into_iter().zip(t.read(&answers)?) {
+        t.go_on(t.expect_eq(what, got, right).context(label.to_owned()))?;
     }
     Ok(())
 }

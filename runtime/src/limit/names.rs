@@ -14,31 +14,43 @@ pub fn register(suite: &mut Suite) {
         .spec("OpenCL_API#clCreateKernel")
         .needs(|_| Need::compiler())
         .cost(|_| 300)
-        .run(|t, p| {
-            let verdict = run(t, p.length);
-            if p.length <= SIGNIFICANT {
-                verdict
-            } else {
-                t.advise("C99 makes only 31 characters of such a name significant", verdict)
-            }
-        });
+        .run(|t, p| run(t, p.length));
 }
 
 fn run(t: &Ctx, length: usize) -> Result<()> {
-    let (name, argument) = (|number: u32| format!("{}{number}", "k".repeat(length - 1)), "a".repeat(length));
-    let define = |number| {
-        format!("kernel void {}(\nglobal uint *{argument})\n{{ *{argument} = {number}; }}\n", name(number))
+    let judge = |verdict| match length {
+        ..=SIGNIFICANT => verdict,
+        _ => t.advise("C99 makes only 31 characters of such a name significant", verdict),
     };
-    let program = t.build(&Unit::new(define(1) + &define(2)).option("-cl-kernel-arg-info"))?;
-    for number in [1, 2] {
-        let kernel = program.kernel(&name(number))?;
+    let (names, argument) =
+        ([1, 2].map(|number| format!("{}{number}", "k".repeat(length - 1))), "a".repeat(length));
+    let kernels = match told_apart(t, &names, &argument) {
+        Ok(kernels) => kernels,
+        Err(error) => return judge(Err(error)),
+    };
+    for (kernel, name) in kernels.iter().zip(names) {
+        // The driver has shown that the last character is significant to it.
         let own = kernel.info_string(CL_KERNEL_FUNCTION_NAME)?;
-        t.expect(own == name(number), "CL_KERNEL_FUNCTION_NAME: not the whole name").impact(Impact::Query)?;
+        t.expect(own == name, "CL_KERNEL_FUNCTION_NAME: not the whole name").impact(Impact::Query)?;
         if is_online(t.settings()) {
-            let own = argument_info(&kernel, 0).info_string(CL_KERNEL_ARG_NAME)?;
-            t.expect(own == argument, "CL_KERNEL_ARG_NAME: not the whole name").impact(Impact::Query)?;
+            let own = argument_info(kernel, 0).info_string(CL_KERNEL_ARG_NAME)?;
+            judge(t.expect(own == argument, "CL_KERNEL_ARG_NAME: not the whole name").impact(Impact::Query))?;
         }
-        t.verify(&kernel, &Range::groups(1, 1), &[Slot::output("the kernel's number", &[number])])?;
     }
     Ok(())
+}
+
+/// Kernels of these names, each of which has run its own code.
+fn told_apart(t: &Ctx, names: &[String], argument: &str) -> Result<Vec<Kernel>> {
+    let numbered = || names.iter().zip(1_u32..);
+    let source = String::from_iter(numbered().map(|(name, number)| {
+        format!("kernel void {name}(\nglobal uint *{argument})\n{{ *{argument} = {number}; }}\n")
+    }));
+    let program = t.build(&Unit::new(source).option("-cl-kernel-arg-info"))?;
+    let run = |(name, number): (&String, u32)| {
+        let kernel = program.kernel(name)?;
+        t.verify(&kernel, &Range::groups(1, 1), &[Slot::output("the kernel's number", &[number])])?;
+        Ok(kernel)
+    };
+    numbered().map(run).collect()
 }

@@ -7,7 +7,7 @@ use crate::{
 };
 use harness::{
     cl::{
-        Image, ImageDesc,
+        ClResult, Context, Image, ImageDesc, Program, Sampler,
         object::{Counted, Reference, give_up},
     },
     device::Version,
@@ -27,6 +27,9 @@ axis! {
     enum Pair {
         QueueContext = "queue_context", EventContext = "event_context", SubBufferBuffer = "sub_buffer_buffer",
         EventQueue = "event_queue",
+        // Each of these is the last object of its context.
+        BufferContext = "buffer_context", ImageContext = "image_context", SamplerContext = "sampler_context",
+        SourceContext = "source_context", IdleQueueContext = "idle_queue_context",
         // From here on they need a kernel.
         KernelProgram = "kernel_program", KernelContext = "kernel_context", ProgramContext = "program_context",
         LaunchKernel = "launch_kernel",
@@ -60,7 +63,10 @@ pub fn register(suite: &mut Suite) {
             "OpenCL_API#clReleaseProgram",
             "OpenCL_API#clReleaseKernel",
         ])
-        .needs(|p| Need::compiler().when(p.pair >= Pair::KernelProgram))
+        .needs(|p| {
+            Need::compiler().when(p.pair >= Pair::KernelProgram || p.pair == Pair::SourceContext)
+                & Need::images().when(matches!(p.pair, Pair::ImageContext | Pair::SamplerContext))
+        })
         .cost(|p| if p.pair >= Pair::KernelProgram { 200 } else { 10 })
         .timeout(20)
         .run(outlive);
@@ -84,6 +90,10 @@ fn hold(t: &Ctx, object: Counted, count: u32) -> Result<Reference> {
     );
     t.advise(COUNTS, verdict)?;
     Ok(kept)
+}
+
+fn small_image(context: &Context) -> ClResult<Image> {
+    Image::new(context, CL_MEM_READ_ONLY, ImageDesc::two_d([CL_RGBA, CL_UNORM_INT8], 4, 4))
 }
 
 fn retain(t: &Ctx, p: P) -> Result<()> {
@@ -115,8 +125,7 @@ fn retain(t: &Ctx, p: P) -> Result<()> {
             (kept, CL_MEM_SIZE, LEN)
         }
         Object::Image => {
-            let image =
-                Image::new(context, CL_MEM_READ_ONLY, ImageDesc::two_d([CL_RGBA, CL_UNORM_INT8], 4, 4))?;
+            let image = small_image(context)?;
             let kept = hold(t, Counted::Memory(image.object()), CL_MEM_REFERENCE_COUNT)?;
             destructors =
                 Some(Destructors::register(kept.address(), |call| image.object().on_destroy(call))?);
@@ -155,8 +164,44 @@ fn retain(t: &Ctx, p: P) -> Result<()> {
     destructors.map_or(Ok(()), |it| it.expect_all(t))
 }
 
+/// Releases a context whose only object is `object`, which names it in answer to `query`.
+fn keeps_context<O>(t: &Ctx, context: Context, object: O, query: fn(&O) -> ClResult<usize>) -> Result<()> {
+    let handle = context.raw() as usize;
+    let destructors = (t.caps().version >= Version(3, 0))
+        .then(|| Destructors::register(handle, |call| context.on_destroy(call)))
+        .transpose()?;
+    give_up(context)?;
+    destructors.iter().try_for_each(|it| it.expect_none(t, "while the context had an object"))?;
+    t.expect_answer("the object's context", query(&object), handle)?;
+    drop(object);
+    destructors.map_or(Ok(()), |it| it.expect_all(t))
+}
+
 fn outlive(t: &Ctx, p: Outlives) -> Result<()> {
     let context = t.new_context()?;
+    match p.pair {
+        Pair::BufferContext => {
+            let buffer = random_buffer(t, &context)?.0;
+            return keeps_context(t, context, buffer, |it| it.info(CL_MEM_CONTEXT));
+        }
+        Pair::ImageContext => {
+            let image = small_image(&context)?;
+            return keeps_context(t, context, image, |it| it.object().info(CL_MEM_CONTEXT));
+        }
+        Pair::SamplerContext => {
+            let sampler = Sampler::new(&context, false, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST)?;
+            return keeps_context(t, context, sampler, |it| it.info(CL_SAMPLER_CONTEXT));
+        }
+        Pair::SourceContext => {
+            let program = Program::from_text(&context, "kernel void test(void) {}\n")?;
+            return keeps_context(t, context, program, |it| it.info(CL_PROGRAM_CONTEXT));
+        }
+        Pair::IdleQueueContext => {
+            let queue = Queue::new(&context, 0)?;
+            return keeps_context(t, context, queue, |it| it.info(CL_QUEUE_CONTEXT));
+        }
+        _ => {}
+    }
     let (queue, stir) = (Queue::new(&context, CL_QUEUE_PROFILING_ENABLE)?, Stir::new(t, &context)?);
     if p.pair >= Pair::KernelProgram {
         let program = t.build_in(&context, &bytes_unit())?;
@@ -164,8 +209,11 @@ fn outlive(t: &Ctx, p: Outlives) -> Result<()> {
             give_up(context.clone())?;
         }
         let kernel = program.kernel("test")?;
-        t.expect_answer("CL_KERNEL_PROGRAM", kernel.info(CL_KERNEL_PROGRAM), program.raw() as usize)?;
+        let handle = program.raw() as usize;
+        t.expect_answer("CL_KERNEL_PROGRAM", kernel.info(CL_KERNEL_PROGRAM), handle)?;
         drop(program);
+        // A program is deleted only after its kernels.
+        t.expect_answer("CL_KERNEL_PROGRAM: after its release", kernel.info(CL_KERNEL_PROGRAM), handle)?;
         match p.pair {
             Pair::KernelContext => give_up(context)?,
             Pair::LaunchKernel => {

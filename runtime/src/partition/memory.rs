@@ -24,7 +24,7 @@ pub fn register(suite: &mut Suite) {
         )
         .spec("OpenCL_API#_shared_opencl_objects")
         .needs(|p| Need::compiler() & p.devices.need())
-        .also_wimpy(|p| p.devices == Kind::Siblings && p.handover.1 == Handover::Event)
+        .also_wimpy(|p| p.devices == Kind::Siblings)
         .isolated()
         .timeout(20)
         .cost(|_| 300)

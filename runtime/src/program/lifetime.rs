@@ -1,6 +1,9 @@
 //! References to a program, its release callbacks, and built-in kernels.
 
-use super::answer::{answering, built, expect_result, logged};
+use super::{
+    answer::{answering, built, expect_result, logged},
+    state::State,
+};
 use crate::destructors::Destructors;
 use harness::{cl::Program, prelude::*};
 
@@ -12,7 +15,7 @@ pub fn register(suite: &mut Suite) {
         )
         .spec("OpenCL_API#clRetainProgram")
         .needs(|()| Need::compiler())
-        .cost(|()| 300)
+        .cost(|()| 500)
         .run(|t, ()| retain(t));
     suite
         .test::<()>("program_release_callback", "Release callbacks are refused, or run once, last first.")
@@ -55,7 +58,15 @@ fn retain(t: &Ctx) -> Result<()> {
     t.advise("reference counts are only for debugging", counts)?;
     drop(second.kernel("answer")?);
     logged(t, &second, second.build("-D VALUE=2"))?;
-    expect_result(t, &second, 2)
+    t.go_on(expect_result(t, &second, 2))?;
+    [State::New, State::FailedBuild, State::Compiled, State::Library].into_iter().try_for_each(|state| {
+        // `program_query` judges the way to each state.
+        let Ok(program) = state.reach(t) else { return Ok(()) };
+        let kept = program.another_reference()?;
+        drop(program);
+        let what = format!("a query through the last reference: {}", state.name());
+        t.expect_answer(&what, kept.info(CL_PROGRAM_CONTEXT), t.context().raw() as usize)
+    })
 }
 
 fn built_in(t: &Ctx) -> Result<()> {

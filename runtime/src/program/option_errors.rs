@@ -1,7 +1,7 @@
 //! Options that must be refused, and what the options on warnings do.
 
 use super::{
-    answer::{answering, built, compiled, tools},
+    answer::{Stage, answering, compiled, tools},
     options::ROUNDED,
 };
 use crate::table::Row;
@@ -53,8 +53,10 @@ pub fn register(suite: &mut Suite) {
         .test::<()>("program_warnings", "`-w` hides a warning, and `-Werror` makes it an error.")
         .spec("OpenCL_API#compiler-options")
         .needs(|()| Need::compiler())
-        .cost(|()| 200)
-        .run(|t, ()| warnings(t));
+        .cost(|()| 300)
+        .run(|t, ()| {
+            Stage::ALL.iter().try_for_each(|&stage| t.go_on(warnings(t, stage).context(stage.name())))
+        });
 }
 
 fn rounds_loosely() -> Need {
@@ -87,14 +89,23 @@ fn refuse(t: &Ctx, p: P) -> Result<()> {
     }
 }
 
-/// No construct is sure to draw a warning, so the options are judged only if the plain build shows one.
-fn warnings(t: &Ctx) -> Result<()> {
+/// No construct is sure to draw a warning, so the options are judged only if the plain call shows one.
+fn warnings(t: &Ctx, stage: Stage) -> Result<()> {
     const MARK: &str = "mind the gap";
     let text = format!("#warning {MARK}\n{}", answering(1));
-    if !built(t, &text, "").is_ok_and(|program| program.log().contains(MARK)) {
+    let attempt = |options| -> Result<_> {
+        let program = Program::from_text(t.context(), &text)?;
+        let result =
+            if stage == Stage::Build { program.build(options) } else { program.compile(options, &[]) };
+        Ok((result, program))
+    };
+    if !matches!(attempt("")?, (Ok(()), program) if program.log().contains(MARK)) {
         return Err(t.inconclusive("#warning drew no warning into the log"));
     }
-    t.go_on(t.expect(!built(t, &text, "-w")?.log().contains(MARK), "the log has a warning despite -w"))?;
-    let strict = Program::from_text(t.context(), &text)?;
-    t.expect_error("a warning under -Werror", strict.build("-Werror"), &[CL_BUILD_PROGRAM_FAILURE])
+    let (quiet, program) = attempt("-w")?;
+    quiet?;
+    t.go_on(t.expect(!program.log().contains(MARK), "the log has a warning despite -w"))?;
+    let code = if stage == Stage::Build { CL_BUILD_PROGRAM_FAILURE } else { CL_COMPILE_PROGRAM_FAILURE };
+    let (strict, _program) = attempt("-Werror")?;
+    t.expect_error("a warning under -Werror", strict, &[code])
 }

@@ -6,7 +6,7 @@ use harness::{cl::Program, prelude::*};
 axis! {
     enum Pieces {
         Terminated = "terminated", ZeroLengths = "zero_lengths", Counted = "counted", Mixed = "mixed",
-        Characters = "characters",
+        Characters = "characters", CountedFirst = "counted_first",
     }
 }
 
@@ -72,6 +72,7 @@ fn cut(text: &[u8], pieces: Pieces) -> (Vec<Vec<u8>>, Vec<usize>) {
     let string = |(index, part): (usize, &[u8])| match pieces {
         Pieces::Terminated | Pieces::ZeroLengths => ([part, b"\0@@"].concat(), 0),
         Pieces::Mixed if index % 2 == 0 => ([part, b"\0@@"].concat(), 0),
+        Pieces::CountedFirst if index % 2 == 1 => ([part, b"\0@@"].concat(), 0),
         _ => ([part, b"@@\0"].concat(), part.len()),
     };
     parts.into_iter().enumerate().map(string).unzip()

@@ -31,7 +31,6 @@ calls! {
     ImageFormats = clGetSupportedImageFormats(
         context: Handle, flags: u64, kind: u32, room: u32, formats: Out<[u32; 2]>, count: Out<u32>
     ) -> i32;
-    RetainMemory = clRetainMemObject(memory: Handle) -> i32;
     ReleaseMemory = clReleaseMemObject(memory: Handle) -> i32;
     SetMemDestructor = clSetMemObjectDestructorCallback(memory: Handle, callback: usize, data: usize) -> i32;
 

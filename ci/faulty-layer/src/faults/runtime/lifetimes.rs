@@ -34,18 +34,6 @@ pub fn faults() -> Vec<Fault> {
             .misreport(CL_KERNEL_PROGRAM, |_: &KernelInfo, program: Handle| {
                 RELEASED.get(program).map_or(program, |()| 0)
             }),
-        topic("OpenCL_API#clSetMemObjectDestructorCallback")
-            .fault(
-                "buffer_destroyed_under_image",
-                "A buffer's destructors run at its release, though an image still uses it.",
-            )
-            .hook(|c: CreateImage| adopt(c.descriptor.get(0).map_or(0, |image| image.buffer.addr()), c))
-            .hook(|c: RetainMemory| retain(c.memory, c))
-            .hook(|c: ReleaseMemory| release(c.memory, c))
-            .hook(|c: SetMemDestructor| {
-                let ObjectCallback { callback, data } = destructor(c.memory, c.callback, c.data);
-                SetMemDestructor { callback, data, ..c }.forward()
-            }),
         topic("OpenCL_API#clReleaseContext")
             .fault(
                 "context_destroyed_under_sampler",

@@ -17,14 +17,6 @@ pub fn faults() -> Vec<Fault> {
         topic("OpenCL_API#kernel-info-table")
             .fault("kernel_name_cut_to_255", "A kernel reports only the first 255 characters of its name.")
             .reword::<KernelInfo>(CL_KERNEL_FUNCTION_NAME, |name| name.get(..255).map(str::to_owned)),
-        DEVICE
-            .fault("arguments_after_256_zero", "Arguments passed by value are zero from the 257th on.")
-            .alter(
-                |c: &SetArg| {
-                    c.index >= 256 && argument_space(c.kernel, c.index) == CL_KERNEL_ARG_ADDRESS_PRIVATE
-                },
-                |c| c.value.edit(c.size, |bytes| bytes.fill(0)),
-            ),
         share_slot(
             DEVICE.fault("samplers_share_slot_16", "The sampler arguments after the 16th repeat it."),
             "sampler_t",
