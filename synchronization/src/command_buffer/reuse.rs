@@ -58,7 +58,7 @@ fn replays(t: &Ctx, p: Replays) -> Result<()> {
         } else {
             rig.queue.enqueue().with_event(false).replay(&rig.buffer)?;
             rig.queue.finish()?;
-            rig.await_executable();
+            harness::kits::command::await_executable(&rig.buffer);
         }
         salts.extend(&recorded);
     }
