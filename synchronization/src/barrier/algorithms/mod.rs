@@ -18,6 +18,15 @@ macro_rules! algorithm {
     }};
 }
 
+const IN_PLACE: Forms = Forms(include_str!("in_place.cl"));
+
+axis! {
+    /// Which work-item functions are called at each use, instead of being kept in a variable.
+    enum Calls { Both = "both", Id = "id", Size = "size" }
+}
+
+params! { struct InPlace { form: &'static str = IN_PLACE.names(), calls: Calls } }
+
 pub fn register(suite: &mut Suite) {
     algorithm!(suite, "reduce", "A reduction in local memory gives the group's sum.", per_group(sums));
     algorithm!(suite, "scan", "A scan in local memory gives the running sums.", per_group(running_sums));
@@ -25,6 +34,17 @@ pub fn register(suite: &mut Suite) {
     algorithm!(suite, "histogram", "A histogram in local memory counts every value.", per_group(counts));
     algorithm!(suite, "transpose", "A tiled transpose mirrors the matrix.", tiled(transposed));
     algorithm!(suite, "multiply", "A tiled matrix product is exact.", tiled(squared));
+    suite
+        .test::<InPlace>("barrier_in_place", "A reduction is right with work-item functions called where they are used.")
+        .spec(CLAUSE)
+        .kernel(|p| {
+            let unit = IN_PLACE.unit(p.form).header(include_str!("common.cl"));
+            unit.flag("CALLS_ID", p.calls != Calls::Size).flag("CALLS_SIZE", p.calls != Calls::Id)
+        })
+        .timeout(HANG_SECONDS)
+        .cost(|_| 80)
+        .also_wimpy(|p| p.calls == Calls::Both)
+        .run(|t, _| per_group(t, sums));
 }
 
 fn per_group(t: &Ctx, model: fn(&[u32]) -> Vec<u32>) -> Result<()> {
