@@ -1,10 +1,11 @@
 //! What a device claims, read once. `cl::Device::caps` fills it in for every OpenCL version.
 
 use crate::device::DeviceId;
+use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, fmt};
 
 /// An OpenCL or OpenCL C version: major, minor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Version(pub u32, pub u32);
 
 impl Version {
@@ -27,7 +28,7 @@ impl fmt::Display for Version {
 }
 
 /// A device's claims. What its version has no query for holds the value that the version implies.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Caps {
     pub id: DeviceId,
     pub version: Version,

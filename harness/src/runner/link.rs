@@ -96,6 +96,8 @@ pub struct Link {
     log: Option<(File, Depth)>,
     /// What the worker has said of the device, after `Inspect`.
     pub(crate) features: Option<Features>,
+    /// What it has said of the device's claims, after `Caps`.
+    pub(crate) caps: Option<Box<crate::device::Caps>>,
     /// What it has said of its loader, after `Survey`.
     pub(crate) survey: Option<Survey>,
     /// What it has said since its last reply: the impact of its loss, and whether the suite has panicked.
@@ -134,6 +136,7 @@ impl Launcher {
             output: None,
             log: None,
             features: None,
+            caps: None,
             survey: None,
             subject: Impact::Program,
             panic: None,
@@ -203,6 +206,7 @@ impl Link {
                 Ok(reply) => return Ok(reply),
                 Err(_) => match serde_json::from_slice(&line) {
                     Ok(Aside::Features(features)) => self.features = Some(features),
+                    Ok(Aside::Caps(caps)) => self.caps = Some(caps),
                     Ok(Aside::Survey(survey)) => self.survey = Some(survey),
                     Ok(Aside::Subject(impact)) => self.subject = impact,
                     Ok(Aside::Panicked(what)) => _ = self.panic.get_or_insert(what),
@@ -230,9 +234,14 @@ impl Link {
         self.log.as_ref().map(|(file, depth)| Trace::of(trace::read(file, *depth))).unwrap_or_default()
     }
 
+    /// Like [`Self::send`].
+    pub(super) fn send_order(&mut self, order: &Order) {
+        let _ = send(self.channel.get_ref(), order);
+    }
+
     /// The reply to an order that builds and runs nothing.
     pub(crate) fn order(&mut self, order: &Order) -> Result<Reply, Fault> {
-        let _ = send(self.channel.get_ref(), order);
+        self.send_order(order);
         self.receive(SET_UP)
     }
 

@@ -3,7 +3,7 @@
 use crate::{
     base::{Impact, Outcome, Settings, trace::Depth},
     cl::Source,
-    device::{DeviceId, Features},
+    device::{Caps, DeviceId, Features},
     results::TestInfo,
     source::Recipe,
     suite::Company,
@@ -76,6 +76,8 @@ pub enum Reply {
 pub(crate) enum Aside {
     /// During `Inspect`: what all cases of the area need.
     Features(Features),
+    /// During `Caps`.
+    Caps(Box<Caps>),
     /// During `Survey`.
     Survey(Survey),
     /// Before a case that is not about correct programs: the impact of a crash or a hang until the next reply.
@@ -97,6 +99,10 @@ pub(crate) enum Order {
     Survey(Vec<String>),
     /// Loads this driver without a loader. Gives `Ready`, or `Error` with its flaw.
     TryDriver(String),
+    /// Tells what the open device claims. Gives `Ready`.
+    Caps,
+    /// Like `Follow`, with the source turned into SPIR-V first.
+    FollowThroughSpirV(Recipe),
     #[serde(untagged)]
     Request(Request),
 }

@@ -2,10 +2,11 @@
 
 use crate::{
     base::{Outcome, trace::Depth},
+    device::Caps,
     runner::{
         Launcher, Link,
         link::{Fault, SET_UP},
-        protocol::{CaseRef, Reply, Request},
+        protocol::{CaseRef, Order, Reply, Request},
     },
     source::Recipe,
 };
@@ -32,11 +33,28 @@ impl Sandbox {
 
     /// Builds and launches, each within `deadline`. An error means no device, or Ctrl-C.
     pub fn run(&mut self, recipe: &Recipe, deadline: Duration) -> Result<Outcome> {
+        self.follow(&Order::Request(Request::Follow(recipe.clone())), deadline)
+    }
+
+    /// The same, with the source turned into SPIR-V first. It gives Skip without the tools for that.
+    pub fn run_through_spirv(&mut self, recipe: &Recipe, deadline: Duration) -> Result<Outcome> {
+        self.follow(&Order::FollowThroughSpirV(recipe.clone()), deadline)
+    }
+
+    /// What the device claims.
+    pub fn caps(&mut self) -> Result<Caps> {
+        let link = self.link.take().map_or_else(|| self.launcher.start(), Ok)?;
+        let link = self.link.insert(link);
+        link.order(&Order::Caps)?;
+        Ok(*link.caps.take().context("no device is open")?)
+    }
+
+    fn follow(&mut self, order: &Order, deadline: Duration) -> Result<Outcome> {
         self.programs += 1;
         let kept = self.link.take().filter(|_| !self.programs.is_multiple_of(PROGRAMS_PER_WORKER));
         let link = kept.map_or_else(|| self.launcher.start(), Ok)?;
         let outcome;
-        (outcome, self.link) = exchange(link, &Request::Follow(recipe.clone()), deadline)?;
+        (outcome, self.link) = exchange(link, order, deadline)?;
         Ok(outcome)
     }
 }
@@ -69,7 +87,7 @@ impl Repeater {
         let kept = self.link.take().filter(|_| !self.runs.is_multiple_of(RUNS_PER_WORKER));
         let link = kept.map_or_else(|| self.start(), Ok)?;
         let outcome;
-        (outcome, self.link) = exchange(link, &Request::Run(vec![self.case]), deadline)?;
+        (outcome, self.link) = exchange(link, &Order::Request(Request::Run(vec![self.case])), deadline)?;
         Ok(outcome)
     }
 
@@ -84,8 +102,8 @@ impl Repeater {
 }
 
 /// Gives the outcome of a request, and the worker if it is still fit.
-fn exchange(mut link: Link, request: &Request, deadline: Duration) -> Result<(Outcome, Option<Link>)> {
-    link.send(request);
+fn exchange(mut link: Link, order: &Order, deadline: Duration) -> Result<(Outcome, Option<Link>)> {
+    link.send_order(order);
     let (mut outcome, is_fit) = match link.receive(deadline) {
         Ok(Reply::Done { outcome, spent }) => (outcome, !spent),
         other => {

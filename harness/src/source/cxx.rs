@@ -1,6 +1,6 @@
-//! C++ for OpenCL, compiled to SPIR-V by the clang and llvm-spirv on `PATH`.
+//! C++ for OpenCL and OpenCL C, compiled to SPIR-V by the clang and llvm-spirv on `PATH`.
 
-use crate::base::tool;
+use crate::{base::tool, cl::Source};
 use anyhow::{Context, Result};
 use std::{
     env, fs,
@@ -31,15 +31,36 @@ impl OfflineCompiler {
         })
     }
 
-    /// SPIR-V 1.0, unoptimised, for a device with pointers of `address_bits`.
+    /// C++ for OpenCL as SPIR-V 1.0, unoptimised, for a device with pointers of `address_bits`.
     pub fn compile(&self, source: &str, address_bits: u32) -> Result<Vec<u8>> {
+        self.translate(source, &["-cl-std=clc++"], address_bits)
+    }
+
+    /// The same for OpenCL C. Source that is not built as 1.2 is taken as 3.0 without generic pointers, which a
+    /// device may lack. The result is validated if `spirv-val` is on `PATH`.
+    pub(crate) fn compile_c(&self, source: &Source, address_bits: u32) -> Result<Vec<u8>> {
+        let without = "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue";
+        let language: &[&str] = match source.options.contains("-cl-std=CL1.2") {
+            true => &["-cl-std=CL1.2"],
+            false => &["-cl-std=CL3.0", "-Xclang", without],
+        };
+        let il = self.translate(&source.text, language, address_bits)?;
+        if let Some(validator) = tool::which(&format!("spirv-val{}", env::consts::EXE_SUFFIX)) {
+            let file = tempfile::NamedTempFile::new()?;
+            fs::write(&file, &il)?;
+            tool::output(Command::new(validator).arg(file.path()))?;
+        }
+        Ok(il)
+    }
+
+    fn translate(&self, source: &str, language: &[&str], address_bits: u32) -> Result<Vec<u8>> {
         let folder = tempfile::tempdir()?;
         let run = |program, args: &[&str]| {
             tool::output(Command::new(path::absolute(program)?).args(args).current_dir(&folder))
         };
         fs::write(folder.path().join("kernel.clcpp"), source)?;
         let target = if address_bits == 32 { "spir" } else { "spir64" };
-        let mut args = vec!["-cl-std=clc++", "-x", "cl", "-target", target, "-O0", "-emit-llvm", "-c"];
+        let mut args = [language, &["-x", "cl", "-target", target, "-O0", "-emit-llvm", "-c"]].concat();
         args.extend(["-Xclang", "-finclude-default-header", "kernel.clcpp", "-o", "kernel.bc"]);
         // This release emits opaque pointers, which its translator cannot read.
         if run(&self.clang, &["-dumpversion"])?.starts_with("15.") {

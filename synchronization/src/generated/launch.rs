@@ -10,8 +10,6 @@ use super::interpret::Buffers;
 use super::print;
 use super::program::{Fill, Program, Storage};
 
-pub const OPENCL_C_1_2: &str = "-cl-std=CL1.2";
-
 pub fn range(program: &Program) -> Range {
     let (launch, dims) = (&program.launch, program.launch.dims);
     let range = Range::new(&launch.global()[..dims]).local(&launch.local[..dims]);
@@ -39,9 +37,9 @@ pub fn slots(program: &Program, expected: &Buffers) -> Vec<Slot> {
     program.parameters().into_iter().map(slot).collect()
 }
 
-pub fn recipe(program: &Program, expected: &Buffers, options: &str) -> Recipe {
+pub fn recipe(program: &Program, expected: &Buffers, source: Source) -> Recipe {
     Recipe {
-        source: Source { text: print::source(program), options: options.to_owned() },
+        source,
         kernel: print::KERNEL.to_owned(),
         range: range(program),
         slots: slots(program, expected),

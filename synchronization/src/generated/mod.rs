@@ -1,8 +1,10 @@
-//! `barrier_generated`: random race-free kernels, judged by an interpreter on the host; and the tools that
-//! look for more of them and reduce those that fail. `docs/areas/generator.md` is the manual.
+//! `barrier_generated` and `kernel_generated`: random race-free kernels, judged by an interpreter on the host; and
+//! the tools that look for more of them and reduce those that fail.
+//! `docs/areas/generator.md` is the manual.
 
 // The language, and its oracle.
 mod arithmetic;
+mod collective;
 mod expr;
 mod geometry;
 mod illegal;
@@ -11,6 +13,7 @@ mod memory;
 mod print;
 mod program;
 mod typecheck;
+mod variable;
 
 // Making and shrinking programs.
 mod generate;
@@ -19,6 +22,7 @@ mod shape;
 
 // Running them.
 mod explore;
+mod family;
 mod launch;
 
 #[cfg(test)]
@@ -27,64 +31,58 @@ mod tests;
 pub use explore::Tools;
 
 use anyhow::anyhow;
-use harness::prelude::*;
+use harness::{prelude::*, suite::Params};
 
 use crate::barrier::freer_barriers;
-use expr::TYPES;
-use generate::generate;
+use family::{BARRIERS, Family, KERNELS, SPIRV};
 use interpret::{Buffers, has_uneven_loop, interpret};
 use program::{Program, Storage, free_variables};
-
-const TEST: &str = "barrier_generated";
-
-/// The programs below this number are cases of the test; the explorer starts here.
-const FIXED_PROGRAMS: u32 = 1000;
-const WIMPY_PROGRAMS: u32 = 40;
 
 /// A program runs for microseconds, but some drivers generate its code at the first launch.
 const DEADLINE_SECONDS: u64 = 10;
 
-params! { struct P { program: Sample = Sample::first(FIXED_PROGRAMS) } }
-
-impl P {
-    fn generate(self) -> Program {
-        generate(self.program.0.into())
-    }
-}
+params! { struct First { program: Sample = Sample::first(BARRIERS.fixed) } }
+params! { struct Second { program: Sample = Sample::first(KERNELS.fixed) } }
 
 pub fn register(suite: &mut Suite) {
-    suite
-        .test::<P>(
-            TEST,
-            "A random race-free kernel with barriers computes what an interpreter on the host does.",
-        )
+    declare(suite, &BARRIERS, |p: First| p.program.0);
+    declare(suite, &KERNELS, |p: Second| p.program.0);
+    declare(suite, &SPIRV, |p: Second| p.program.0);
+}
+
+fn declare<P: Params>(suite: &mut Suite, family: &'static Family, number: fn(P) -> u32) {
+    let generate = move |p: P| (family.generate)(number(p).into());
+    let unit = |program: &Program| family::unit(program, print::unit_source(program));
+    let test = suite
+        .test::<P>(family.test, family.description)
         .spec("OpenCL_C#synchronization-functions")
-        .needs(|p| {
-            let program = p.generate();
-            let used = TYPES.into_iter().filter(|&ty| program.uses(ty));
-            used.fold(Need::opencl_c(1, 2), |all, ty| all & Need::scalar(ty))
+        .needs(move |p| family.needs(&generate(p)))
+        .needs(move |p| {
+            let number = number(p).into();
+            freer_barriers(move || has_uneven_loop(&(family.generate)(number)))
         })
-        .needs(|p| freer_barriers(move || has_uneven_loop(&p.generate())))
-        .kernel(|p| Unit::new(print::unit_source(&p.generate())).opencl_c_1_2())
         .batch(1)
         .timeout(DEADLINE_SECONDS)
-        .cost(|_| 140)
-        .also_wimpy(|p| p.program.0 < WIMPY_PROGRAMS)
-        .run(|t, p| {
-            let (program, kernel) = (p.generate(), t.kernel()?);
-            let (local, limits) = (program.launch.local, &t.caps().max_item_sizes);
-            if program.launch.group_size() > kernel.max_group_size()?
-                || local.iter().zip(limits).any(|(a, b)| a > b)
-            {
-                return Err(t.skip(format!("needs work-groups of {local:?} items")));
-            }
-            if local_bytes(&program) > t.caps().local_mem_size {
-                return Err(t.skip(format!("needs {} bytes of local memory", local_bytes(&program))));
-            }
-            t.note("reduce", format!("--reduce {TEST}.program={}", p.program.0));
-            let expected = interpret(&program).expect("the fixed programs are legal");
-            t.verify(&kernel, &launch::range(&program), &launch::slots(&program, &expected))
-        });
+        .cost(|_| if family.through_spirv { 300 } else { 140 })
+        .also_wimpy(move |p| number(p) < family.wimpy);
+    let test = if family.through_spirv { test } else { test.kernel(move |p| unit(&generate(p))) };
+    test.run(move |t, p| {
+        let program = generate(p);
+        let kernel = match family.through_spirv {
+            true => t.build_through_spirv(&unit(&program).source(t.caps()))?.kernel(print::KERNEL)?,
+            false => t.kernel()?,
+        };
+        let (local, limits) = (program.launch.local, &t.caps().max_item_sizes);
+        if program.launch.group_size() > kernel.max_group_size()? || local.iter().zip(limits).any(|(a, b)| a > b) {
+            return Err(t.skip(format!("needs work-groups of {local:?} items")));
+        }
+        if local_bytes(&program) > t.caps().local_mem_size {
+            return Err(t.skip(format!("needs {} bytes of local memory", local_bytes(&program))));
+        }
+        t.note("reduce", format!("--reduce {}.program={}", family.test, number(p)));
+        let expected = interpret(&program).expect("the fixed programs are legal");
+        t.verify(&kernel, &launch::range(&program), &launch::slots(&program, &expected))
+    });
 }
 
 /// A driver may pad each array up to the alignment of the largest type.

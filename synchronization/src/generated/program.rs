@@ -1,87 +1,9 @@
-//! The statements and variables of a generated kernel.
+//! The statements of a generated kernel.
 
+use super::collective::Collective;
 use super::expr::{Expr, Ty, Var};
 use super::geometry::Launch;
-
-/// The number of elements in a private array or vector.
-pub const LANES: usize = 4;
-
-/// What an output holds before the launch.
-const POISON: i128 = 0x5a5a_5a5a;
-
-/// What a global buffer holds before the launch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fill {
-    Poison,
-    /// Small numbers that start at the given one and differ between neighbours.
-    Ramp(usize),
-}
-
-impl Fill {
-    pub const STEP: usize = 7;
-    pub const MODULUS: usize = 61;
-
-    pub fn at(self, index: usize) -> i128 {
-        match self {
-            Fill::Poison => POISON,
-            Fill::Ramp(first) => ((first + Fill::STEP * index) % Fill::MODULUS) as i128,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Qualifier {
-    None,
-    Volatile,
-    Restrict,
-    Const,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Storage {
-    Scalar,
-    Vector,
-    PrivateArray,
-    /// A kernel argument passed by value.
-    Argument(i128),
-    /// Declared in the kernel, or passed to it as an argument.
-    Local {
-        len: usize,
-        argument: bool,
-    },
-    Global {
-        len: usize,
-        fill: Fill,
-    },
-}
-
-impl Storage {
-    /// Whether a statement declares the variable, and each work-item has its own.
-    pub fn is_private(self) -> bool {
-        matches!(self, Storage::Scalar | Storage::Vector | Storage::PrivateArray)
-    }
-
-    pub fn is_indexed(self) -> bool {
-        !matches!(self, Storage::Scalar | Storage::Argument(_))
-    }
-
-    pub fn len(self) -> usize {
-        match self {
-            Storage::Scalar | Storage::Argument(_) => 1,
-            Storage::Vector | Storage::PrivateArray => LANES,
-            Storage::Local { len, .. } | Storage::Global { len, .. } => len,
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Variable {
-    /// The printer numbers the variables that share a stem.
-    pub stem: &'static str,
-    pub ty: Ty,
-    pub storage: Storage,
-    pub qualifier: Qualifier,
-}
+pub use super::variable::{Fill, LANES, Qualifier, Storage, Variable};
 
 /// The flags of a barrier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,6 +45,10 @@ pub enum LoopForm {
     Halving,
     /// `int i = 0; do … while (++i < limit)`
     DoWhile,
+    /// `for (int i = 1; i < limit; i *= 2)`
+    Doubling,
+    /// `for (int i = get_local_id(0); i < limit; i += get_local_size(0))`
+    Strided,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,9 +60,18 @@ pub enum Exit {
 
 pub type Block = Vec<Stmt>;
 
+/// One label of a `switch`, and the statements up to the next.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Arm {
+    /// `None` is `default`.
+    pub label: Option<i128>,
+    /// Unless it ends with an exit, items fall through to the next arm.
+    pub body: Block,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stmt {
-    /// Declares a private variable, with a value for each element.
+    /// Declares a private variable, with a value for each element. That of a pointer is the place that it points to.
     Let {
         var: Var,
         values: Vec<Expr>,
@@ -150,7 +85,28 @@ pub enum Stmt {
         target: Expr,
         value: Expr,
     },
+    /// The same update, which each sub-group first reduces to one. All items of the group give it one target, so
+    /// the sub-groups' sizes and members make no difference.
+    PooledAtomic {
+        op: Atomic,
+        target: Expr,
+        value: Expr,
+    },
+    /// Makes a pointer point to another place.
+    Aim {
+        pointer: Expr,
+        place: Expr,
+    },
+    /// Replaces a private element by the function's result for it.
+    Collective {
+        function: Collective,
+        target: Expr,
+    },
     Barrier(Fence),
+    Switch {
+        selector: Expr,
+        arms: Vec<Arm>,
+    },
     If {
         condition: Expr,
         then: Block,
@@ -175,8 +131,14 @@ impl Stmt {
     pub fn exprs(&self) -> Vec<&Expr> {
         match self {
             Stmt::Let { values, .. } => values.iter().collect(),
-            Stmt::Assign { target, value } | Stmt::Atomic { target, value, .. } => vec![target, value],
-            Stmt::If { condition: expr, .. } | Stmt::Loop { limit: expr, .. } => vec![expr],
+            Stmt::Assign { target, value }
+            | Stmt::Atomic { target, value, .. }
+            | Stmt::PooledAtomic { target, value, .. } => vec![target, value],
+            Stmt::Aim { pointer, place } => vec![pointer, place],
+            Stmt::If { condition: expr, .. }
+            | Stmt::Loop { limit: expr, .. }
+            | Stmt::Switch { selector: expr, .. }
+            | Stmt::Collective { target: expr, .. } => vec![expr],
             Stmt::Barrier(_) | Stmt::Call(_) | Stmt::Exit(_) => Vec::new(),
         }
     }
@@ -184,8 +146,14 @@ impl Stmt {
     pub fn exprs_mut(&mut self) -> Vec<&mut Expr> {
         match self {
             Stmt::Let { values, .. } => values.iter_mut().collect(),
-            Stmt::Assign { target, value } | Stmt::Atomic { target, value, .. } => vec![target, value],
-            Stmt::If { condition: expr, .. } | Stmt::Loop { limit: expr, .. } => vec![expr],
+            Stmt::Assign { target, value }
+            | Stmt::Atomic { target, value, .. }
+            | Stmt::PooledAtomic { target, value, .. } => vec![target, value],
+            Stmt::Aim { pointer, place } => vec![pointer, place],
+            Stmt::If { condition: expr, .. }
+            | Stmt::Loop { limit: expr, .. }
+            | Stmt::Switch { selector: expr, .. }
+            | Stmt::Collective { target: expr, .. } => vec![expr],
             Stmt::Barrier(_) | Stmt::Call(_) | Stmt::Exit(_) => Vec::new(),
         }
     }
@@ -193,6 +161,7 @@ impl Stmt {
     pub fn blocks(&self) -> Vec<&Block> {
         match self {
             Stmt::If { then, otherwise, .. } => vec![then, otherwise],
+            Stmt::Switch { arms, .. } => arms.iter().map(|arm| &arm.body).collect(),
             Stmt::Loop { body, .. } | Stmt::Call(body) => vec![body],
             _ => Vec::new(),
         }
@@ -200,6 +169,7 @@ impl Stmt {
 
     pub fn blocks_mut(&mut self) -> Vec<&mut Block> {
         match self {
+            Stmt::Switch { arms, .. } => arms.iter_mut().map(|arm| &mut arm.body).collect(),
             Stmt::If { then, otherwise, .. } => vec![then, otherwise],
             Stmt::Loop { body, .. } | Stmt::Call(body) => vec![body],
             _ => Vec::new(),
@@ -211,7 +181,14 @@ impl Stmt {
     }
 
     pub fn writes(&self) -> Option<Var> {
-        if let Stmt::Assign { target, .. } | Stmt::Atomic { target, .. } = self { target.var() } else { None }
+        match self {
+            Stmt::Assign { target, .. }
+            | Stmt::Atomic { target, .. }
+            | Stmt::PooledAtomic { target, .. }
+            | Stmt::Collective { target, .. }
+            | Stmt::Aim { pointer: target, .. } => target.var(),
+            _ => None,
+        }
     }
 }
 

@@ -84,6 +84,14 @@ pub(crate) fn serve(area: &'static str, register: fn(&mut Suite), line: Line, on
             Order::Survey(libraries) => worker.line.send(&enumerate::survey(&libraries, &worker.line)),
             Order::TryDriver(library) => worker.line.send(&enumerate::try_driver(&library)),
             Order::SourceOfBatch(cases) => worker.line.send(&Reply::Source(worker.source(&cases))),
+            Order::Caps => {
+                worker.caps.iter().for_each(|caps| worker.line.send(&Aside::Caps(caps.clone().into())));
+                worker.line.send(&Reply::Ready);
+            }
+            Order::FollowThroughSpirV(recipe) => {
+                let outcome = worker.ctx("", None, Impact::Program).judge(|t| t.follow_through_spirv(&recipe));
+                worker.line.send(&Reply::Done { spent: worker.is_spent(&outcome), outcome });
+            }
         }
     }
 }

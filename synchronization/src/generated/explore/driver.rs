@@ -2,19 +2,21 @@
 
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use harness::base::{Outcome, Status};
 use harness::cl::Source;
+use harness::device::Caps;
 use harness::prelude::{Range, Slot};
 use harness::runner::Launcher;
 use harness::runner::Sandbox;
 use harness::runner::search::{Failure, Symptom, Verdict};
 use harness::source::Recipe;
 
-use crate::generated::expr::Ty;
+use crate::barrier::FREER_BARRIERS;
+use crate::generated::family::{Family, unit};
 use crate::generated::interpret::{Buffers, has_uneven_loop};
-use crate::generated::launch::{OPENCL_C_1_2, recipe};
-use crate::generated::print::KERNEL;
+use crate::generated::launch::recipe;
+use crate::generated::print::{self, KERNEL};
 use crate::generated::program::Program;
 
 /// How many wrong elements, or lines of a build log, a failure's message shows.
@@ -42,50 +44,50 @@ pub struct Device {
     deadline: Duration,
     /// A running mean of the time that a program takes.
     usual: Duration,
-    missing_types: Vec<Ty>,
-    allows_uneven_loops: bool,
+    family: &'static Family,
+    caps: Caps,
 }
 
 impl Device {
-    pub fn open(launcher: Launcher, deadline: Duration, allows_uneven_loops: bool) -> Result<Device> {
-        let mut device = Device {
-            launcher,
-            warm: None,
-            deadline,
-            usual: Duration::ZERO,
-            missing_types: Vec::new(),
-            allows_uneven_loops,
-        };
-        let mut sandbox = device.warm_up()?;
-        for ty in [Ty::Ulong, Ty::Double] {
-            if device.probe(&mut sandbox, ty)?.status != Status::Pass {
-                device.missing_types.push(ty);
-            }
+    pub fn open(launcher: Launcher, deadline: Duration, family: &'static Family) -> Result<Device> {
+        let mut sandbox = Sandbox::new(launcher.clone());
+        let mut device = Device { launcher, warm: None, deadline, usual: Duration::ZERO, family, caps: sandbox.caps()? };
+        if let Some(reason) = family.common_needs().unmet(&device.caps) {
+            bail!("{} {reason}", family.test);
         }
-        device.warm = Some((sandbox, PROGRAMS_PER_WORKER));
+        device.warm = Some((device.warm_up(sandbox)?, PROGRAMS_PER_WORKER));
         Ok(device)
     }
 
-    /// Starts a worker and gives it a first program, which is so slow that it could be taken for a hang.
-    fn warm_up(&mut self) -> Result<Sandbox> {
-        let mut sandbox = Sandbox::new(self.launcher.clone());
-        let Outcome { status, message, seconds, .. } = self.probe(&mut sandbox, Ty::Int)?;
+    /// The program as it is compiled for this device.
+    pub fn source(&self, program: &Program) -> Source {
+        let Source { text, options } = unit(program, print::source(program)).source(&self.caps);
+        Source { text: text.trim_end().to_owned() + "\n", options }
+    }
+
+    /// Gives a worker a first program, which is so slow that it could be taken for a hang. Its constant is new, so
+    /// that no driver has it in a cache.
+    fn warm_up(&mut self, mut sandbox: Sandbox) -> Result<Sandbox> {
+        let fresh = (SystemTime::UNIX_EPOCH.elapsed()?.as_micros() % (1 << 30)) as i32;
+        let text = format!("kernel void {KERNEL}(global int *p) {{ *p += {fresh}; }}");
+        let recipe = Recipe {
+            source: Source { text, options: "-cl-std=CL1.2".to_owned() },
+            kernel: KERNEL.to_owned(),
+            range: Range::groups(1, 1),
+            slots: vec![Slot::in_out("p", &[1], &[1 + fresh])],
+        };
+        let Outcome { status, message, seconds, .. } =
+            self.follow(&mut sandbox, &recipe, self.deadline.max(Duration::from_secs(60)))?;
         ensure!(status == Status::Pass, "the device cannot run a one-line OpenCL C 1.2 kernel: {message}");
         self.learn(seconds);
         Ok(sandbox)
     }
 
-    /// Runs a one-line kernel that uses `ty`. Its constant is new, so that no driver has it in a cache.
-    fn probe(&self, sandbox: &mut Sandbox, ty: Ty) -> Result<Outcome> {
-        let (ty, fresh) = (ty.name(), (SystemTime::UNIX_EPOCH.elapsed()?.as_micros() % (1 << 30)) as i32);
-        let text = format!("kernel void {KERNEL}(global int *p) {{ {ty} x = *p; *p = x + {fresh}; }}");
-        let recipe = Recipe {
-            source: Source { text, options: OPENCL_C_1_2.to_owned() },
-            kernel: KERNEL.to_owned(),
-            range: Range::groups(1, 1),
-            slots: vec![Slot::in_out("p", &[1], &[1 + fresh])],
-        };
-        sandbox.run(&recipe, self.deadline.max(Duration::from_secs(60)))
+    fn follow(&self, sandbox: &mut Sandbox, recipe: &Recipe, deadline: Duration) -> Result<Outcome> {
+        match self.family.through_spirv {
+            true => sandbox.run_through_spirv(recipe, deadline),
+            false => sandbox.run(recipe, deadline),
+        }
     }
 
     fn learn(&mut self, seconds: f32) {
@@ -96,21 +98,23 @@ impl Device {
 
 impl Driver for Device {
     fn run(&mut self, program: &Program, expected: &Buffers, mode: Mode) -> Result<Verdict> {
-        if self.missing_types.iter().any(|&ty| program.uses(ty))
-            || !self.allows_uneven_loops && has_uneven_loop(program)
+        if self.family.needs(program).unmet(&self.caps).is_some()
+            || self.caps.version < FREER_BARRIERS && has_uneven_loop(program)
         {
             return Ok(Verdict::Unsupported);
         }
         let (mut sandbox, left) = match self.warm.take() {
             Some(warm) => warm,
-            None => (self.warm_up()?, PROGRAMS_PER_WORKER),
+            None => (self.warm_up(Sandbox::new(self.launcher.clone()))?, PROGRAMS_PER_WORKER),
         };
         let (extra, deadline) = match mode {
             Mode::Normal => ("", self.deadline),
             Mode::Impatient => ("", self.deadline.min(Duration::from_millis(500) + self.usual * 3)),
             Mode::Unoptimised => (" -cl-opt-disable", self.deadline),
         };
-        let outcome = sandbox.run(&recipe(program, expected, &format!("{OPENCL_C_1_2}{extra}")), deadline)?;
+        let mut source = self.source(program);
+        source.options += extra;
+        let outcome = self.follow(&mut sandbox, &recipe(program, expected, source), deadline)?;
         if outcome.status <= Status::Fail {
             self.learn(outcome.seconds);
             self.warm = (left > 1).then_some((sandbox, left - 1));
@@ -126,6 +130,7 @@ fn verdict(outcome: Outcome) -> Verdict {
         Status::Crash => Symptom::Crash,
         Status::Timeout => Symptom::Hang,
         Status::Missing => return Verdict::Unjudged(outcome.message),
+        Status::Skip => return Verdict::Unsupported,
         status if !status.is_failure() => return Verdict::Pass,
         _ if too_large.iter().any(|code| outcome.message.contains(code)) => return Verdict::Unsupported,
         _ if evidence.mismatches.is_empty() => Symptom::Error,

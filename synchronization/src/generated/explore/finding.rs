@@ -1,10 +1,11 @@
 //! From a failing program to what a driver's author needs: the reduced kernel, and what is known about it.
 
 use anyhow::Result;
+use harness::cl::Source;
 use harness::runner::search::{Failure, Find, Symptom, Verdict};
 
 use super::driver::{Driver, Mode};
-use crate::generated::launch::{OPENCL_C_1_2, describe_arguments, range};
+use crate::generated::launch::{describe_arguments, range};
 use crate::generated::program::Program;
 use crate::generated::reduce::reduce;
 use crate::generated::shape::shape;
@@ -69,15 +70,16 @@ impl Finding {
         shape(&self.reduced)
     }
 
-    pub fn into_find(self) -> Find {
+    /// `source` is that of the reduced program.
+    pub fn into_find(self, source: Source) -> Find {
         let unoptimised = if self.hidden_by_opt_disable { "passes" } else { "fails too" };
         let mut facts = vec![
             ("With -cl-opt-disable", unoptimised.to_owned()),
-            ("Build options", OPENCL_C_1_2.to_owned()),
+            ("Build options", source.options),
             ("Range", range(&self.reduced).to_string()),
         ];
         facts.extend(describe_arguments(&self.reduced).into_iter().map(|argument| ("Argument", argument)));
-        let (sizes, shape, source) = ([self.original_lines, self.lines()], self.shape(), print::source(&self.reduced));
+        let (sizes, shape, source) = ([self.original_lines, self.lines()], self.shape(), source.text);
         let (number, failure, is_intermittent) = (self.number, self.failure, self.intermittent);
         Find { number, sizes, shape, failure, is_intermittent, facts, source }
     }
@@ -86,7 +88,7 @@ impl Finding {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::generated::generate;
+    use crate::generated::generate::generate;
     use crate::generated::interpret::{Buffers, interpret};
     use crate::generated::program::{Exit, Stmt, statements};
 
@@ -133,7 +135,7 @@ mod tests {
             assert!(statements(&finding.reduced.body).contains(&&Stmt::Exit(Exit::Continue)));
             assert!(finding.hidden_by_opt_disable && !finding.intermittent);
         }
-        let groups = harness::runner::search::group(findings.into_iter().map(Finding::into_find).collect());
+        let groups = harness::runner::search::group(findings.into_iter().map(|it| it.into_find(Source::default())).collect());
         assert!(groups[0].len() > 1 && groups[0][0].shape.contains("continue"));
     }
 

@@ -37,8 +37,13 @@ impl Flow {
         from_function: Leavers::WholeGroup,
     };
 
-    fn nested(self, stays_together: bool) -> Flow {
+    pub fn nested(self, stays_together: bool) -> Flow {
         Flow { depth: self.depth + 1, converged: self.converged && stays_together, ..self }
+    }
+
+    /// The body of a loop whose every round the whole group runs to its end.
+    pub fn in_whole_rounds(self) -> Flow {
+        Flow { from_loop: Leavers::Nobody, ..self.in_loop(true) }
     }
 
     fn in_loop(self, stays_together: bool) -> Flow {
@@ -106,8 +111,20 @@ impl Builder {
         block: &mut Block,
         fill: impl FnOnce(&mut Builder, Var) -> Block,
     ) -> Option<()> {
-        let counter = self.declare("i", Ty::Int, Storage::Scalar, Qualifier::None);
-        self.scope.push(Binding { var: counter, bound: MAX_ROUNDS as i128, uniform, mutable: false });
+        self.repeat_with((Ty::Int, MAX_ROUNDS), (form, limit), uniform, block, fill)
+    }
+
+    /// The same with a counter of this type and bound.
+    pub(super) fn repeat_with(
+        &mut self,
+        (ty, bound): (Ty, usize),
+        (form, limit): (LoopForm, Expr),
+        uniform: bool,
+        block: &mut Block,
+        fill: impl FnOnce(&mut Builder, Var) -> Block,
+    ) -> Option<()> {
+        let counter = self.declare("i", ty, Storage::Scalar, Qualifier::None);
+        self.scope.push(Binding { var: counter, bound: bound as i128, uniform, mutable: false });
         let mark = self.hazards.mark();
         let body = fill(self, counter);
         self.hazards.join(&mark);
@@ -124,16 +141,36 @@ impl Builder {
 
     pub(super) fn uniform_loop(&mut self, flow: Flow, block: &mut Block) -> Option<()> {
         let head = self.loop_head(Reach::Uniform);
-        self.repeat(head, true, block, |builder, _| {
-            let mark = builder.hazards.mark();
-            let mut body = builder.block(flow.in_loop(true));
-            if builder.hazards.races_when_repeated(&mark) {
-                let skips_end = contains(&body, |stmt| *stmt == Stmt::Exit(Exit::Continue));
-                let at = if skips_end || builder.rng.chance(0.3) { 0 } else { body.len() };
-                body.insert(at, Stmt::Barrier(Fence::Both));
-            }
-            body
-        })
+        self.repeat(head, true, block, |builder, _| builder.uniform_body(flow))
+    }
+
+    fn uniform_body(&mut self, flow: Flow) -> Block {
+        let mark = self.hazards.mark();
+        let mut body = self.block(flow.in_loop(true));
+        if self.hazards.races_when_repeated(&mark) {
+            let skips_end = contains(&body, |stmt| *stmt == Stmt::Exit(Exit::Continue));
+            let at = if skips_end || self.rng.chance(0.3) { 0 } else { body.len() };
+            body.insert(at, Stmt::Barrier(Fence::Both));
+        }
+        body
+    }
+
+    /// A loop that doubles its counter up to the group's size, or shares out a range among the items.
+    pub(super) fn striding_loop(&mut self, flow: Flow, block: &mut Block) -> Option<()> {
+        let ty = self.index_type();
+        let counter = self.counter_type(ty);
+        if self.rng.chance(0.5) {
+            let (head, bound) = ((LoopForm::Doubling, self.group_size(ty)), self.launch.group_size());
+            return self.repeat_with((counter, bound), head, true, block, |builder, _| builder.uniform_body(flow));
+        }
+        let least = self.rng.below(3 * self.launch.local[0]);
+        let head = (LoopForm::Strided, self.rounds(least, 4, Reach::Uniform).cast(ty));
+        self.repeat_with((counter, least + 4), head, false, block, |builder, _| builder.block(flow.in_loop(false)))
+    }
+
+    /// People count in 32 bits even up to a `size_t`.
+    pub(super) fn counter_type(&mut self, limit: Ty) -> Ty {
+        if limit == Ty::Ulong { self.rng.pick(&[Ty::Int, Ty::Uint, Ty::Uint, Ty::Ulong]) } else { limit }
     }
 
     pub(super) fn divergent_loop(&mut self, flow: Flow, block: &mut Block) -> Option<()> {

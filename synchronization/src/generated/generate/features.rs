@@ -30,6 +30,21 @@ pub enum Feature {
     Dimensions,
     Groups,
     Offset,
+    // Only the second family has the rest.
+    /// No variable holds an id or a size: the work-item functions are called wherever they are needed.
+    InPlace,
+    /// With `InPlace`, indices and conditions keep the 64 bits of those calls.
+    Sizes,
+    /// Loops whose counter doubles, or goes by the group's size.
+    Strides,
+    /// Loops that combine pairs of elements at a distance that changes with each round.
+    Trees,
+    Switch,
+    Structs,
+    Pointers,
+    WorkGroupFunctions,
+    SubGroupFunctions,
+    C11Atomics,
 }
 
 /// Each feature with its odds against the program's density, in percent.
@@ -59,11 +74,47 @@ const ODDS: [(Feature, u32); 23] = [
     (Feature::Offset, 40),
 ];
 
+/// The second family's own features, each with its probability.
+const WIDER: [(Feature, f64); 9] = [
+    (Feature::InPlace, 0.5),
+    (Feature::Strides, 0.3),
+    (Feature::Trees, 0.3),
+    (Feature::Switch, 0.35),
+    (Feature::Structs, 0.3),
+    (Feature::Pointers, 0.3),
+    (Feature::WorkGroupFunctions, 0.2),
+    (Feature::SubGroupFunctions, 0.2),
+    (Feature::C11Atomics, 0.2),
+];
+
 pub struct Features(Vec<Feature>);
 
 impl Features {
     pub fn draw(rng: &mut Rng) -> Features {
         let density = rng.pick(&[0.25, 0.4, 0.6]);
+        Features::at(density, rng)
+    }
+
+    /// It has fewer of the first family's features, whose known faults would hide new ones.
+    pub fn draw_wider(rng: &mut Rng) -> Features {
+        let density = rng.pick(&[0.15, 0.25, 0.4]);
+        let mut features = Features::at(density, rng);
+        features.0.push(rng.pick(&WIDER).0);
+        features.0.extend(WIDER.iter().filter(|(_, odds)| rng.chance(*odds)).map(|&(feature, _)| feature));
+        if rng.chance(0.7) {
+            features.0.push(Feature::Sizes);
+        }
+        if features.has(Feature::C11Atomics) {
+            features.0.push(Feature::Atomics);
+        }
+        let share = [Feature::Trees, Feature::SubGroupFunctions, Feature::Atomics];
+        if share.iter().any(|&feature| features.has(feature)) {
+            features.0.push(rng.pick(&[Feature::LocalMemory, Feature::LocalMemory, Feature::GlobalMemory]));
+        }
+        features
+    }
+
+    fn at(density: f64, rng: &mut Rng) -> Features {
         let chosen = ODDS.iter().filter(|(_, odds)| rng.chance(density * f64::from(*odds) / 100.0));
         Features(chosen.map(|&(feature, _)| feature).collect())
     }

@@ -22,6 +22,8 @@ pub enum Mode {
     Read(Owner),
     Write(Owner),
     Atomic(Atomic),
+    /// One round of a tree, which has the array to itself.
+    Round,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

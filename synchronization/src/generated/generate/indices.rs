@@ -9,6 +9,9 @@ use crate::generated::program::{Block, Qualifier, Stmt, Storage};
 
 impl Builder {
     pub(super) fn declare_ids(&mut self, block: &mut Block) {
+        if self.features.has(Feature::InPlace) {
+            return;
+        }
         let ty = self.index_type();
         if self.launch.dims > 1 || self.rng.chance(0.7) {
             let value = self.local_index(ty);
@@ -31,6 +34,8 @@ impl Builder {
     pub(super) fn index_type(&mut self) -> Ty {
         match self.local_id.or(self.global_id) {
             Some(var) => self.variables[var].ty,
+            // That is `size_t` to most compilers, so the calls stand as they do without a cast.
+            None if self.features.has(Feature::InPlace) && self.features.has(Feature::Sizes) => Ty::Ulong,
             None => {
                 let long = self.weight(Feature::Longs, 2);
                 self.weighted(&[(3, Ty::Int), (2, Ty::Uint), (long, Ty::Ulong)])
@@ -68,6 +73,10 @@ impl Builder {
     }
 
     pub(super) fn group_size(&mut self, ty: Ty) -> Expr {
+        if self.features.has(Feature::InPlace) {
+            let sizes = (0..self.launch.dims).map(|dim| Expr::item(ty, Query::LocalSize, dim));
+            return sizes.reduce(|product, size| product.with(Op::Mul, size)).expect("there is a dimension");
+        }
         if self.launch.dims == 1 && self.rng.chance(0.5) {
             return Expr::item(ty, Query::LocalSize, 0);
         }
@@ -105,7 +114,7 @@ impl Builder {
         self.element_of_group(array, slot)
     }
 
-    fn element_of_group(&mut self, array: Var, slot: Expr) -> Expr {
+    pub(super) fn element_of_group(&mut self, array: Var, slot: Expr) -> Expr {
         let sliced = self.is_global(array) && self.launch.group_count() > 1;
         let index = if sliced { self.group_start(slot.ty).with(Op::Add, slot) } else { slot };
         self.read(array, Some(index))
@@ -126,7 +135,7 @@ impl Builder {
     pub(super) fn private_place(&mut self, var: Var, reach: Reach) -> Expr {
         let storage = self.variables[var].storage;
         let index = match storage {
-            Storage::Vector => Some(Expr::constant(Ty::Int, self.number(storage.len()))),
+            Storage::Vector | Storage::Struct(_) => Some(Expr::constant(Ty::Int, self.number(storage.len()))),
             Storage::PrivateArray => Some(self.index_below(storage.len(), reach)),
             _ => None,
         };

@@ -6,12 +6,16 @@
 //! | All items reach a barrier, or none | `Flow`, and the `uniform` mark of each variable |
 //! | No overflow and no rounding | a bound on the magnitude of every value, in `values` |
 
+mod collectives;
 mod control;
 mod features;
 mod hazards;
 mod indices;
+mod records;
 mod shared;
 mod statements;
+mod switch;
+mod trees;
 mod values;
 
 use harness::base::Rng;
@@ -23,10 +27,19 @@ use control::Flow;
 use features::{Feature, Features};
 use hazards::Hazards;
 
-/// The program with this number. It is the same on every device and for every `--seed`.
+/// The program of the first family with this number. It is the same on every device and for every `--seed`.
 pub fn generate(number: u64) -> Program {
     let mut rng = Rng::for_case(number, "barrier_generated");
-    let features = Features::draw(&mut rng);
+    build(Features::draw(&mut rng), rng)
+}
+
+/// The same for the second family, which has more of the language.
+pub fn generate_wider(number: u64) -> Program {
+    let mut rng = Rng::for_case(number, "kernel_generated");
+    build(Features::draw_wider(&mut rng), rng)
+}
+
+fn build(features: Features, mut rng: Rng) -> Program {
     let launch = draw_launch(&mut rng, &features);
     let budget = rng.pick(&[4, 6, 8, 12, 16, 24]);
     let mut builder = Builder {
@@ -75,7 +88,7 @@ const SCALAR: Var = 2;
 #[derive(Clone, Copy)]
 struct Binding {
     var: Var,
-    /// No value that it ever holds has a greater magnitude.
+    /// No value that it ever holds has a greater magnitude. For a structure, see `bound_of`.
     bound: i128,
     /// All items that see it see the same value.
     uniform: bool,
@@ -142,7 +155,7 @@ impl Builder {
     }
 
     fn read(&self, var: Var, index: Option<Expr>) -> Expr {
-        Expr::new(self.variables[var].ty, Op::Read(var), index)
+        Expr::new(self.variables[var].element(index.as_ref()), Op::Read(var), index)
     }
 
     /// A buffer of small numbers, one per item.

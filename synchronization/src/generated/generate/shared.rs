@@ -1,5 +1,7 @@
 //! Statements that use local and global memory, and the barriers that they need.
 
+use harness::kits::atomic::{Order, Scope};
+
 use super::control::Flow;
 use super::hazards::{Access, Mode, Owner};
 use super::values::{Bounded, Reach, stored_bound};
@@ -14,7 +16,7 @@ impl Builder {
         for _ in 0..self.weight(Feature::GlobalMemory, count) {
             let ty = self.rng.pick(&[Ty::Int, Ty::Uint]);
             let storage = self.ramp();
-            let qualifier = self.qualifier(&[Qualifier::None, Qualifier::Volatile]);
+            let qualifier = self.array_qualifier(ty);
             let array = self.declare("data", ty, storage, qualifier);
             self.arrays.push(array);
         }
@@ -22,13 +24,25 @@ impl Builder {
             let ty =
                 if atomics && number == 0 { self.rng.pick(&[Ty::Int, Ty::Uint]) } else { self.value_type() };
             let storage = Storage::Local { len: self.launch.group_size(), argument: self.rng.chance(0.3) };
-            let qualifier = self.qualifier(&[Qualifier::None, Qualifier::Volatile]);
+            let qualifier = self.array_qualifier(ty);
             let array = self.declare("tile", ty, storage, qualifier);
             self.hazards.record(Access { array, mode: Mode::Write(Owner::Same) });
             let target = self.owned_element(array, Owner::Same);
             block.push(Stmt::Assign { target, value: self.storable(ty, Reach::Private) });
             self.arrays.push(array);
         }
+    }
+
+    fn array_qualifier(&mut self, ty: Ty) -> Qualifier {
+        if !matches!(ty, Ty::Int | Ty::Uint) || !self.sometimes(Feature::C11Atomics, 0.8) {
+            return self.qualifier(&[Qualifier::None, Qualifier::Volatile]);
+        }
+        // Half are of the one kind that every device with C11 atomics has.
+        if self.rng.chance(0.5) {
+            return Qualifier::Atomic(Order::Relaxed, Scope::WorkGroup);
+        }
+        let order = self.rng.pick(&[Order::Relaxed, Order::AcqRel, Order::SeqCst]);
+        Qualifier::Atomic(order, self.rng.pick(&[Scope::WorkGroup, Scope::Device]))
     }
 
     /// A barrier with at least these flags.
@@ -39,7 +53,7 @@ impl Builder {
     }
 
     /// Makes an access legal, after a barrier if it needs one. Fails if no barrier may stand here.
-    fn claim(&mut self, access: Access, flow: Flow, block: &mut Block) -> bool {
+    pub(super) fn claim(&mut self, access: Access, flow: Flow, block: &mut Block) -> bool {
         if !self.hazards.allows(access) {
             if !flow.converged {
                 return false;
@@ -55,7 +69,7 @@ impl Builder {
         self.weighted(&[(4, Owner::Same), (1, Owner::Mirrored), (2, Owner::Rotated(by))])
     }
 
-    fn array(&mut self) -> Option<Var> {
+    pub(super) fn array(&mut self) -> Option<Var> {
         (!self.arrays.is_empty()).then(|| self.rng.pick(&self.arrays))
     }
 

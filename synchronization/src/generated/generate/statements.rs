@@ -16,7 +16,7 @@ impl Builder {
         let nests = usize::from(flow.depth < MAX_DEPTH && self.budget > 1);
         let converged = usize::from(flow.converged);
         let exits = if flow.depth == 0 { 1 } else { 5 };
-        let productions: [(usize, Production); 15] = [
+        let productions: [(usize, Production); 23] = [
             (3, Builder::private_variable),
             (3, Builder::private_assignment),
             (3 * converged, Builder::spare_barrier),
@@ -32,6 +32,14 @@ impl Builder {
             (self.weight(Feature::Call, 3 * nests), Builder::call),
             (self.weight(Feature::UntakenExit, exits), Builder::untaken_exit),
             (self.weight(Feature::TakenExit, exits), Builder::taken_exit),
+            (self.weight(Feature::Strides, 3 * nests), Builder::striding_loop),
+            (self.weight(Feature::Trees, 6 * nests * converged), Builder::tree),
+            (self.weight(Feature::Switch, 4 * nests), Builder::switch),
+            (self.weight(Feature::Structs, 4), Builder::structure),
+            (self.weight(Feature::Pointers, 7), Builder::pointer),
+            (self.weight(Feature::WorkGroupFunctions, 6 * converged), Builder::work_group_function),
+            (self.weight(Feature::SubGroupFunctions, 4 * converged), Builder::sub_group_function),
+            (self.weight(Feature::SubGroupFunctions, 4 * converged), Builder::pooled_atomic),
         ];
         self.budget = self.budget.saturating_sub(1);
         while self.weighted(&productions)(self, flow, block).is_none() {}
@@ -109,13 +117,25 @@ impl Builder {
         let ty = target.ty;
         let mut value = self.storable(ty, reach);
         if !ty.is_narrow() && self.rng.chance(0.5) {
-            let binding = self.scope.iter().find(|binding| Some(binding.var) == target.var());
-            let old = Bounded { expr: target.clone(), bound: binding.map_or(stored_bound(ty), |b| b.bound) };
-            let sum = old.within(stored_bound(ty)).expr.with(Op::Add, value);
-            let bound = if ty.is_unsigned() { ty.exact_max() } else { 2 * stored_bound(ty) };
-            value = Bounded { expr: sum, bound }.within(stored_bound(ty)).expr;
+            value = self.sum(target.clone(), value);
         }
         Stmt::Assign { target, value }
+    }
+
+    /// What `place` holds plus a storable value, as a storable value.
+    pub(super) fn sum(&self, place: Expr, value: Expr) -> Expr {
+        let ty = place.ty;
+        let old = Bounded { bound: self.bound_of(&place), expr: place };
+        let sum = old.within(stored_bound(ty)).expr.with(Op::Add, value);
+        let bound = if ty.is_unsigned() { ty.exact_max() } else { 2 * stored_bound(ty) };
+        Bounded { expr: sum, bound }.within(stored_bound(ty)).expr
+    }
+
+    /// The bound of a variable or element. Shared arrays and structures hold only storable values.
+    pub(super) fn bound_of(&self, place: &Expr) -> i128 {
+        let binding = self.scope.iter().find(|binding| Some(binding.var) == place.var());
+        let binding = binding.filter(|it| !matches!(self.variables[it.var].storage, Storage::Struct(_)));
+        binding.map_or(stored_bound(place.ty), |binding| binding.bound)
     }
 
     /// Copies the variables in scope, from the `first` on, to the output.

@@ -150,7 +150,8 @@ impl Builder {
             2..=4 => self.input(reach),
             _ => {
                 let binding = self.rng.pick(&visible);
-                Bounded { expr: self.private_place(binding.var, reach), bound: binding.bound }
+                let expr = self.private_place(binding.var, reach);
+                Bounded { bound: self.bound_of(&expr), expr }
             }
         }
     }
@@ -192,7 +193,7 @@ impl Builder {
         first.with(op, self.comparison(reach))
     }
 
-    fn comparison(&mut self, reach: Reach) -> Expr {
+    pub(super) fn comparison(&mut self, reach: Reach) -> Expr {
         let order = self.rng.pick(&[Op::Lt, Op::Ge]);
         let equality = self.rng.pick(&[Op::Eq, Op::Ne]);
         if reach != Reach::Uniform && self.rng.chance(0.5) {

@@ -60,7 +60,7 @@ impl Printer<'_> {
         let ty = expr.ty.name();
         match (expr.op, expr.args.as_slice()) {
             (Op::Const(value), _) => literal(expr.ty, value),
-            (Op::Read(var), index) => self.place(var, index.first()),
+            (Op::Read(var), index) => self.c11_load(expr).unwrap_or_else(|| self.place(var, index.first())),
             (Op::Item(query, dim), _) => format!("({ty}){}", work_item_call(query, dim)),
             (Op::Cast, [from]) => format!("({ty}){}", self.operand(from)),
             (Op::Neg, [from]) => match self.operand(from) {
@@ -106,12 +106,23 @@ impl Printer<'_> {
         }
     }
 
-    fn place(&self, var: Var, index: Option<&Expr>) -> String {
-        let name = match self.by_pointer.contains(&var) {
+    /// A variable as a whole.
+    pub(super) fn variable(&self, var: Var) -> String {
+        match self.by_pointer.contains(&var) {
             true => format!("(*{})", self.names[var]),
             false => self.names[var].clone(),
-        };
+        }
+    }
+
+    pub(super) fn address(&self, place: &Expr) -> String {
+        format!("&{}", self.place(place.var().expect("it is a place"), place.args.first()))
+    }
+
+    fn place(&self, var: Var, index: Option<&Expr>) -> String {
+        let name = self.variable(var);
         match (index, self.storage(var)) {
+            (None, Storage::Pointer) => format!("(*{name})"),
+            (Some(Expr { op: Op::Const(field), .. }), Storage::Struct(_)) => format!("{name}.f{field}"),
             (None, _) => name,
             (Some(Expr { op: Op::Const(lane), .. }), Storage::Vector) => format!("{name}.s{lane}"),
             (Some(index), _) => format!("{name}[{}]", self.uncast_item(index)),

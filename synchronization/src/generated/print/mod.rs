@@ -1,10 +1,12 @@
-//! Turns a program into OpenCL C 1.2 that a person can read.
+//! Turns a program into OpenCL C that a person can read.
 
+mod control;
 mod expression;
+mod together;
 
 use super::expr::{Expr, Op, Ty, Var};
 use super::program::{
-    Atomic, Exit, Fence, LANES, LoopForm, Program, Qualifier, Stmt, Storage, free_variables, statements,
+    Exit, Fence, LANES, Program, Qualifier, Stmt, Storage, free_variables, statements,
 };
 
 /// The name of the kernel in every generated source.
@@ -23,8 +25,15 @@ pub fn unit_source(program: &Program) -> String {
 }
 
 fn print(program: &Program, symbol: fn(&str) -> String) -> String {
-    let mut printer =
-        Printer { program, symbol, names: names(program), by_pointer: Vec::new(), functions: Vec::new() };
+    let mut printer = Printer {
+        program,
+        symbol,
+        names: names(program),
+        layouts: layouts(program),
+        by_pointer: Vec::new(),
+        initialised: Vec::new(),
+        functions: Vec::new(),
+    };
     let parameters = program.parameters();
     let own_locals = free_variables(&program.body).into_iter().filter(|var| !parameters.contains(var));
     let mut body: Vec<String> = own_locals
@@ -35,6 +44,10 @@ fn print(program: &Program, symbol: fn(&str) -> String) -> String {
     body.extend(printer.block(&program.body));
 
     let mut lines = Vec::new();
+    for layout in &printer.layouts {
+        let fields = String::from_iter(layout.iter().enumerate().map(|(at, ty)| format!(" {ty} f{at};")));
+        lines.push(format!("{} {{{fields} }};", printer.struct_name(layout)));
+    }
     for (number, (parameters, body)) in printer.functions.iter().enumerate() {
         lines.extend(braced(format!("void {}({parameters})", printer.function_name(number)), body));
     }
@@ -61,8 +74,21 @@ pub fn names(program: &Program) -> Vec<String> {
     names
 }
 
+/// The fields of each type of structure.
+fn layouts(program: &Program) -> Vec<[Ty; LANES]> {
+    let mut layouts = Vec::new();
+    for var in statements(&program.body).into_iter().filter_map(Stmt::declares) {
+        if let Storage::Struct(fields) = program.variables[var].storage
+            && !layouts.contains(&fields)
+        {
+            layouts.push(fields);
+        }
+    }
+    layouts
+}
+
 fn braced(head: String, body: &[String]) -> Vec<String> {
-    let mut lines = vec![format!("{head} {{")];
+    let mut lines = vec![format!("{head} {{").trim_start().to_owned()];
     lines.extend(body.iter().map(|line| format!("{INDENT}{line}")));
     lines.push("}".to_owned());
     lines
@@ -73,8 +99,11 @@ struct Printer<'a> {
     /// Spells a name at file scope.
     symbol: fn(&str) -> String,
     names: Vec<String>,
-    /// The caller's scalars and vectors that the function being printed changes.
+    layouts: Vec<[Ty; LANES]>,
+    /// The caller's private variables that the function being printed takes by address.
     by_pointer: Vec<Var>,
+    /// The local arrays of C11 atomics that have been stored to.
+    initialised: Vec<Var>,
     /// The parameters and lines of each function, callees first.
     functions: Vec<(String, Vec<String>)>,
 }
@@ -88,20 +117,27 @@ impl Printer<'_> {
         (self.symbol)(&format!("phase{number}"))
     }
 
+    fn struct_name(&self, fields: &[Ty; LANES]) -> String {
+        let number = self.layouts.iter().position(|layout| layout == fields).expect("it is declared");
+        format!("struct {}", (self.symbol)(&format!("record{number}")))
+    }
+
     /// The type of a variable, or of an array's elements, with its address space and qualifier.
     fn element(&self, var: Var) -> String {
         let variable = &self.program.variables[var];
         let qualifier = match variable.qualifier {
             Qualifier::Volatile => "volatile ",
             Qualifier::Const => "const ",
-            Qualifier::None | Qualifier::Restrict => "",
+            _ => "",
         };
-        let ty = variable.ty.name();
+        let atomic = if matches!(variable.qualifier, Qualifier::Atomic(..)) { "atomic_" } else { "" };
+        let ty = format!("{atomic}{}", variable.ty);
         match variable.storage {
             Storage::Local { .. } => format!("{qualifier}local {ty}"),
             Storage::Global { .. } => format!("{qualifier}global {ty}"),
             Storage::Vector => format!("{ty}{LANES}"),
-            _ => ty.to_owned(),
+            Storage::Struct(fields) => self.struct_name(&fields),
+            _ => ty,
         }
     }
 
@@ -110,8 +146,9 @@ impl Printer<'_> {
             let storage = self.storage(var);
             let pointer = match self.program.variables[var].qualifier {
                 Qualifier::Restrict => "*restrict ",
-                _ if self.by_pointer.contains(&var) => "*",
-                _ if storage.is_indexed() && storage != Storage::Vector => "*",
+                _ if self.by_pointer.contains(&var) && storage == Storage::Pointer => "**",
+                _ if self.by_pointer.contains(&var) || storage == Storage::Pointer => "*",
+                _ if storage.is_indexed() && !matches!(storage, Storage::Vector | Storage::Struct(_)) => "*",
                 _ => "",
             };
             format!("{} {pointer}{}", self.element(var), self.names[var])
@@ -130,7 +167,13 @@ impl Printer<'_> {
     fn statement(&mut self, stmt: &Stmt) -> Vec<String> {
         let line = match stmt {
             Stmt::Let { var, values } => self.declaration(*var, values),
-            Stmt::Assign { target, value } => self.assignment(target, value),
+            Stmt::Assign { target, value } => self.c11_store(target, value).unwrap_or_else(|| self.assignment(target, value)),
+            Stmt::Aim { pointer, place } => {
+                format!("{} = {}", self.variable(pointer.var().expect("it is a pointer")), self.address(place))
+            }
+            Stmt::Collective { function, target } => self.collective(*function, target),
+            Stmt::PooledAtomic { op, target, value } => return self.pooled_atomic(*op, target, value),
+            Stmt::Switch { selector, arms } => return self.switch(selector, arms),
             Stmt::Atomic { op, target, value } => return self.atomic(*op, target, value),
             Stmt::Barrier(Fence::Local) => "barrier(CLK_LOCAL_MEM_FENCE)".to_owned(),
             Stmt::Barrier(Fence::Global) => "barrier(CLK_GLOBAL_MEM_FENCE)".to_owned(),
@@ -150,8 +193,20 @@ impl Printer<'_> {
         match self.storage(var) {
             Storage::Vector => format!("{ty} {name} = ({ty})({})", self.list(values)),
             Storage::PrivateArray => format!("{ty} {name}[{LANES}] = {{{}}}", self.list(values)),
+            Storage::Struct(_) => match self.copied(var, values) {
+                Some(from) => format!("{ty} {name} = {}", self.variable(from)),
+                None => format!("{ty} {name} = {{{}}}", self.list(values)),
+            },
+            Storage::Pointer => format!("{ty} *{name} = {}", self.address(&values[0])),
             _ => format!("{ty} {name} = {}", self.converted(&values[0])),
         }
+    }
+
+    /// The structure like `var` whose fields these values are, in order.
+    fn copied(&self, var: Var, values: &[Expr]) -> Option<Var> {
+        let from = values[0].var().filter(|&from| self.storage(from) == self.storage(var))?;
+        let is_field = |(at, value): (usize, &Expr)| value.var() == Some(from) && value.args[0].op == Op::Const(at as i128);
+        values.iter().enumerate().all(is_field).then_some(from)
     }
 
     fn assignment(&self, target: &Expr, value: &Expr) -> String {
@@ -163,83 +218,5 @@ impl Printer<'_> {
             }
             _ => format!("{} = {}", self.expr(target), self.converted(value)),
         }
-    }
-
-    fn atomic(&self, op: Atomic, target: &Expr, value: &Expr) -> Vec<String> {
-        let cell = self.expr(target);
-        let name = match op {
-            Atomic::Add => "add",
-            Atomic::Sub => "sub",
-            Atomic::Min => "min",
-            Atomic::Max => "max",
-            Atomic::And => "and",
-            Atomic::Or => "or",
-            Atomic::Xor => "xor",
-            Atomic::AddByExchange => {
-                let exchange = format!("atomic_cmpxchg(&{cell}, old, old + {})", self.operand(value));
-                return vec![
-                    format!("for ({} old = 0, seen; (seen = {exchange}) != old;)", target.ty.name()),
-                    format!("{INDENT}old = seen;"),
-                ];
-            }
-        };
-        vec![format!("atomic_{name}(&{cell}, {});", self.expr(value))]
-    }
-
-    fn branch(&mut self, condition: &Expr, then: &[Stmt], otherwise: &[Stmt]) -> Vec<String> {
-        let head = format!("if ({})", self.expr(condition));
-        let body = self.block(then);
-        if let ([Stmt::Exit(_) | Stmt::Barrier(_)], []) = (then, otherwise) {
-            return vec![format!("{head} {}", body[0])];
-        }
-        let mut lines = braced(head, &body);
-        if !otherwise.is_empty() {
-            lines.pop();
-            lines.extend(braced("} else".to_owned(), &self.block(otherwise)));
-        }
-        lines
-    }
-
-    fn repeat(&mut self, form: LoopForm, counter: Var, limit: &Expr, body: &[Stmt]) -> Vec<String> {
-        let body = self.block(body);
-        let i = &self.names[counter];
-        let test = self.expr(&Expr::new(Ty::Int, Op::Read(counter), []).with(Op::Lt, limit.clone()));
-        match form {
-            LoopForm::Up => braced(format!("for (int {i} = 0; {test}; {i}++)"), &body),
-            LoopForm::Halving => {
-                braced(format!("for (int {i} = {}; {i} > 0; {i} >>= 1)", self.expr(limit)), &body)
-            }
-            LoopForm::DoWhile => {
-                let mut lines = vec![format!("int {i} = 0;")];
-                lines.extend(braced("do".to_owned(), &body));
-                lines.pop();
-                lines.push(format!("}} while (++{test});"));
-                lines
-            }
-        }
-    }
-
-    /// Defines a function with this body, unless there is one already, and returns the call.
-    fn call(&mut self, body: &[Stmt]) -> String {
-        let vars = free_variables(body);
-        let mut changed: Vec<Var> = statements(body).into_iter().filter_map(Stmt::writes).collect();
-        changed.retain(|&var| {
-            vars.contains(&var) && matches!(self.storage(var), Storage::Scalar | Storage::Vector)
-        });
-        let pass = |var: &Var| match (changed.contains(var), self.by_pointer.contains(var)) {
-            (true, false) => format!("&{}", self.names[*var]),
-            (false, true) => format!("*{}", self.names[*var]),
-            _ => self.names[*var].clone(),
-        };
-        let arguments = vars.iter().map(pass).collect::<Vec<_>>().join(", ");
-
-        let callers = std::mem::replace(&mut self.by_pointer, changed);
-        let function = (self.parameters(&vars), self.block(body));
-        self.by_pointer = callers;
-        let number = self.functions.iter().position(|known| *known == function).unwrap_or_else(|| {
-            self.functions.push(function);
-            self.functions.len() - 1
-        });
-        format!("{}({arguments})", self.function_name(number))
     }
 }

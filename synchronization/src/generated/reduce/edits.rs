@@ -5,7 +5,7 @@ use super::rewrite::{
 };
 use crate::generated::expr::{Expr, Op, Query, TYPES, Ty, Var};
 use crate::generated::program::{
-    Atomic, Block, Fence, LoopForm, Program, Qualifier, Stmt, Storage, free_variables, nodes, statements,
+    Atomic, Block, Exit, Fence, LoopForm, Program, Qualifier, Stmt, Storage, free_variables, nodes, statements,
 };
 
 /// Lists the programs that one kind of edit makes of a program, the boldest first.
@@ -45,11 +45,23 @@ fn unwrap(program: &Program) -> Vec<Program> {
             let spread = spread_over_items(then.clone());
             vec![then, otherwise.clone(), spread, vec![Stmt::when(inverse, otherwise)]]
         }
-        Stmt::Loop { counter, limit, body, .. } => {
-            let once =
-                [vec![Stmt::Let { var: counter, values: vec![Expr::constant(Ty::Int, 0)] }], body.clone()];
+        Stmt::Loop { form, counter, limit, body } => {
+            let first = Expr::constant(program.variables[counter].ty, (form == LoopForm::Doubling).into());
+            let once = [vec![Stmt::Let { var: counter, values: vec![first] }], body.clone()];
             vec![once.concat(), vec![Stmt::Loop { form: LoopForm::Up, counter, limit, body }]]
         }
+        Stmt::Switch { selector, arms } => {
+            let alone = |at: usize| {
+                let mut body = arms[at].body.clone();
+                body.pop_if(|last| *last == Stmt::Exit(Exit::Break));
+                let chosen = selector.clone().with_constant(Op::Eq, arms[at].label.unwrap_or(0));
+                let others = Stmt::Switch { selector: selector.clone(), arms: [&arms[..at], &arms[at + 1..]].concat() };
+                [body.clone(), vec![Stmt::when(chosen, body)], vec![others]]
+            };
+            (0..arms.len()).flat_map(alone).collect()
+        }
+        Stmt::PooledAtomic { op, target, value } => vec![vec![Stmt::Atomic { op, target, value }]],
+        Stmt::Collective { .. } => vec![vec![Stmt::Barrier(Fence::Local)]],
         Stmt::Call(body) => vec![body],
         Stmt::Atomic { target, value, .. } => vec![
             vec![Stmt::Assign { target: target.clone(), value: value.clone() }],
@@ -91,7 +103,7 @@ fn shrink_launch(program: &Program) -> Vec<Program> {
     launches.into_iter().map(|launch| Program { launch, ..program.clone() }).collect()
 }
 
-/// Turns a type into `int` everywhere, drops qualifiers, and turns vectors and arrays into scalars.
+/// Turns a type into `int` everywhere, drops qualifiers, and turns the other private variables into scalars.
 fn plain_variables(program: &Program) -> Vec<Program> {
     let mut results = Vec::new();
     let mut try_edit = |edit: &dyn Fn(&mut Program)| {
@@ -106,7 +118,8 @@ fn plain_variables(program: &Program) -> Vec<Program> {
     for (var, variable) in program.variables.iter().enumerate() {
         try_edit(&|program| program.variables[var].qualifier = Qualifier::None);
         match variable.storage {
-            Storage::Vector | Storage::PrivateArray => {
+            Storage::Pointer => try_edit(&|program| program.variables[var].storage = Storage::Scalar),
+            Storage::Vector | Storage::PrivateArray | Storage::Struct(_) => {
                 (0..variable.storage.len())
                     .for_each(|lane| try_edit(&|program| keep_lane(program, var, lane)));
             }
@@ -120,8 +133,13 @@ fn plain_variables(program: &Program) -> Vec<Program> {
 }
 
 fn retype(program: &mut Program, from: Ty, to: Ty) {
-    program.variables.iter_mut().filter(|variable| variable.ty == from).for_each(|variable| variable.ty = to);
     let new = |ty: Ty| if ty == from { to } else { ty };
+    for variable in &mut program.variables {
+        variable.ty = new(variable.ty);
+        if let Storage::Struct(fields) = &mut variable.storage {
+            *fields = fields.map(new);
+        }
+    }
     edit_nodes(&mut program.body, &mut |node| {
         while node.op == Op::Cast && new(node.ty) == new(node.args[0].ty) {
             *node = node.args.remove(0);
@@ -141,7 +159,9 @@ fn keep_lane(program: &mut Program, var: Var, lane: usize) {
             }
         }
     }
-    program.variables[var].storage = Storage::Scalar;
+    let variable = &mut program.variables[var];
+    variable.ty = variable.element(Some(&Expr::constant(Ty::Int, lane as i128)));
+    variable.storage = Storage::Scalar;
     trim(&mut program.body, var, lane);
     edit_nodes(&mut program.body, &mut |node| {
         if node.var() == Some(var) {
@@ -166,8 +186,8 @@ fn inline(program: &Program) -> Vec<Program> {
             _ => Vec::new(),
         }));
         let reads = nodes(&program.body).into_iter().filter(|node| node.var() == Some(*var)).count();
-        if reads == 1 || matches!(value.op, Op::Const(_)) || (value.var().is_some() && value.args.is_empty())
-        {
+        let is_name = value.var().is_some() && (value.args.is_empty() || program.variables[*var].storage == Storage::Pointer);
+        if reads == 1 || matches!(value.op, Op::Const(_)) || is_name {
             results.push(Program { body: substitute(without.body, *var, value), ..without });
         }
     }

@@ -1,5 +1,7 @@
 //! The generator against the interpreter, and the interpreter against programs whose verdict is known.
 
+mod wider;
+
 use harness::base::digest;
 
 use super::expr::{Expr, Op, Query, Ty, Var};
@@ -8,7 +10,8 @@ use super::illegal::Illegal;
 use super::program::{
     Atomic, Block, Exit, Fence, Fill, LoopForm, Program, Qualifier, Stmt, Storage, Variable, statements,
 };
-use super::{FIXED_PROGRAMS, generate, has_uneven_loop, interpret, launch, print, shape::shape};
+use super::generate::generate;
+use super::{BARRIERS, has_uneven_loop, interpret, launch, print, shape::shape};
 
 const OUT: Var = 0;
 const TILE: Var = 1;
@@ -216,7 +219,7 @@ fn the_fixed_programs_do_not_change() {
         let arguments = launch::describe_arguments(&program).concat();
         format!("{}{}{arguments}", print::source(&program), launch::range(&program))
     };
-    assert_eq!(digest((0..FIXED_PROGRAMS).map(describe).collect::<String>()), 13_244_055_499_763_127_792);
+    assert_eq!(digest((0..BARRIERS.fixed).map(describe).collect::<String>()), 13_244_055_499_763_127_792);
 }
 
 /// The same for what a case compiles, and for the bytes that it passes and expects.
@@ -227,5 +230,5 @@ fn the_fixed_programs_keep_their_inputs_and_results() {
         let slots = launch::slots(&program, &interpret(&program).unwrap());
         digest(format!("{}{slots:?}", print::unit_source(&program))).to_le_bytes()
     };
-    assert_eq!(digest(Vec::from_iter((0..FIXED_PROGRAMS).flat_map(describe))), 18_105_059_972_690_130_174);
+    assert_eq!(digest(Vec::from_iter((0..BARRIERS.fixed).flat_map(describe))), 18_105_059_972_690_130_174);
 }

@@ -4,14 +4,15 @@
 //! without races gives the same result in every schedule, so this one will do; and the specification's
 //! rules for barriers in branches and loops become one rule, that the set is whole at a barrier.
 
+mod control;
+
 use super::arithmetic::{apply, convert, update};
+use super::collective::Collective;
 use super::expr::{Expr, Op, Ty, Var};
 use super::illegal::{Illegal, require};
 use super::memory::{Actor, Cell, Touch};
-use super::program::{Exit, Fence, LoopForm, Program, Qualifier, Stmt, Storage};
+use super::program::{Atomic, Exit, Fence, LANES, Program, Qualifier, Stmt, Storage};
 use super::typecheck::is_well_formed;
-
-const MAX_ROUNDS: usize = 100;
 
 /// What each global buffer holds after the launch, by variable. Other variables' entries are empty.
 pub type Buffers = Vec<Vec<i128>>;
@@ -55,12 +56,13 @@ fn run(program: &Program) -> Result<Machine<'_>, Illegal> {
 
 struct Machine<'a> {
     program: &'a Program,
-    /// By variable. The items' copies of a private variable lie one after another.
+    /// By variable. The items' copies of a private variable lie one after another. A pointer holds
+    /// `LANES * variable + index`.
     cells: Vec<Vec<Cell>>,
     group: usize,
     /// By item: the exit that it has taken and that has not yet reached its loop or function.
     exits: Vec<Option<Exit>>,
-    /// How many barriers have been passed.
+    /// How many barriers and collective functions have been passed.
     barriers: usize,
     has_uneven_loop: bool,
 }
@@ -96,6 +98,8 @@ impl Machine<'_> {
 
     fn statement(&mut self, stmt: &Stmt, items: &[usize]) -> Result<(), Illegal> {
         match stmt {
+            Stmt::Let { var, values } if self.storage(*var) == Storage::Pointer => self.aim(*var, &values[0], items)?,
+            Stmt::Aim { pointer, place } => self.aim(pointer.var().ok_or(Illegal::IllFormed)?, place, items)?,
             Stmt::Let { var, values } => {
                 for &item in items {
                     for (lane, value) in values.iter().enumerate() {
@@ -109,14 +113,18 @@ impl Machine<'_> {
                     self.cell(target, item, Touch::Write)?.value = Some(value);
                 }
             }
-            Stmt::Atomic { op, target, value } => {
+            Stmt::Atomic { op, target, value } => self.atomic(*op, target, value, items)?,
+            Stmt::PooledAtomic { op, target, value } => {
+                self.meet(items)?;
+                let first = self.locate(target, 0)?;
                 for &item in items {
-                    let operand = self.eval(value, item)?;
-                    let cell = self.cell(target, item, Touch::Atomic(*op))?;
-                    cell.value =
-                        Some(update(*op, target.ty, cell.value.ok_or(Illegal::Uninitialised)?, operand)?);
+                    require(self.locate(target, item)? == first, Illegal::DependsOnSubGroups)?;
                 }
+                // Any item may be the one that acts for its sub-group, so all count as touching the target.
+                self.atomic(*op, target, value, items)?;
             }
+            Stmt::Collective { function, target } => self.collective(*function, target, items)?,
+            Stmt::Switch { selector, arms } => self.switch(selector, arms, items)?,
             Stmt::Barrier(fence) => self.barrier(*fence, items)?,
             Stmt::If { condition, then, otherwise } => {
                 let (mut taken, mut others) = (Vec::new(), Vec::new());
@@ -136,9 +144,41 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn barrier(&mut self, fence: Fence, items: &[usize]) -> Result<(), Illegal> {
-        require(items.len() == self.program.launch.group_size(), Illegal::DivergentBarrier)?;
+    fn aim(&mut self, pointer: Var, place: &Expr, items: &[usize]) -> Result<(), Illegal> {
+        for &item in items {
+            let (var, index) = self.locate(place, item)?;
+            self.cells[pointer][item].value = Some((LANES * var + index) as i128);
+        }
+        Ok(())
+    }
+
+    fn atomic(&mut self, op: Atomic, target: &Expr, value: &Expr, items: &[usize]) -> Result<(), Illegal> {
+        for &item in items {
+            let operand = self.eval(value, item)?;
+            let cell = self.cell(target, item, Touch::Atomic(op))?;
+            cell.value = Some(update(op, target.ty, cell.value.ok_or(Illegal::Uninitialised)?, operand)?);
+        }
+        Ok(())
+    }
+
+    /// It orders no memory.
+    fn collective(&mut self, function: Collective, target: &Expr, items: &[usize]) -> Result<(), Illegal> {
+        self.meet(items)?;
+        let values: Vec<i128> = items.iter().map(|&item| self.eval(target, item)).collect::<Result<_, _>>()?;
+        for (&item, result) in items.iter().zip(function.results(target.ty, &values)?) {
+            self.cell(target, item, Touch::Write)?.value = Some(result);
+        }
+        Ok(())
+    }
+
+    /// A point that the whole group must reach together. Then so does every sub-group, whatever its members.
+    fn meet(&mut self, items: &[usize]) -> Result<(), Illegal> {
         self.barriers += 1;
+        require(items.len() == self.program.launch.group_size(), Illegal::DivergentBarrier)
+    }
+
+    fn barrier(&mut self, fence: Fence, items: &[usize]) -> Result<(), Illegal> {
+        self.meet(items)?;
         for (variable, cells) in self.program.variables.iter().zip(&mut self.cells) {
             // `restrict` can be read as a promise that no other item touches what this one writes.
             if fence.covers(variable.storage) && variable.qualifier != Qualifier::Restrict {
@@ -148,69 +188,22 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn repeat(
-        &mut self,
-        form: LoopForm,
-        counter: Var,
-        limit: &Expr,
-        body: &[Stmt],
-        entered: &[usize],
-    ) -> Result<(), Illegal> {
-        let (mut items, barriers) = (entered.to_vec(), self.barriers);
-        for round in 0..MAX_ROUNDS {
-            let mut staying = Vec::new();
-            for &item in &items {
-                if self.exits[item].is_none() && self.step(form, counter, limit, item, round == 0)? {
-                    staying.push(item);
-                }
-            }
-            items = staying;
-            if items.is_empty() {
-                self.land(Exit::Break, entered);
-                return Ok(());
-            }
-            self.has_uneven_loop |= items.len() < entered.len() && self.barriers > barriers;
-            self.block(body, items.clone())?;
-            self.land(Exit::Continue, &items);
+    /// The variable and the index of the element that `place` stands for.
+    fn locate(&mut self, place: &Expr, item: usize) -> Result<(Var, usize), Illegal> {
+        let var = place.var().ok_or(Illegal::IllFormed)?;
+        let storage = self.storage(var);
+        if storage == Storage::Pointer {
+            let address = self.cells[var][item].value.ok_or(Illegal::Uninitialised)? as usize;
+            return Ok((address / LANES, address % LANES));
         }
-        Err(Illegal::TooLong)
-    }
-
-    /// Sets an item's loop counter for its next round, and says whether it runs that round.
-    fn step(
-        &mut self,
-        form: LoopForm,
-        counter: Var,
-        limit: &Expr,
-        item: usize,
-        first: bool,
-    ) -> Result<bool, Illegal> {
-        let value = match (form, self.cells[counter][item].value.filter(|_| !first)) {
-            (LoopForm::Halving, None) => self.eval(limit, item)?,
-            (LoopForm::Halving, Some(last)) => apply(Op::Shr, Ty::Int, &[last, 1])?,
-            (_, None) => 0,
-            (_, Some(last)) => apply(Op::Add, Ty::Int, &[last, 1])?,
-        };
-        self.cells[counter][item].value = Some(value);
-        Ok(match form {
-            LoopForm::Halving => value > 0,
-            LoopForm::DoWhile if first => true,
-            LoopForm::Up | LoopForm::DoWhile => value < self.eval(limit, item)?,
-        })
-    }
-
-    /// Lets the items that took `exit` go on from here.
-    fn land(&mut self, exit: Exit, items: &[usize]) {
-        for &item in items {
-            self.exits[item].take_if(|taken| *taken == exit);
-        }
+        let index = place.args.first().map_or(Ok(0), |index| self.eval(index, item))?;
+        let index = usize::try_from(index).ok().filter(|&i| i < storage.len()).ok_or(Illegal::OutOfBounds)?;
+        Ok((var, index))
     }
 
     fn cell(&mut self, place: &Expr, item: usize, touch: Touch) -> Result<&mut Cell, Illegal> {
-        let var = place.var().ok_or(Illegal::IllFormed)?;
+        let (var, index) = self.locate(place, item)?;
         let storage = self.storage(var);
-        let index = place.args.first().map_or(Ok(0), |index| self.eval(index, item))?;
-        let index = usize::try_from(index).ok().filter(|&i| i < storage.len()).ok_or(Illegal::OutOfBounds)?;
         if storage.is_private() {
             return Ok(&mut self.cells[var][item * storage.len() + index]);
         }
