@@ -1,19 +1,18 @@
 // Every item gets the sum of its group's inputs. A compiler sees more in a call than in a variable: that all items
 // get the same size, or that an id is the counter of its own loop over the items.
+kernel void SYM(test)(ARGUMENTS)
+{
+    // Even an unused variable would make the later calls redundant.
 #if CALLS_ID
 #define ME get_local_id(0)
 #else
-#define ME me
+    uint ME = get_local_id(0);
 #endif
 #if CALLS_SIZE
 #define SIZE get_local_size(0)
 #else
-#define SIZE size
+    uint SIZE = get_local_size(0);
 #endif
-
-kernel void SYM(test)(ARGUMENTS)
-{
-    uint me = get_local_id(0), size = get_local_size(0);
     tile[ME] = in[get_global_id(0)];
     WAIT;
     FORM

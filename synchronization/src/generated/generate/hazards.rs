@@ -63,6 +63,10 @@ impl Hazards {
         !self.pending.iter().any(|other| other.conflicts_with(access))
     }
 
+    pub fn is_clear(&self) -> bool {
+        self.pending.is_empty()
+    }
+
     pub fn record(&mut self, access: Access) {
         self.pending.push(access);
         self.log.push(access);

@@ -35,7 +35,7 @@ impl Builder {
         // One barrier in each round fences all that the round may touch, and another fences the first or the last.
         let fence = if self.arrays.iter().any(|&array| self.is_global(array)) { Fence::Both } else { Fence::Local };
         let barrier_last = self.rng.chance(0.7);
-        if barrier_last {
+        if barrier_last && !self.hazards.is_clear() {
             self.barrier(fence, block);
         }
         let inside = flow.in_whole_rounds();
