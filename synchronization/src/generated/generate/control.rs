@@ -160,7 +160,7 @@ impl Builder {
         let ty = self.index_type();
         let counter = self.counter_type(ty);
         if self.rng.chance(0.5) {
-            let (head, bound) = ((LoopForm::Doubling, self.group_size(ty)), self.launch.group_size());
+            let (head, bound) = ((LoopForm::Doubling, self.group_size_as_limit(ty)), self.launch.group_size());
             return self.repeat_with((counter, bound), head, true, block, |builder, _| builder.uniform_body(flow));
         }
         let least = self.rng.below(3 * self.launch.local[0]);

@@ -73,14 +73,19 @@ impl Builder {
     }
 
     pub(super) fn group_size(&mut self, ty: Ty) -> Expr {
-        if self.features.has(Feature::InPlace) {
-            let sizes = (0..self.launch.dims).map(|dim| Expr::item(ty, Query::LocalSize, dim));
-            return sizes.reduce(|product, size| product.with(Op::Mul, size)).expect("there is a dimension");
-        }
         if self.launch.dims == 1 && self.rng.chance(0.5) {
             return Expr::item(ty, Query::LocalSize, 0);
         }
         Expr::constant(ty, self.launch.group_size() as i128)
+    }
+
+    /// The group's size as the limit of a loop. It is mostly a call, since a constant would let the loop be unrolled.
+    pub(super) fn group_size_as_limit(&mut self, ty: Ty) -> Expr {
+        if self.rng.chance(0.15) {
+            return self.group_size(ty);
+        }
+        let sizes = (0..self.launch.dims).map(|dim| Expr::item(ty, Query::LocalSize, dim));
+        sizes.reduce(|product, size| product.with(Op::Mul, size)).expect("there is a dimension")
     }
 
     fn group_start(&mut self, ty: Ty) -> Expr {

@@ -127,6 +127,10 @@ impl Builder {
         let mut body = Block::new();
         self.declare_ids(&mut body);
         self.declare_arrays(&mut body);
+        // Most real trees come straight after the loads, with no earlier call or barrier for a compiler to reuse.
+        if self.sometimes(Feature::Trees, 0.6) {
+            self.tree(Flow::FUNCTION, &mut body);
+        }
         let first = self.scope.len();
         for _ in 0..=self.rng.below(3) {
             self.private_variable(Flow::FUNCTION, &mut body);

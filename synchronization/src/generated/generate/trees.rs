@@ -27,7 +27,7 @@ impl Builder {
         (!arrays.is_empty()).then_some(())?;
         let pairing = self.weighted(&[(1, Pairing::Lower), (3, Pairing::Spaced), (1, Pairing::Packed)]);
         let ty = self.index_type();
-        let size = self.group_size(ty);
+        let size = self.group_size_as_limit(ty);
         let (counter, head) = match pairing {
             Pairing::Lower => (ty, (LoopForm::Halving, size.with_constant(Op::Shr, 1))),
             _ => (self.counter_type(ty), (LoopForm::Doubling, size)),
