@@ -70,7 +70,8 @@ pub struct Repeater {
 
 impl Repeater {
     pub fn new(launcher: Launcher, test: &str, variable: (String, OsString)) -> Result<Self> {
-        let listed = Launcher { device: None, ..launcher.clone() }.start()?.ask(&Request::List { wimpy: false })?;
+        let listed =
+            Launcher { device: None, ..launcher.clone() }.start()?.ask(&Request::List { wimpy: false })?;
         let Reply::Tests(tests) = listed else { bail!(Fault::out_of_turn()) };
         let index = tests.iter().position(|it| it.info.name == test).context("the test is not registered")?;
         Ok(Self { launcher, variable: [variable], case: CaseRef(index as u32, 0), link: None, runs: 0 })

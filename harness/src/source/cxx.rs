@@ -39,7 +39,8 @@ impl OfflineCompiler {
     /// The same for OpenCL C. Source that is not built as 1.2 is taken as 3.0 without generic pointers, which a
     /// device may lack. The result is validated if `spirv-val` is on `PATH`.
     pub(crate) fn compile_c(&self, source: &Source, address_bits: u32) -> Result<Vec<u8>> {
-        let without = "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue";
+        let without =
+            "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue";
         let language: &[&str] = match source.options.contains("-cl-std=CL1.2") {
             true => &["-cl-std=CL1.2"],
             false => &["-cl-std=CL3.0", "-Xclang", without],

@@ -14,7 +14,7 @@ pub struct Family {
     pub generate: fn(u64) -> Program,
     /// The programs below this number are cases of the test; the explorer starts here.
     pub fixed: u32,
-    pub wimpy: u32,
+    pub is_wimpy: fn(u32) -> bool,
     pub through_spirv: bool,
 }
 
@@ -23,7 +23,7 @@ pub const BARRIERS: Family = Family {
     description: "A random race-free kernel with barriers computes what an interpreter on the host does.",
     generate,
     fixed: 1000,
-    wimpy: 40,
+    is_wimpy: |number| number < 40,
     through_spirv: false,
 };
 
@@ -32,14 +32,15 @@ pub const KERNELS: Family = Family {
     description: "A random kernel with more of the language computes what an interpreter on the host does.",
     generate: generate_wider,
     fixed: 300,
-    wimpy: 20,
+    // None of the first has a plain tree sum before all other uses of the group's size, and 155 does.
+    is_wimpy: |number| number < 19 || number == 155,
     through_spirv: false,
 };
 
 pub const SPIRV: Family = Family {
     test: "kernel_generated_spirv",
     description: "The kernels of `kernel_generated` are right when the driver gets them as SPIR-V.",
-    wimpy: 10,
+    is_wimpy: |number| number < 10,
     through_spirv: true,
     ..KERNELS
 };
@@ -64,7 +65,9 @@ impl Family {
 /// What the program's collective functions and C11 atomics need.
 fn beyond_1_2(program: &Program) -> Vec<Need> {
     let function = |stmt: &Stmt| match stmt {
-        Stmt::Collective { function: Collective::SubGroup(_), .. } | Stmt::PooledAtomic { .. } => Some(Need::sub_groups()),
+        Stmt::Collective { function: Collective::SubGroup(_), .. } | Stmt::PooledAtomic { .. } => {
+            Some(Need::sub_groups())
+        }
         Stmt::Collective { .. } => Some(Need::work_group_collectives()),
         _ => None,
     };
@@ -72,7 +75,8 @@ fn beyond_1_2(program: &Program) -> Vec<Need> {
         Qualifier::Atomic(order, scope) => Some(Need::atomic(order, scope)),
         _ => None,
     };
-    let functions = statements(&program.body).into_iter().filter_map(function).map(|need| Need::opencl_c(2, 0) & need);
+    let functions =
+        statements(&program.body).into_iter().filter_map(function).map(|need| Need::opencl_c(2, 0) & need);
     functions.chain(free_variables(&program.body).into_iter().filter_map(atomic)).collect()
 }
 

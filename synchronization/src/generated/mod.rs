@@ -64,7 +64,7 @@ fn declare<P: Params>(suite: &mut Suite, family: &'static Family, number: fn(P) 
         .batch(1)
         .timeout(DEADLINE_SECONDS)
         .cost(|_| if family.through_spirv { 300 } else { 140 })
-        .also_wimpy(move |p| number(p) < family.wimpy);
+        .also_wimpy(move |p| (family.is_wimpy)(number(p)));
     let test = if family.through_spirv { test } else { test.kernel(move |p| unit(&generate(p))) };
     test.run(move |t, p| {
         let program = generate(p);
@@ -73,7 +73,9 @@ fn declare<P: Params>(suite: &mut Suite, family: &'static Family, number: fn(P) 
             false => t.kernel()?,
         };
         let (local, limits) = (program.launch.local, &t.caps().max_item_sizes);
-        if program.launch.group_size() > kernel.max_group_size()? || local.iter().zip(limits).any(|(a, b)| a > b) {
+        if program.launch.group_size() > kernel.max_group_size()?
+            || local.iter().zip(limits).any(|(a, b)| a > b)
+        {
             return Err(t.skip(format!("needs work-groups of {local:?} items")));
         }
         if local_bytes(&program) > t.caps().local_mem_size {

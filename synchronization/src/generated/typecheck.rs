@@ -52,7 +52,10 @@ impl Checker<'_> {
             }
             Stmt::PooledAtomic { op, target, value } => {
                 written.is_some_and(|variable| !variable.storage.is_private())
-                    && matches!((op, target.ty), (Atomic::Add, Ty::Uint) | (Atomic::Min | Atomic::Max, Ty::Int | Ty::Uint))
+                    && matches!(
+                        (op, target.ty),
+                        (Atomic::Add, Ty::Uint) | (Atomic::Min | Atomic::Max, Ty::Int | Ty::Uint)
+                    )
                     && target.ty == value.ty
             }
             Stmt::Switch { selector, arms } => {
@@ -92,7 +95,10 @@ impl Checker<'_> {
             && variables[pointer].ty == place.ty
             && place.var().is_some_and(|var| {
                 let storage = variables[var].storage;
-                storage.is_private() && storage != Storage::Vector && !self.counters.contains(&var) && age(var) < age(pointer)
+                storage.is_private()
+                    && storage != Storage::Vector
+                    && !self.counters.contains(&var)
+                    && age(var) < age(pointer)
             })
     }
 
@@ -122,7 +128,8 @@ impl Checker<'_> {
             (Some(index), storage) => storage.is_indexed() && !index.ty.is_float(),
             (None, storage) => !storage.is_indexed(),
         };
-        let has_type = !matches!(variable.qualifier, Qualifier::Atomic(..)) || matches!(node.ty, Ty::Int | Ty::Uint);
+        let has_type =
+            !matches!(variable.qualifier, Qualifier::Atomic(..)) || matches!(node.ty, Ty::Int | Ty::Uint);
         index_fits && has_type && node.ty == variable.element(node.args.first())
     }
 }

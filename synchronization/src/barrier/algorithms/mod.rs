@@ -35,7 +35,10 @@ pub fn register(suite: &mut Suite) {
     algorithm!(suite, "transpose", "A tiled transpose mirrors the matrix.", tiled(transposed));
     algorithm!(suite, "multiply", "A tiled matrix product is exact.", tiled(squared));
     suite
-        .test::<InPlace>("barrier_in_place", "A reduction is right with work-item functions called where they are used.")
+        .test::<InPlace>(
+            "barrier_in_place",
+            "A reduction is right with work-item functions called where they are used.",
+        )
         .spec(CLAUSE)
         .kernel(|p| {
             let unit = IN_PLACE.unit(p.form).header(include_str!("common.cl"));

@@ -51,7 +51,8 @@ pub struct Device {
 impl Device {
     pub fn open(launcher: Launcher, deadline: Duration, family: &'static Family) -> Result<Device> {
         let mut sandbox = Sandbox::new(launcher.clone());
-        let mut device = Device { launcher, warm: None, deadline, usual: Duration::ZERO, family, caps: sandbox.caps()? };
+        let mut device =
+            Device { launcher, warm: None, deadline, usual: Duration::ZERO, family, caps: sandbox.caps()? };
         if let Some(reason) = family.common_needs().unmet(&device.caps) {
             bail!("{} {reason}", family.test);
         }

@@ -135,7 +135,9 @@ mod tests {
             assert!(statements(&finding.reduced.body).contains(&&Stmt::Exit(Exit::Continue)));
             assert!(finding.hidden_by_opt_disable && !finding.intermittent);
         }
-        let groups = harness::runner::search::group(findings.into_iter().map(|it| it.into_find(Source::default())).collect());
+        let groups = harness::runner::search::group(
+            findings.into_iter().map(|it| it.into_find(Source::default())).collect(),
+        );
         assert!(groups[0].len() > 1 && groups[0][0].shape.contains("continue"));
     }
 

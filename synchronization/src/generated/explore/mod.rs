@@ -31,7 +31,8 @@ impl<const N: usize> Generator for Search<N> {
     const UNITS: &'static str = "lines";
     const EXTENSION: &'static str = "cl";
     const DEADLINE: Duration = Duration::from_secs(DEADLINE_SECONDS);
-    const SIBLINGS: &'static [search::Family] = &[search::Family::of::<Search<1>>(), search::Family::of::<Search<2>>()];
+    const SIBLINGS: &'static [search::Family] =
+        &[search::Family::of::<Search<1>>(), search::Family::of::<Search<2>>()];
 
     fn open(launcher: Launcher, _: &DeviceId, deadline: Duration) -> Result<Self> {
         Device::open(launcher, deadline, FAMILIES[N]).map(Self)

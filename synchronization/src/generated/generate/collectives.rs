@@ -11,8 +11,16 @@ use crate::generated::program::{Atomic, Block, Qualifier, Stmt, Storage};
 impl Builder {
     pub(super) fn work_group_function(&mut self, _: Flow, block: &mut Block) -> Option<()> {
         use Collective::{All, Any, Broadcast, Exclusive, Inclusive, Reduce};
-        let (op, from) = (self.rng.pick(&[Op::Add, Op::Add, Op::Min, Op::Max]), self.rng.below(self.launch.group_size()));
-        let choices = [(3, Reduce(op)), (2, Inclusive(op)), (2, Exclusive(op)), (2, Broadcast(from)), (1, All), (1, Any)];
+        let (op, from) =
+            (self.rng.pick(&[Op::Add, Op::Add, Op::Min, Op::Max]), self.rng.below(self.launch.group_size()));
+        let choices = [
+            (3, Reduce(op)),
+            (2, Inclusive(op)),
+            (2, Exclusive(op)),
+            (2, Broadcast(from)),
+            (1, All),
+            (1, Any),
+        ];
         let function = self.weighted(&choices);
         let value = match function {
             All | Any => self.condition(Reach::Shared),

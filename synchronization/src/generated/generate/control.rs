@@ -160,12 +160,16 @@ impl Builder {
         let ty = self.index_type();
         let counter = self.counter_type(ty);
         if self.rng.chance(0.5) {
-            let (head, bound) = ((LoopForm::Doubling, self.group_size_as_limit(ty)), self.launch.group_size());
-            return self.repeat_with((counter, bound), head, true, block, |builder, _| builder.uniform_body(flow));
+            let (head, bound) =
+                ((LoopForm::Doubling, self.group_size_as_limit(ty)), self.launch.group_size());
+            return self
+                .repeat_with((counter, bound), head, true, block, |builder, _| builder.uniform_body(flow));
         }
         let least = self.rng.below(3 * self.launch.local[0]);
         let head = (LoopForm::Strided, self.rounds(least, 4, Reach::Uniform).cast(ty));
-        self.repeat_with((counter, least + 4), head, false, block, |builder, _| builder.block(flow.in_loop(false)))
+        self.repeat_with((counter, least + 4), head, false, block, |builder, _| {
+            builder.block(flow.in_loop(false))
+        })
     }
 
     /// People count in 32 bits even up to a `size_t`.

@@ -74,11 +74,11 @@ const ODDS: [(Feature, u32); 23] = [
     (Feature::Offset, 40),
 ];
 
-/// The second family's own features, each with its probability.
+/// The second family's own features, each with its odds.
 const WIDER: [(Feature, f64); 9] = [
     (Feature::InPlace, 0.5),
     (Feature::Strides, 0.3),
-    (Feature::Trees, 0.3),
+    (Feature::Trees, 0.35),
     (Feature::Switch, 0.35),
     (Feature::Structs, 0.3),
     (Feature::Pointers, 0.3),
@@ -100,15 +100,19 @@ impl Features {
         let density = rng.pick(&[0.15, 0.25, 0.4]);
         let mut features = Features::at(density, rng);
         features.0.push(rng.pick(&WIDER).0);
-        features.0.extend(WIDER.iter().filter(|(_, odds)| rng.chance(*odds)).map(|&(feature, _)| feature));
+        let density = rng.pick(&[0.3, 1.0, 1.3]);
+        features
+            .0
+            .extend(WIDER.iter().filter(|(_, odds)| rng.chance(density * odds)).map(|&(feature, _)| feature));
         if rng.chance(0.7) {
             features.0.push(Feature::Sizes);
         }
         if features.has(Feature::C11Atomics) {
             features.0.push(Feature::Atomics);
         }
-        let share = [Feature::Trees, Feature::SubGroupFunctions, Feature::Atomics];
-        if share.iter().any(|&feature| features.has(feature)) {
+        if features.has(Feature::Trees) {
+            features.0.push(Feature::LocalMemory);
+        } else if features.has(Feature::SubGroupFunctions) || features.has(Feature::Atomics) {
             features.0.push(rng.pick(&[Feature::LocalMemory, Feature::LocalMemory, Feature::GlobalMemory]));
         }
         features

@@ -11,9 +11,15 @@ impl Builder {
     pub(super) fn structure(&mut self, _: Flow, block: &mut Block) -> Option<()> {
         let original = self.pick_binding(|storage, _| matches!(storage, Storage::Struct(_)));
         let values: [Expr; LANES] = match original.filter(|_| self.rng.chance(0.4)) {
-            Some(from) => std::array::from_fn(|at| self.read(from.var, Some(Expr::constant(Ty::Int, at as i128)))),
+            Some(from) => {
+                std::array::from_fn(|at| self.read(from.var, Some(Expr::constant(Ty::Int, at as i128))))
+            }
             None => std::array::from_fn(|_| {
-                let ty = if self.rng.chance(0.3) { self.rng.pick(&[Ty::Uchar, Ty::Short]) } else { self.value_type() };
+                let ty = if self.rng.chance(0.3) {
+                    self.rng.pick(&[Ty::Uchar, Ty::Short])
+                } else {
+                    self.value_type()
+                };
                 self.storable(ty, Reach::Shared)
             }),
         };
@@ -26,9 +32,13 @@ impl Builder {
 
     /// Declares a pointer or turns one elsewhere, and often stores through it.
     pub(super) fn pointer(&mut self, _: Flow, block: &mut Block) -> Option<()> {
-        let old = self.pick_binding(|storage, _| storage == Storage::Pointer).filter(|_| self.rng.chance(0.7));
+        let old =
+            self.pick_binding(|storage, _| storage == Storage::Pointer).filter(|_| self.rng.chance(0.7));
         let target = self.pick_binding(|storage, it| {
-            storage != Storage::Vector && it.mutable && !it.uniform && old.is_none_or(|pointer| it.var < pointer.var)
+            storage != Storage::Vector
+                && it.mutable
+                && !it.uniform
+                && old.is_none_or(|pointer| it.var < pointer.var)
         })?;
         let place = self.private_place(target.var, Reach::Shared);
         let bound = self.bound_of(&place);
@@ -37,7 +47,11 @@ impl Builder {
                 let pointer = self.read(old.var, None);
                 (pointer.ty == place.ty && bound <= old.bound).then_some(())?;
                 let aim = Stmt::Aim { pointer: pointer.clone(), place };
-                block.push(if self.rng.chance(0.6) { Stmt::when(self.condition(Reach::Shared), vec![aim]) } else { aim });
+                block.push(if self.rng.chance(0.6) {
+                    Stmt::when(self.condition(Reach::Shared), vec![aim])
+                } else {
+                    aim
+                });
                 pointer
             }
             None => {

@@ -25,7 +25,8 @@ impl Builder {
         }
         let (mark, mut arms) = (self.hazards.mark(), Vec::new());
         for label in labels {
-            let mut body = if self.rng.chance(0.15) { Block::new() } else { self.block(flow.nested(uniform)) };
+            let mut body =
+                if self.rng.chance(0.15) { Block::new() } else { self.block(flow.nested(uniform)) };
             self.hazards.join(&mark);
             if self.rng.chance(0.7) {
                 body.push(Stmt::Exit(Exit::Break));

@@ -22,7 +22,10 @@ impl Machine<'_> {
         }
         self.land(Exit::Break, items);
         // Items that come by different labels may not count as having entered one conditional.
-        require(self.barriers == barriers || entries.iter().all(|&entry| entry == entries[0]), Illegal::DivergentBarrier)
+        require(
+            self.barriers == barriers || entries.iter().all(|&entry| entry == entries[0]),
+            Illegal::DivergentBarrier,
+        )
     }
 
     pub(super) fn repeat(

@@ -98,8 +98,12 @@ impl Machine<'_> {
 
     fn statement(&mut self, stmt: &Stmt, items: &[usize]) -> Result<(), Illegal> {
         match stmt {
-            Stmt::Let { var, values } if self.storage(*var) == Storage::Pointer => self.aim(*var, &values[0], items)?,
-            Stmt::Aim { pointer, place } => self.aim(pointer.var().ok_or(Illegal::IllFormed)?, place, items)?,
+            Stmt::Let { var, values } if self.storage(*var) == Storage::Pointer => {
+                self.aim(*var, &values[0], items)?
+            }
+            Stmt::Aim { pointer, place } => {
+                self.aim(pointer.var().ok_or(Illegal::IllFormed)?, place, items)?
+            }
             Stmt::Let { var, values } => {
                 for &item in items {
                     for (lane, value) in values.iter().enumerate() {
@@ -164,7 +168,8 @@ impl Machine<'_> {
     /// It orders no memory.
     fn collective(&mut self, function: Collective, target: &Expr, items: &[usize]) -> Result<(), Illegal> {
         self.meet(items)?;
-        let values: Vec<i128> = items.iter().map(|&item| self.eval(target, item)).collect::<Result<_, _>>()?;
+        let values: Vec<i128> =
+            items.iter().map(|&item| self.eval(target, item)).collect::<Result<_, _>>()?;
         for (&item, result) in items.iter().zip(function.results(target.ty, &values)?) {
             self.cell(target, item, Touch::Write)?.value = Some(result);
         }

@@ -28,7 +28,13 @@ impl Printer<'_> {
         lines
     }
 
-    pub(super) fn repeat(&mut self, form: LoopForm, counter: Var, limit: &Expr, body: &[Stmt]) -> Vec<String> {
+    pub(super) fn repeat(
+        &mut self,
+        form: LoopForm,
+        counter: Var,
+        limit: &Expr,
+        body: &[Stmt],
+    ) -> Vec<String> {
         let body = self.block(body);
         let i = &self.names[counter];
         let ty = self.program.variables[counter].ty;
@@ -68,12 +74,15 @@ impl Printer<'_> {
         let vars = free_variables(body);
         // A store through a pointer leaves the pointer as it is.
         let changes = |stmt: &Stmt| {
-            stmt.writes().filter(|&var| self.storage(var) != Storage::Pointer || matches!(stmt, Stmt::Aim { .. }))
+            stmt.writes()
+                .filter(|&var| self.storage(var) != Storage::Pointer || matches!(stmt, Stmt::Aim { .. }))
         };
         let mut changed: Vec<Var> = statements(body).into_iter().filter_map(changes).collect();
         changed.extend(self.pointed_to());
         changed.retain(|&var| {
-            vars.contains(&var) && self.storage(var).is_private() && self.storage(var) != Storage::PrivateArray
+            vars.contains(&var)
+                && self.storage(var).is_private()
+                && self.storage(var) != Storage::PrivateArray
         });
         let pass = |var: &Var| match (changed.contains(var), self.by_pointer.contains(var)) {
             (true, false) => format!("&{}", self.names[*var]),

@@ -5,9 +5,7 @@ mod expression;
 mod together;
 
 use super::expr::{Expr, Op, Ty, Var};
-use super::program::{
-    Exit, Fence, LANES, Program, Qualifier, Stmt, Storage, free_variables, statements,
-};
+use super::program::{Exit, Fence, LANES, Program, Qualifier, Stmt, Storage, free_variables, statements};
 
 /// The name of the kernel in every generated source.
 pub const KERNEL: &str = "test";
@@ -167,9 +165,15 @@ impl Printer<'_> {
     fn statement(&mut self, stmt: &Stmt) -> Vec<String> {
         let line = match stmt {
             Stmt::Let { var, values } => self.declaration(*var, values),
-            Stmt::Assign { target, value } => self.c11_store(target, value).unwrap_or_else(|| self.assignment(target, value)),
+            Stmt::Assign { target, value } => {
+                self.c11_store(target, value).unwrap_or_else(|| self.assignment(target, value))
+            }
             Stmt::Aim { pointer, place } => {
-                format!("{} = {}", self.variable(pointer.var().expect("it is a pointer")), self.address(place))
+                format!(
+                    "{} = {}",
+                    self.variable(pointer.var().expect("it is a pointer")),
+                    self.address(place)
+                )
             }
             Stmt::Collective { function, target } => self.collective(*function, target),
             Stmt::PooledAtomic { op, target, value } => return self.pooled_atomic(*op, target, value),
@@ -205,7 +209,9 @@ impl Printer<'_> {
     /// The structure like `var` whose fields these values are, in order.
     fn copied(&self, var: Var, values: &[Expr]) -> Option<Var> {
         let from = values[0].var().filter(|&from| self.storage(from) == self.storage(var))?;
-        let is_field = |(at, value): (usize, &Expr)| value.var() == Some(from) && value.args[0].op == Op::Const(at as i128);
+        let is_field = |(at, value): (usize, &Expr)| {
+            value.var() == Some(from) && value.args[0].op == Op::Const(at as i128)
+        };
         values.iter().enumerate().all(is_field).then_some(from)
     }
 

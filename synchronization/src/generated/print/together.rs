@@ -35,7 +35,9 @@ fn c11_call(function: &str, arguments: &str, (order, scope): (Order, Scope)) -> 
 impl Printer<'_> {
     /// The order and scope of an element of a C11 atomic array.
     fn c11(&self, place: &Expr) -> Option<(Order, Scope)> {
-        let Qualifier::Atomic(order, scope) = self.program.variables[place.var()?].qualifier else { return None };
+        let Qualifier::Atomic(order, scope) = self.program.variables[place.var()?].qualifier else {
+            return None;
+        };
         Some((order, scope))
     }
 
@@ -87,7 +89,8 @@ impl Printer<'_> {
 
     pub(super) fn collective(&self, function: Collective, target: &Expr) -> String {
         let (x, launch) = (self.expr(target), &self.program.launch);
-        let fold = |kind: &str, op: Op| format!("{x} = work_group_{kind}_{}({x})", format!("{op:?}").to_lowercase());
+        let fold =
+            |kind: &str, op: Op| format!("{x} = work_group_{kind}_{}({x})", format!("{op:?}").to_lowercase());
         match function {
             Collective::Reduce(op) => fold("reduce", op),
             Collective::Inclusive(op) => fold("scan_inclusive", op),

@@ -5,7 +5,8 @@ use super::rewrite::{
 };
 use crate::generated::expr::{Expr, Op, Query, TYPES, Ty, Var};
 use crate::generated::program::{
-    Atomic, Block, Exit, Fence, LoopForm, Program, Qualifier, Stmt, Storage, free_variables, nodes, statements,
+    Atomic, Block, Exit, Fence, LoopForm, Program, Qualifier, Stmt, Storage, free_variables, nodes,
+    statements,
 };
 
 /// Lists the programs that one kind of edit makes of a program, the boldest first.
@@ -55,7 +56,10 @@ fn unwrap(program: &Program) -> Vec<Program> {
                 let mut body = arms[at].body.clone();
                 body.pop_if(|last| *last == Stmt::Exit(Exit::Break));
                 let chosen = selector.clone().with_constant(Op::Eq, arms[at].label.unwrap_or(0));
-                let others = Stmt::Switch { selector: selector.clone(), arms: [&arms[..at], &arms[at + 1..]].concat() };
+                let others = Stmt::Switch {
+                    selector: selector.clone(),
+                    arms: [&arms[..at], &arms[at + 1..]].concat(),
+                };
                 [body.clone(), vec![Stmt::when(chosen, body)], vec![others]]
             };
             (0..arms.len()).flat_map(alone).collect()
@@ -186,7 +190,8 @@ fn inline(program: &Program) -> Vec<Program> {
             _ => Vec::new(),
         }));
         let reads = nodes(&program.body).into_iter().filter(|node| node.var() == Some(*var)).count();
-        let is_name = value.var().is_some() && (value.args.is_empty() || program.variables[*var].storage == Storage::Pointer);
+        let is_name = value.var().is_some()
+            && (value.args.is_empty() || program.variables[*var].storage == Storage::Pointer);
         if reads == 1 || matches!(value.op, Op::Const(_)) || is_name {
             results.push(Program { body: substitute(without.body, *var, value), ..without });
         }

@@ -5,12 +5,12 @@ mod wider;
 use harness::base::digest;
 
 use super::expr::{Expr, Op, Query, Ty, Var};
+use super::generate::generate;
 use super::geometry::Launch;
 use super::illegal::Illegal;
 use super::program::{
     Atomic, Block, Exit, Fence, Fill, LoopForm, Program, Qualifier, Stmt, Storage, Variable, statements,
 };
-use super::generate::generate;
 use super::{BARRIERS, has_uneven_loop, interpret, launch, print, shape::shape};
 
 const OUT: Var = 0;

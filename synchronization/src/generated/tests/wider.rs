@@ -39,7 +39,9 @@ fn a_switch_falls_through_and_has_a_barrier_only_under_one_label() {
         arm(Some(2), vec![add(1)]),
     ];
     assert_eq!(run(vec![Stmt::Switch { selector: lid(), arms }, barrier()]), Ok(vec![1000, 1107, 15, 1021]));
-    let switch = |selector, first, body| run(vec![Stmt::Switch { selector, arms: vec![arm(first, vec![]), arm(None, body)] }]);
+    let switch = |selector, first, body| {
+        run(vec![Stmt::Switch { selector, arms: vec![arm(first, vec![]), arm(None, body)] }])
+    };
     assert!(switch(int(0), Some(0), vec![barrier()]).is_ok());
     assert_eq!(switch(lid(), Some(0), vec![barrier()]), Err(Illegal::DivergentBarrier));
     assert_eq!(switch(lid(), None, vec![]), Err(Illegal::IllFormed));
@@ -50,7 +52,8 @@ fn a_switch_falls_through_and_has_a_barrier_only_under_one_label() {
 fn a_pointer_aliases_its_target_and_never_outlives_it() {
     let aim = || Stmt::Aim { pointer: get(P), place: get(Y) };
     let callee = vec![Stmt::when(lid(), vec![aim()]), set(get(P), int(9)), output(get(X))];
-    let aliased = with_pointer(vec![declare(X, lid()), declare(Y, int(0)), declare(P, get(X)), Stmt::Call(callee)]);
+    let aliased =
+        with_pointer(vec![declare(X, lid()), declare(Y, int(0)), declare(P, get(X)), Stmt::Call(callee)]);
     assert_eq!(interpret(&aliased).unwrap()[OUT], [9, 1, 2, 3]);
     assert!(print::source(&aliased).contains("phase0(out, &x, &p, &y);"));
     let inner = Stmt::when(int(1), vec![declare(Y, int(0)), aim()]);
@@ -65,7 +68,10 @@ fn work_group_functions_match_the_example_of_the_specification() {
     assert_eq!(results(Collective::Inclusive(Op::Add)), [3, 4, 11, 11, 15, 16, 22, 25]);
     assert_eq!(results(Collective::Exclusive(Op::Add)), [0, 3, 4, 11, 11, 15, 16, 22]);
     assert_eq!(results(Collective::Exclusive(Op::Max))[..2], [i32::MIN.into(), 3]);
-    assert_eq!([Collective::All, Collective::Any, Collective::Broadcast(2)].map(|it| results(it)[5]), [0, 1, 7]);
+    assert_eq!(
+        [Collective::All, Collective::Any, Collective::Broadcast(2)].map(|it| results(it)[5]),
+        [0, 1, 7]
+    );
     let in_some_orders = [i32::MAX.into(), -1, 1];
     assert_eq!(Collective::Reduce(Op::Add).results(Ty::Int, &in_some_orders), Err(Illegal::Arithmetic));
 }
@@ -99,7 +105,10 @@ fn a_program_needs_only_what_it_uses() {
     assert_eq!(unmet(&plain), "needs acq_rel atomics, device-scope atomics");
     assert!(print::source(&plain).contains("memory_order_release"));
     assert_eq!(unmet(&program(collective(Collective::Any, lid()))), "needs work-group collective functions");
-    assert_eq!(unmet(&program(collective(Collective::SubGroup(Identity::Bounds), lid()))), "needs sub-groups");
+    assert_eq!(
+        unmet(&program(collective(Collective::SubGroup(Identity::Bounds), lid()))),
+        "needs sub-groups"
+    );
 }
 
 #[test]
@@ -114,7 +123,8 @@ fn wider_programs_are_legal() {
 fn each_new_word_is_generated_and_reduces_to_a_few_lines() {
     for word in &WORDS[13..] {
         let has_word = |program: &Program| shape(program).contains(word);
-        let program = (0..KERNELS.wimpy.into()).map(generate_wider).find(has_word).expect(word);
+        let wimpy = (0..KERNELS.fixed).filter(|&number| (KERNELS.is_wimpy)(number));
+        let program = wimpy.map(|number| generate_wider(number.into())).find(has_word).expect(word);
         let reduced = reduce(program, |candidate, _| Ok(has_word(candidate))).unwrap();
         assert!(print::source(&reduced).lines().count() <= 10, "{}", print::source(&reduced));
     }
