@@ -92,7 +92,9 @@ fn parse_case([area, test]: [&str; 2], text: &str) -> Result<u64, String> {
     let prefixes = [area, ".", test, ".", "program="];
     let number =
         prefixes.iter().fold(text.as_str(), |rest, prefix| rest.strip_prefix(prefix).unwrap_or(rest));
-    number.parse().map_err(|_| format!("give one case of {test}, such as {}, or its number", case_name(test, 17)))
+    number
+        .parse()
+        .map_err(|_| format!("give one case of {test}, such as {}, or its number", case_name(test, 17)))
 }
 
 /// A bare number is a program of `G` itself.
@@ -105,9 +107,13 @@ impl<G: Generator> Tools<G> {
     /// Runs the tool that was asked for, if any, and says whether every program passed.
     pub fn run(options: &Options, mut tools: Self) -> Option<Result<bool>> {
         if let Some(seconds) = tools.explore {
-            let family = Family::all::<G>().find(|it| tools.family.as_ref().is_none_or(|test| test == it.test))?;
-            let first =
-                options.settings.seed.wrapping_mul(PROGRAMS_PER_SEED).wrapping_add(family.fixed_programs.into());
+            let family =
+                Family::all::<G>().find(|it| tools.family.as_ref().is_none_or(|test| test == it.test))?;
+            let first = options
+                .settings
+                .seed
+                .wrapping_mul(PROGRAMS_PER_SEED)
+                .wrapping_add(family.fixed_programs.into());
             // The clock starts with the first program, so that a slow driver start costs none of the time.
             let start = OnceLock::new();
             return Some((family.search)(options, options.jobs(), &tools.avoid, &|index| {

@@ -89,7 +89,8 @@ pub(crate) fn serve(area: &'static str, register: fn(&mut Suite), line: Line, on
                 worker.line.send(&Reply::Ready);
             }
             Order::FollowThroughSpirV(recipe) => {
-                let outcome = worker.ctx("", None, Impact::Program).judge(|t| t.follow_through_spirv(&recipe));
+                let outcome =
+                    worker.ctx("", None, Impact::Program).judge(|t| t.follow_through_spirv(&recipe));
                 worker.line.send(&Reply::Done { spent: worker.is_spent(&outcome), outcome });
             }
         }
