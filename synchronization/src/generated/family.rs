@@ -27,13 +27,16 @@ pub const BARRIERS: Family = Family {
     through_spirv: false,
 };
 
+/// Later programs of the second family that are cases too. The first 300 have no tree sum that is plain enough to
+/// show a known fault on its own.
+pub const KEPT: [u32; 1] = [881];
+
 pub const KERNELS: Family = Family {
     test: "kernel_generated",
     description: "A random kernel with more of the language computes what an interpreter on the host does.",
     generate: generate_wider,
     fixed: 300,
-    // None of the first has a plain tree sum before all other uses of the group's size, and 155 does.
-    is_wimpy: |number| number < 19 || number == 155,
+    is_wimpy: |number| number < 19 || KEPT.contains(&number),
     through_spirv: false,
 };
 

@@ -34,7 +34,7 @@ use anyhow::anyhow;
 use harness::{prelude::*, suite::Params};
 
 use crate::barrier::freer_barriers;
-use family::{BARRIERS, Family, KERNELS, SPIRV};
+use family::{BARRIERS, Family, KEPT, KERNELS, SPIRV};
 use interpret::{Buffers, has_uneven_loop, interpret};
 use program::{Program, Storage, free_variables};
 
@@ -42,7 +42,7 @@ use program::{Program, Storage, free_variables};
 const DEADLINE_SECONDS: u64 = 10;
 
 params! { struct First { program: Sample = Sample::first(BARRIERS.fixed) } }
-params! { struct Second { program: Sample = Sample::first(KERNELS.fixed) } }
+params! { struct Second { program: Sample = (0..KERNELS.fixed).chain(KEPT).map(Sample) } }
 
 pub fn register(suite: &mut Suite) {
     declare(suite, &BARRIERS, |p: First| p.program.0);

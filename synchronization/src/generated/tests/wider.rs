@@ -9,7 +9,7 @@ use crate::generated::generate::generate_wider;
 use crate::generated::program::Arm;
 use crate::generated::reduce::reduce;
 use crate::generated::shape::WORDS;
-use crate::generated::{KERNELS, SPIRV};
+use crate::generated::{KEPT, KERNELS, SPIRV};
 
 const P: Var = 4;
 const Y: Var = 5;
@@ -137,5 +137,6 @@ fn the_fixed_programs_of_the_second_family_do_not_change() {
         let slots = launch::slots(&program, &interpret(&program).unwrap());
         digest(format!("{}{}{slots:?}", print::unit_source(&program), launch::range(&program))).to_le_bytes()
     };
-    assert_eq!(digest(Vec::from_iter((0..KERNELS.fixed).flat_map(describe))), 0);
+    assert_eq!(digest(Vec::from_iter((0..KERNELS.fixed).flat_map(describe))), 11_559_699_482_451_920_806);
+    assert_eq!(KEPT.map(describe).map(u64::from_le_bytes), [0]);
 }
