@@ -27,8 +27,8 @@ pub const BARRIERS: Family = Family {
     through_spirv: false,
 };
 
-/// Later programs of the second family that are cases too. The first 300 have no tree sum that is plain enough to
-/// show a known fault on its own.
+/// Later programs of the second family that are cases too. This one has a plain tree sum, and nothing else that a
+/// driver is known to get wrong.
 pub const KEPT: [u32; 1] = [881];
 
 pub const KERNELS: Family = Family {

@@ -138,5 +138,5 @@ fn the_fixed_programs_of_the_second_family_do_not_change() {
         digest(format!("{}{}{slots:?}", print::unit_source(&program), launch::range(&program))).to_le_bytes()
     };
     assert_eq!(digest(Vec::from_iter((0..KERNELS.fixed).flat_map(describe))), 11_559_699_482_451_920_806);
-    assert_eq!(KEPT.map(describe).map(u64::from_le_bytes), [0]);
+    assert_eq!(KEPT.map(describe).map(u64::from_le_bytes), [13_970_448_613_446_080_996]);
 }
