@@ -22,6 +22,8 @@ pub enum Mode {
     Read(Owner),
     Write(Owner),
     Atomic(Atomic),
+    /// One round of a tree, which has the array to itself.
+    Round,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +61,10 @@ pub struct Mark {
 impl Hazards {
     pub fn allows(&self, access: Access) -> bool {
         !self.pending.iter().any(|other| other.conflicts_with(access))
+    }
+
+    pub fn is_clear(&self) -> bool {
+        self.pending.is_empty()
     }
 
     pub fn record(&mut self, access: Access) {
