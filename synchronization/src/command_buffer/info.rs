@@ -36,7 +36,7 @@ axis! {
 params! { struct Asked { query: Query } }
 params! { struct Created { properties: Properties } }
 
-const FLAGS: u64 = CL_COMMAND_BUFFER_FLAGS_KHR as u64;
+const FLAGS: u64 = CL_COMMAND_BUFFER_FLAGS_KHR;
 
 pub fn register(suite: &mut Suite) {
     let about = "A command buffer answers each query, with the right size, and refuses too little room.";

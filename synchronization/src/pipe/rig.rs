@@ -79,10 +79,11 @@ impl Work {
     }
 }
 
+type KernelByName<'t> = Box<dyn Fn(&str) -> Result<Kernel> + 't>;
+
 pub struct Rig<'t> {
     t: &'t Ctx<'t>,
-    /// Gives the kernel of a name.
-    kernel: Box<dyn Fn(&str) -> Result<Kernel> + 't>,
+    kernel: KernelByName<'t>,
     pub packet: Packet,
     pub pipe: Pipe,
 }

@@ -73,7 +73,7 @@ impl CommandBuffer {
     /// A command buffer with these `CL_COMMAND_BUFFER_*` flags. Without any, the properties are NULL.
     #[track_caller]
     pub fn new(queues: &[&Queue], flags: u64) -> ClResult<Self> {
-        let properties = [CL_COMMAND_BUFFER_FLAGS_KHR as u64, flags];
+        let properties = [CL_COMMAND_BUFFER_FLAGS_KHR, flags];
         Self::with_properties(queues, (flags != 0).then_some(&properties))
     }
 

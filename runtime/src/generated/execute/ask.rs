@@ -25,13 +25,11 @@ impl Run<'_> {
                     continue;
                 }
                 Right::Number(number) => number as i64,
-                Right::AtLeast(least) => got.clone().unwrap_or(0).max(least as i64),
+                Right::AtLeast(least) => got.unwrap_or(0).max(least as i64),
                 Right::Handle(of) => self.handles[&of] as i64,
                 Right::Host => self.hosts[&id] as i64,
                 Right::Device(context, index) => self.objects.context(context).devices()[index].raw() as i64,
-                Right::Steady(ref state) => {
-                    *self.steady.entry(state.clone()).or_insert(got.clone().unwrap_or(0))
-                }
+                Right::Steady(ref state) => *self.steady.entry(state.clone()).or_insert(got.unwrap_or(0)),
             };
             t.expect_answer(name, got, expected)?;
         }

@@ -108,7 +108,7 @@ impl Maker {
     }
 
     pub(super) fn new_memory(&mut self) -> Made<Id> {
-        let (image, pointer): (fn(&mut Self) -> _, fn(&mut Self) -> _) = (Self::new_image, Self::new_pointer);
+        let [image, pointer]: [fn(&mut Self) -> _; 2] = [Self::new_image, Self::new_pointer];
         let further =
             [(Images, image), (Images, image), (Coarse, pointer), (Fine, pointer), (Unified, pointer)];
         let further = Vec::from_iter(further.iter().filter(|entry| self.has(entry.0)).map(|entry| entry.1));

@@ -69,7 +69,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 fn create(t: &Ctx, p: Create) -> Result<()> {
-    const FLAGS: u64 = CL_COMMAND_BUFFER_FLAGS_KHR as u64;
+    const FLAGS: u64 = CL_COMMAND_BUFFER_FLAGS_KHR;
     let queue = Mode::InOrder.queue(t)?;
     let listing = |count, queues: &[_]| CommandBuffer::create(t.context(), count, queues, None);
     let with = |properties: &[u64]| CommandBuffer::with_properties(&[&queue], Some(properties));

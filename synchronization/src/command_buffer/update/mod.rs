@@ -7,7 +7,7 @@ mod range;
 use harness::{cl::command_buffer::Claims, prelude::*};
 
 const CLAUSE: &str = "OpenCL_API#clUpdateMutableCommandsKHR";
-pub const UPDATABLE: u64 = CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR as u64;
+pub const UPDATABLE: u64 = CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR;
 
 axis! {
     /// What can be updated, in the order of the `CL_MUTABLE_DISPATCH_*` bits.

@@ -127,14 +127,13 @@ fn asserted(t: &Ctx, p: Asserts) -> Result<()> {
             Vec::new()
         }
     };
-    let flags = vec![CL_COMMAND_BUFFER_FLAGS_KHR as u64, CL_COMMAND_BUFFER_MUTABLE_KHR];
+    let flags = vec![CL_COMMAND_BUFFER_FLAGS_KHR, CL_COMMAND_BUFFER_MUTABLE_KHR];
     let properties = [flags, assertion(BUFFER_ASSERTS, p.on != Asserted::Command)].concat();
     let create = || CommandBuffer::with_properties(&[&queue], Some(&properties));
     let (spoilt, buffer) = (create()?, create()?);
     let rig = Rig { buffer, queue };
     let fields = vec![UPDATABLE, Field::Global.bit()];
-    let properties =
-        [fields, assertion(CL_MUTABLE_DISPATCH_ASSERTS_KHR as u64, p.on != Asserted::Buffer)].concat();
+    let properties = [fields, assertion(CL_MUTABLE_DISPATCH_ASSERTS_KHR, p.on != Asserted::Buffer)].concat();
     let without_local = spoilt.record().properties(&properties).kernel(&grid.kernel, &Range::new(&[8]));
     t.go_on(t.expect_error("the assertion without a local size", without_local, &[CL_INVALID_VALUE]))?;
     let (size, on) = (grid.fitting(t, [4, 1, 1])?[0], rig.buffer.record().properties(&properties));
