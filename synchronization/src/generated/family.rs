@@ -52,7 +52,8 @@ impl Family {
     /// What every program needs.
     pub fn common_needs(&self) -> Need {
         // The translator makes every barrier sequentially consistent, which a device must claim for SPIR-V to be valid.
-        let spirv = Need::that("SPIR-V", |caps| caps.il_version.contains("SPIR-V"))
+        let spirv = Need::that("SPIR-V 1.0", |caps| caps.il_version.contains("SPIR-V_1.0"))
+            & Need::int64()
             & Need::compiler()
             & Need::fence(Order::SeqCst, Scope::WorkGroup);
         Need::opencl_c(1, 2) & spirv.when(self.through_spirv)
