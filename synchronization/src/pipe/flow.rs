@@ -70,7 +70,13 @@ pub fn register(suite: &mut Suite) {
         .spec(CLAUSE)
         .needs(|p| p.access.needs())
         .kernel(|p| unit(Packet::usual(), p.access, p.via))
-        .also_wimpy(|p| p.access == Access::WorkGroup || p.via == Via::Divergent)
+        // Items that disagree on their group's reservation write anywhere.
+        .company(|p| {
+            if (p.via, p.access) == (Via::Loop, Access::WorkGroup) { Company::Isolated } else { Company::Any }
+        })
+        .also_wimpy(|p| {
+            p.access == Access::WorkGroup || p.via == Via::Divergent && p.access != Access::SubGroup
+        })
         .cost(|_| 60)
         .run(|t, p| Flow::new(t, Packet::usual(), p.access, p.via, [4, 64])?.run(t, Room::Exact));
     suite

@@ -32,7 +32,7 @@ pub fn register(suite: &mut Suite) {
             let unit = unit.define("MOST", MOST).define("NTH", nth);
             unit.flag("TURNS", p.form == Form::Turns).flag("AGAIN", p.form == Form::Again)
         })
-        .wimpy_pairs()
+        .also_wimpy(|p| p.access == Access::Reserved)
         .timeout(20)
         .cost(|_| 60)
         .run(|t, p| run(t, p.form));

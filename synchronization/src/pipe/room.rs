@@ -25,7 +25,7 @@ pub fn register(suite: &mut Suite) {
         .spec(CLAUSE)
         .needs(|p| p.access.needs())
         .kernel(kernel)
-        .wimpy_pairs()
+        .also_wimpy(|p| p.capacity == 7 && p.access != Access::SubGroup)
         .run(|t, p| {
             let step =
                 |is_write, more| -> Step { (is_write, Box::new(move |available: usize| available + more)) };
