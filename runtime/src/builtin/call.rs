@@ -1,6 +1,6 @@
 //! One call of one overload: its source, its launch and the judgement of its results.
 
-use super::value::{Allowed, Lanes, judge};
+use super::value::{Allowed, Lanes, as_allowed};
 use harness::prelude::*;
 
 /// How many sets of operands a call gets. A generic pointer is in each of three spaces twice.
@@ -180,7 +180,8 @@ impl Call {
             let memory =
                 round.memory.as_ref().map(|(before, after)| ("memory", before.ty, after, &got[SLOT..]));
             for (what, ty, allowed, got) in result.into_iter().chain(memory) {
-                let verdict = t.check(judge(what, ty, allowed, got)).with_context(|| self.with_values(round));
+                let verdict =
+                    t.check(as_allowed(what, ty, allowed, got)).with_context(|| self.with_values(round));
                 match self.open {
                     Some(why) => t.advise(why, verdict).map(drop)?,
                     None => t.go_on(verdict).map(drop)?,

@@ -106,7 +106,7 @@ pub enum Allowed {
 }
 
 /// Compares the first elements of `got` with what is `allowed`.
-pub fn judge(what: &str, ty: ScalarTy, allowed: &[Allowed], got: &[u8]) -> Result<(), Wrong> {
+pub fn as_allowed(what: &str, ty: ScalarTy, allowed: &[Allowed], got: &[u8]) -> Result<(), Wrong> {
     let got = ty.unpack(&got[..allowed.len() * ty.size()]);
     compare::each(what, got.len(), |lane| {
         let got = got[lane];
@@ -134,7 +134,7 @@ mod tests {
     #[test]
     fn each_kind_of_expectation_refuses_a_wrong_value() {
         let fits =
-            |allowed, got: f32| judge("result", ScalarTy::Float, &[allowed], &got.to_ne_bytes()).is_ok();
+            |allowed, got: f32| as_allowed("result", ScalarTy::Float, &[allowed], &got.to_ne_bytes()).is_ok();
         let [one, two] = [1.0, 2.0].map(|real| ScalarTy::Float.nearest(real));
         for allowed in [Bits(two), Either(one, two), Near(2.1, 0.1)] {
             assert!(fits(allowed, 2.0) && !fits(allowed, 3.0) && !fits(allowed, f32::NAN), "{allowed:?}");

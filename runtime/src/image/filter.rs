@@ -58,7 +58,7 @@ fn filter(t: &Ctx, p: P) -> Result<()> {
     let image = p.kind.create(t, texel, CL_MEM_READ_ONLY, &bytes)?;
     let sampler = Sampler::new(t.context(), false, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR)?;
     let got = sample(t, (&image, p.data), &sampler, false, &points)?.concat();
-    let within = |tolerance: f32| {
+    let is_within = |tolerance: f32| {
         compare::each("the blended channels", got.len(), |index| {
             let (channel, taps) = (texel.channel(index % 4)?, taps[index / 4]);
             let corner = |corner| {
@@ -77,6 +77,6 @@ fn filter(t: &Ctx, p: P) -> Result<()> {
             })
         })
     };
-    t.check(within(WRONG))?;
-    t.advise("the precision of linear filtering is unspecified", within(ROUGH))
+    t.check(is_within(WRONG))?;
+    t.advise("the precision of linear filtering is unspecified", is_within(ROUGH))
 }

@@ -131,15 +131,15 @@ fn sample(t: &Ctx, p: P) -> Result<()> {
     let (given, red) = (t.buffer(&given)?, t.poisoned_buffer::<f32>(POINTS)?);
     t.launch(&t.kernel()?, &Range::groups(POINTS, 1), &[&image, &sampler, &given, &red])?;
     let got = t.read(&red)?;
-    let within = |tolerance: f32| {
+    let is_within = |tolerance: f32| {
         compare::each("the samples", POINTS, |index| {
             let expected = model(&values, size, p, points[index]);
             let close = (got[index] - expected).abs() <= tolerance;
             (!close).then(|| (format!("{expected} at {:?}", &points[index][..dims]), got[index].to_string()))
         })
     };
-    t.check(within(if p.filter == Filter::Linear { WRONG } else { 0.0 }))?;
-    if let Err(rough) = within(ROUGH) {
+    t.check(is_within(if p.filter == Filter::Linear { WRONG } else { 0.0 }))?;
+    if let Err(rough) = is_within(ROUGH) {
         t.warn(format_args!("linear filtering is off by more than {ROUGH}: {rough}"));
     }
     Ok(())
