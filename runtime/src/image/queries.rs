@@ -31,6 +31,7 @@ pub fn register(suite: &mut Suite) {
         .needs(|p| {
             p.kind.kind().needs() & Need::opencl(3, 0).when(matches!(p.maker, Maker::Null | Maker::Empty))
         })
+        .also_wimpy(|p| p.maker == Maker::Legacy)
         .run(|t, p| {
             listed(t, p.kind, CL_MEM_READ_ONLY)?.into_iter().try_for_each(|texel| on_host(t, p, texel))
         });
