@@ -26,6 +26,9 @@ impl Area {
     }
 }
 
+/// The level of the journal's hooks. Those of a fault lie beneath it, and those of a profile above.
+pub(crate) const JOURNAL_LEVEL: usize = 1;
+
 type Patch = Box<dyn Fn(&mut Table) + Send + Sync>;
 
 /// One way in which a driver can break the specification.
@@ -43,6 +46,7 @@ pub struct Fault {
     /// The OpenCL C that is put before every program, if the fault is in a built-in function.
     pub preamble: Option<String>,
     patches: Vec<Patch>,
+    watches: Vec<fn(&mut Table)>,
 }
 
 impl Fault {
@@ -57,8 +61,15 @@ impl Fault {
         self
     }
 
+    /// Lets `patch` install hooks above the fault's own.
+    pub(crate) fn watching(mut self, patch: fn(&mut Table)) -> Self {
+        self.watches.push(patch);
+        self
+    }
+
     pub(crate) fn install(&self, table: &mut Table) {
         self.patches.iter().for_each(|patch| patch(table));
+        self.watches.iter().for_each(|watch| watch(table));
     }
 }
 
@@ -79,6 +90,16 @@ impl Area {
 impl Topic {
     pub fn fault(self, name: &'static str, description: &'static str) -> Fault {
         let Self { area, clause, hints } = self;
-        Fault { name, area, clause, description, report: None, hints, preamble: None, patches: Vec::new() }
+        Fault {
+            name,
+            area,
+            clause,
+            description,
+            report: None,
+            hints,
+            preamble: None,
+            patches: Vec::new(),
+            watches: Vec::new(),
+        }
     }
 }

@@ -9,6 +9,7 @@ mod faults;
 mod ffi;
 mod fired;
 mod inject;
+mod journal;
 mod kernel;
 mod lookup;
 mod memo;

@@ -30,6 +30,7 @@ mod runtime {
     pub mod builtins;
     pub mod children;
     pub mod devices;
+    pub mod history;
     pub mod images;
     pub mod kernels;
     pub mod lifetimes;
@@ -103,6 +104,7 @@ pub fn catalogue() -> &'static [Fault] {
             runtime::texels::faults,
             runtime::samplers::faults,
             runtime::printf::faults,
+            runtime::history::faults,
         ];
         topics.iter().flat_map(|faults| faults()).collect()
     });

@@ -31,6 +31,7 @@ calls! {
     ImageFormats = clGetSupportedImageFormats(
         context: Handle, flags: u64, kind: u32, room: u32, formats: Out<[u32; 2]>, count: Out<u32>
     ) -> i32;
+    RetainMemory = clRetainMemObject(memory: Handle) -> i32;
     ReleaseMemory = clReleaseMemObject(memory: Handle) -> i32;
     SetMemDestructor = clSetMemObjectDestructorCallback(memory: Handle, callback: usize, data: usize) -> i32;
 
@@ -44,6 +45,10 @@ calls! {
         device: Handle, properties: List<usize>, room: u32, parts: Out<Handle>, count: Out<u32>
     ) -> i32;
     RetainDevice = clRetainDevice(device: Handle) -> i32;
+    ReleaseDevice = clReleaseDevice(device: Handle) -> i32;
+    CreateContext = clCreateContext(
+        properties: List<usize>, count: u32, devices: List<Handle>, callback: usize, data: usize, code: Out<i32>
+    ) -> Handle;
     ExtensionAddress = clGetExtensionFunctionAddressForPlatform(platform: Handle, name: Text) -> usize;
     RetainContext = clRetainContext(context: Handle) -> i32;
     ReleaseContext = clReleaseContext(context: Handle) -> i32;
@@ -68,6 +73,7 @@ calls! {
         context: Handle, count: u32, devices: List<Handle>, options: Text,
         input_count: u32, inputs: List<Handle>, callback: usize, data: usize, code: Out<i32>
     ) -> Handle;
+    UnloadCompiler = clUnloadPlatformCompiler(platform: Handle) -> i32;
     SetConstant = clSetProgramSpecializationConstant(program: Handle, id: u32, size: usize, value: List<u8>) -> i32;
     RetainProgram = clRetainProgram(program: Handle) -> i32;
     ReleaseProgram = clReleaseProgram(program: Handle) -> i32;
@@ -80,6 +86,7 @@ calls! {
         kernel: Handle, device: Handle, name: u32, input_size: usize, input: usize,
         size: usize, value: Out<u8>, size_out: Out<usize>
     ) -> i32;
+    RetainKernel = clRetainKernel(kernel: Handle) -> i32;
     ReleaseKernel = clReleaseKernel(kernel: Handle) -> i32;
 
     CreateQueue = clCreateCommandQueue(context: Handle, device: Handle, flags: u64, code: Out<i32>) -> Handle;

@@ -21,7 +21,19 @@ pub struct Update {
     pub local: Sizes,
 }
 
+/// `cl_mutable_dispatch_arg_khr`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct UpdatedArgument {
+    pub index: u32,
+    pub size: usize,
+    pub value: List<u8>,
+}
+
 calls! {
+    CreateCommandBuffer = clCreateCommandBufferKHR[extension](
+        count: u32, queues: List<Handle>, properties: List<u64>, code: Out<i32>
+    ) -> Handle;
     RecordCopy = clCommandCopyBufferKHR[extension](
         buffer: Handle, queue: Handle, properties: usize, from: Handle, to: Handle, from_offset: usize,
         to_offset: usize, size: usize, point_count: u32, points: List<u32>, point: Out<u32>, handle: Out<Handle>

@@ -16,7 +16,7 @@ mod pointers;
 mod route;
 mod stack;
 
-pub use callback::ObjectCallback;
+pub use callback::{EventCallback, ObjectCallback};
 pub use cl3::layer as cl;
 pub use pointers::{List, Out, Reply, Text};
 

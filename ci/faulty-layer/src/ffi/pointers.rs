@@ -16,6 +16,11 @@ impl<T: Copy> List<T> {
         if items.is_empty() { Self::NULL } else { Self(items.leak().as_ptr()) }
     }
 
+    /// For a list that the call at hand declares as an address.
+    pub fn at_address(address: usize) -> Self {
+        Self(address as *const T)
+    }
+
     pub fn is_null(self) -> bool {
         self.0.is_null()
     }

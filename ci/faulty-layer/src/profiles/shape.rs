@@ -1,6 +1,7 @@
 //! The recurring ways in which a profile changes the device beneath.
 
 use super::language::Language;
+use crate::fault::JOURNAL_LEVEL;
 use crate::{
     ffi::{Call, Handle, Out, Query, Table, calls::*, cl::*},
     inject::Shared,
@@ -16,7 +17,7 @@ pub struct Shape<'t> {
 
 impl<'t> Shape<'t> {
     pub fn new(table: &'t mut Table) -> Self {
-        Self { table, level: 0, language: Language::default() }
+        Self { table, level: JOURNAL_LEVEL, language: Language::default() }
     }
 
     pub fn finish(mut self) {
