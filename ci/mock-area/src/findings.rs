@@ -3,6 +3,8 @@
 use harness::{cl::ClError, prelude::*};
 use std::{env, process};
 
+params! { struct Turn { n: u32 = 0..4 } }
+
 pub fn register(suite: &mut Suite) {
     suite
         .test::<()>("paints", "A write has its event type and its pixels, and a wrong one is refused.")
@@ -27,6 +29,20 @@ pub fn register(suite: &mut Suite) {
         .runs_on_host()
         .of_queries()
         .run(|t, ()| if has("abort") { process::abort() } else { t.expect(true, "") });
+    if has("isolated") {
+        for (name, impact) in [("refuses", Impact::Misuse), ("terminates", Impact::Program)] {
+            suite
+                .test::<Turn>(name, "An isolated case notes its process.")
+                .spec("OpenCL_API#opencl-runtime")
+                .runs_on_host()
+                .isolated()
+                .impact(move |_| impact)
+                .run(|t, p| {
+                    t.note("process", process::id());
+                    t.expect(p.n != 1, "a call was accepted")
+                });
+        }
+    }
 }
 
 fn has(fault: &str) -> bool {

@@ -50,18 +50,14 @@ impl DeviceAddress {
     #[track_caller]
     fn set_raw(&self, context: &Context, kernel: cl_kernel, index: u32) -> ClResult<()> {
         let listed = cleaning_up(|| context.devices()[0].info_vec(CL_DEVICE_EXTENSIONS_WITH_VERSION))?;
-        assert!(version_in(&listed, EXTENSION).is_none_or(|it| it >= BY_VALUE), "the signature is another");
+        assert!(
+            super::info::version_in(&listed, EXTENSION).is_none_or(|it| it >= BY_VALUE),
+            "the signature is another"
+        );
         // SAFETY: this version has that signature, the kernel is alive or NULL, and the address is only recorded.
         let code = unsafe { clSetKernelArgDevicePointerEXT(context, kernel, index, self.value)? };
         status("clSetKernelArgDevicePointerEXT", code)
     }
-}
-
-/// The major, minor and patch version of `name` in a list of `cl_name_version`s.
-pub(crate) fn version_in(listed: &[[u8; 68]], name: &str) -> Option<[u32; 3]> {
-    let entry = listed.iter().find(|entry| super::info::c_text(&entry[4..]) == name)?;
-    let packed: u32 = bytemuck::pod_read_unaligned(&entry[..4]);
-    Some([packed >> 22, (packed >> 12) & 0x3ff, packed & 0xfff])
 }
 
 impl Arg for DeviceAddress {

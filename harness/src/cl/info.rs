@@ -87,3 +87,10 @@ macro_rules! impl_info {
     };
 }
 pub(super) use impl_info;
+
+/// The major, minor and patch version of `name` in a list of `cl_name_version`s.
+pub(crate) fn version_in(listed: &[[u8; 68]], name: &str) -> Option<[u32; 3]> {
+    let entry = listed.iter().find(|entry| c_text(&entry[4..]) == name)?;
+    let packed: u32 = bytemuck::pod_read_unaligned(&entry[..4]);
+    Some([packed >> 22, (packed >> 12) & 0x3ff, packed & 0xfff])
+}

@@ -29,7 +29,7 @@ mod extension;
 mod il;
 mod image;
 mod image_commands;
-mod info;
+pub(crate) mod info;
 mod kernel;
 mod legacy;
 pub(crate) mod library;

@@ -139,6 +139,10 @@ impl Need {
         Self::asking(wrong_objects::option(), |_| Some(wrong_objects::are_wanted())).condition()
     }
 
+    pub fn spirv() -> Self {
+        Self::that("SPIR-V", |caps| caps.il_version.contains("SPIR-V"))
+    }
+
     pub fn int64() -> Self {
         Self::that("64-bit integers", |caps| caps.int64)
     }
@@ -222,6 +226,11 @@ impl Need {
                 None => drop(features.insert(name.into(), is_made)),
             }
         }
+    }
+
+    /// Whether it depends on more than features, such as on the absence of one.
+    pub(crate) fn has_condition(&self) -> bool {
+        self.0.iter().any(|claim| !claim.is_feature)
     }
 
     /// How much is asked for: the lower, the more devices can run the case. What needs a query is rarely absent.

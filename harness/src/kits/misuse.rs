@@ -25,7 +25,7 @@ impl Misuse {
         command: Enqueue,
         issue: impl FnOnce(Enqueue) -> ClResult<()>,
     ) -> Result<()> {
-        let context = if self == Self::ForeignEvent { t.new_context()? } else { t.context().clone() };
+        let context = if self == Self::ForeignEvent { t.foreign_context()? } else { t.context().clone() };
         let event = UserEvent::new(&context)?;
         event.complete()?;
         let (command, code) = match self {

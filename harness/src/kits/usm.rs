@@ -6,7 +6,8 @@ use crate::{
     cl::{
         ClResult, Context, Enqueue, Enqueued, Kernel, Memory, Ptr,
         consts::*,
-        device_address::{self, version_in},
+        device_address,
+        info::version_in,
         usm::{Request, Usm},
     },
     device::{Need, Query},

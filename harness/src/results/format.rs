@@ -81,6 +81,9 @@ pub struct Conditions {
     /// Whether the cases are only those that failed in another run.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub rerun: bool,
+    /// Whether the cases are only the part of wimpy mode that `--smoke` chooses.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub smoke: bool,
 }
 
 impl Conditions {
@@ -109,6 +112,7 @@ impl Conditions {
         self.pins.extend(other.pins.clone());
         self.options = self.options.take().or_else(|| other.options.clone());
         self.rerun |= other.rerun;
+        self.smoke |= other.smoke;
         for (area, features) in &other.features {
             let ours = self.features.entry(area.clone()).or_default();
             features.iter().for_each(|(name, claimed)| *ours.entry(name.clone()).or_insert(true) &= claimed);

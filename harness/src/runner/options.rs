@@ -39,6 +39,9 @@ pub struct Options {
     /// A quick subset that still has every test and every value of every axis
     #[arg(short, long)]
     pub wimpy: bool,
+    /// The quickest subset: one of the wimpy cases of every test
+    #[arg(long)]
+    pub smoke: bool,
     /// Worker processes [default: the cores, at most 16, and fewer for a short run]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,

@@ -74,7 +74,9 @@ pub fn batches(cases: Vec<Planned>, most_cases: Option<usize>) -> Vec<Batch> {
         for planned in group_by(group, |planned| planned.shape.unit).into_iter().flatten() {
             let new_unit = batch.last().is_none_or(|last| last.shape.unit != planned.shape.unit);
             let full = match most_cases {
-                _ if planned.shape.company == Company::Isolated => true,
+                _ if planned.shape.company == Company::Isolated && planned.shape.batch != Shape::SHARING => {
+                    true
+                }
                 Some(most) => batch.len() >= most,
                 None => cost >= COST_LIMIT || new_unit && units >= planned.shape.batch,
             };

@@ -93,6 +93,8 @@ pub(crate) enum Order {
     SourceOfBatch(Vec<CaseRef>),
     /// Lets cases pass live objects of the wrong kind; has no reply.
     WrongObjects,
+    /// Makes a wimpy `List` choose one case of each test; has no reply.
+    Smoke,
     /// Keeps the trace in this empty file, where it outlives the worker; has no reply.
     Record(OsString, Depth),
     /// Like `Devices`, and also tells of the platforms and of these libraries.
@@ -162,4 +164,9 @@ pub struct Shape {
     /// The test's choice of units per program.
     pub batch: usize,
     pub company: Company,
+}
+
+impl Shape {
+    /// The `batch` of an isolated case that may share its worker with others of its test.
+    pub(crate) const SHARING: usize = usize::MAX;
 }

@@ -72,7 +72,7 @@ pub fn select(areas: &[Vec<ListedTest>], names: &[String], excluded: &[String]) 
         bail!("no test or case is named {:?}; {}", unused.text, suggestion(areas, unused.text));
     }
     if cases.is_empty() {
-        bail!("the named cases are all left out; drop --wimpy or an --exclude");
+        bail!("the named cases are all left out; drop --wimpy, --smoke or an --exclude");
     }
     Ok(cases)
 }

@@ -3,7 +3,7 @@
 pub(crate) mod ctx;
 mod params;
 pub(crate) mod registry;
-mod wimpy;
+pub(crate) mod wimpy;
 
 pub use ctx::{Ctx, Guarded, Labels, Unsettled};
 pub use params::{Params, Sample};

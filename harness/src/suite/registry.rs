@@ -17,7 +17,8 @@ pub enum Company {
     Any,
     /// No other worker builds or runs meanwhile: for litmus tests and host-device overlap.
     Exclusive,
-    /// A process and a context of its own: for cases after which the driver may do anything.
+    /// A process and a context of its own: for cases after which the driver may do anything. A test's cases of
+    /// misuse share one for as long as the driver refuses their calls, unless the test sets its `batch`.
     Isolated,
 }
 

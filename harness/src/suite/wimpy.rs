@@ -1,5 +1,6 @@
 //! The choice of a test's quick subset. It depends on neither the device nor the seed.
 
+use super::{Company, registry::Family};
 use crate::base::Rng;
 use std::{borrow::Cow, collections::HashSet};
 
@@ -25,6 +26,17 @@ pub(crate) fn choose(test: &str, cases: &[Candidate], pairs: bool) -> Vec<bool> 
     order.sort_by_key(|&index| (cases[index].weight, !chosen[index]));
     cover(cases, &order, false, &mut chosen);
     chosen
+}
+
+/// Marks the wimpy case that most devices can run, and among those the cheapest.
+pub(crate) fn smoke_of(test: &dyn Family) -> Vec<bool> {
+    let wimpy = test.wimpy();
+    let rank = |&case: &usize| {
+        let need = test.needs(case);
+        (need.has_condition(), need.weight(), test.company(case) != Company::Any, test.cost(case))
+    };
+    let chosen = (0..wimpy.len()).filter(|&case| wimpy[case]).min_by_key(rank);
+    (0..wimpy.len()).map(|case| Some(case) == chosen).collect()
 }
 
 /// Marks each case in `order` that shows something that none before it did.

@@ -162,7 +162,7 @@ fn wrong_buffer(t: &Ctx, p: OnBuffer) -> Result<()> {
                 Image::new(t.context(), CL_MEM_READ_WRITE, ImageDesc::two_d([CL_RGBA, CL_UNORM_INT8], 8, 8))?;
             (image.object().clone(), 0, CL_INVALID_MEM_OBJECT)
         }
-        Mistake::ForeignBuffer => (Buffer::new(&t.new_context()?, 0, LEN)?, 0, CL_INVALID_CONTEXT),
+        Mistake::ForeignBuffer => (Buffer::new(&t.foreign_context()?, 0, LEN)?, 0, CL_INVALID_CONTEXT),
         Mistake::PastEnd | Mistake::PastSubBuffer => (own, LEN - SPAN + 1, CL_INVALID_VALUE),
         Mistake::OffsetOverflow => (own, usize::MAX - SPAN / 2 + 1, CL_INVALID_VALUE),
         Mistake::Forbidden | Mistake::NoAccess => (own, 0, CL_INVALID_OPERATION),

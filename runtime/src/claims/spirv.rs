@@ -88,10 +88,7 @@ pub fn register(suite: &mut Suite) {
         )
         .of_queries()
         .spec(super::TABLE)
-        .needs(|_| {
-            Need::extension("cl_khr_spirv_queries")
-                & Need::that("SPIR-V", |caps| caps.il_version.contains("SPIR-V"))
-        })
+        .needs(|_| Need::extension("cl_khr_spirv_queries") & Need::spirv())
         .cost(|_| 1)
         .run(|t, p| {
             let numbers = t.device().info_vec::<u32>(CL_DEVICE_SPIRV_CAPABILITIES_KHR)?;

@@ -43,6 +43,8 @@ pub fn register(suite: &mut Suite) {
         .spec(SPEC)
         .needs(|_| Need::compiler())
         .company(|p| if p.amount == Amount::All { Company::Any } else { Company::Isolated })
+        // Even a case that passes may have terminated a command.
+        .batch(1)
         .cost(|_| 300)
         .run(shared);
     suite

@@ -8,7 +8,7 @@ pub const DEFAULTS: [i32; 6] = [42, 43, 44, 0x3fc0_0000, 1, 0x2e_0000];
 pub const FIRST_ID: u32 = 100;
 
 pub fn need() -> Need {
-    Need::that("SPIR-V", |caps| caps.il_version.contains("SPIR-V")) & Need::int64() & Need::compiler()
+    Need::spirv() & Need::int64() & Need::compiler()
 }
 
 pub fn module(address_bits: u32) -> Vec<u8> {

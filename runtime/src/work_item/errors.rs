@@ -106,7 +106,7 @@ fn attempt(t: &Ctx, mistake: Mistake, runs: &Guarded<u32>) -> Result<(ClResult<(
             return Ok((command.kernel_without_size(&kernel).map(drop), &[CL_INVALID_GLOBAL_WORK_SIZE]));
         }
         ForeignKernel => {
-            let queue = Queue::new(&t.new_context()?, 0)?;
+            let queue = Queue::new(&t.foreign_context()?, 0)?;
             return Ok((queue.enqueue().kernel(&kernel, &one).map(drop), &[CL_INVALID_CONTEXT]));
         }
         NoArguments | FirstArgumentUnset | LastArgumentUnset => (one, &[CL_INVALID_KERNEL_ARGS]),

@@ -81,6 +81,8 @@ pub fn register(suite: &mut Suite, api: Api) {
         .keep(move |p| p.memory.api() == api && p.command.takes(p.memory))
         .needs(|p| p.memory.needs())
         .isolated()
+        // Even a case that passes terminates a command.
+        .batch(1)
         .cost(|_| 200)
         .timeout(10)
         .of_misuse()

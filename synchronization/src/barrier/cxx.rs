@@ -5,7 +5,6 @@ use harness::{
     cl::{Program, Source},
     device::Caps,
     prelude::*,
-    source::OfflineCompiler,
 };
 
 const FORMS: Forms = Forms(include_str!("cxx.clcpp"));
@@ -44,18 +43,13 @@ pub fn register(suite: &mut Suite) {
 
 fn build(t: &Ctx, text: String) -> Result<Program> {
     t.require(&Need::compiler())?;
-    let (program, options) = if t.caps().has_extension(EXTENSION) {
-        t.note("compiler", "the driver's");
-        (Program::from_text(t.context(), &text)?, "-cl-std=CLC++")
-    } else {
-        // What goes wrong before the driver sees the program is not the driver's fault.
-        let il = OfflineCompiler::find().and_then(|tools| tools.compile(&text, t.caps().address_bits));
-        let il =
-            il.map_err(|error| t.skip(format!("needs {EXTENSION} or an offline compiler: {error:#}")))?;
+    if !t.caps().has_extension(EXTENSION) {
         t.note("compiler", "clang, through SPIR-V");
-        (Program::from_il(t.context(), &il)?, "")
-    };
-    let program = program.built(&Source { text, options: options.into() })?;
+        return t.build_cxx_through_spirv(text);
+    }
+    t.note("compiler", "the driver's");
+    let program = Program::from_text(t.context(), &text)?;
+    let program = program.built(&Source { text, options: "-cl-std=CLC++".into() })?;
     t.still_alive();
     Ok(program)
 }

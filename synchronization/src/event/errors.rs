@@ -102,7 +102,7 @@ fn bad_call(t: &Ctx, p: Called) -> Result<()> {
     match p.call {
         BadCall::WaitForNothing => invalid("a wait for no events", Event::wait_all(&[])),
         BadCall::WaitAcrossContexts => {
-            let stranger = UserEvent::new(&t.new_context()?)?;
+            let stranger = UserEvent::new(&t.foreign_context()?)?;
             stranger.complete()?;
             let result = Event::wait_all(&[event, &stranger]);
             t.expect_error("a wait for events of two contexts", result, &[CL_INVALID_CONTEXT])

@@ -68,7 +68,7 @@ fn isolated<'s, P: harness::suite::Params>(
     name: &str,
     description: &str,
 ) -> Test<'s, P> {
-    suite.test(name, description).spec("OpenCL_API#clSetUserEventStatus").isolated().cost(|_| 400)
+    suite.test(name, description).spec("OpenCL_API#clSetUserEventStatus").isolated().batch(1).cost(|_| 400)
 }
 
 fn callback_of_user_event(t: &Ctx, p: Simple) -> Result<()> {

@@ -1,7 +1,7 @@
 //! What a device claims of command buffers, and which versions of the extensions can be called.
 
 use crate::{
-    cl::{consts::*, info::c_text},
+    cl::{consts::*, info::version_in},
     device::{Need, Probe, Query},
 };
 use std::{fmt, panic::RefUnwindSafe};
@@ -35,9 +35,8 @@ impl Revision {
 
     /// The version of one of the three extensions, if it is one whose signatures are known.
     pub(super) fn known(listed: &[NamedVersion], name: &str) -> Option<Self> {
-        let entry = listed.iter().find(|entry| c_text(&entry[4..]) == name)?;
-        let packed: u32 = bytemuck::pod_read_unaligned(&entry[..4]);
-        let revision = Self(packed >> 22, packed >> 12 & 0x3ff, packed & 0xfff);
+        let [major, minor, patch] = version_in(listed, name)?;
+        let revision = Self(major, minor, patch);
         matches!(
             (name, revision),
             (BASE, Self(0, 9, 0 | 5..=8) | Self(1, 0, 0))

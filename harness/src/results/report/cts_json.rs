@@ -96,7 +96,7 @@ pub fn recorded_args(given: &[OsString]) -> String {
     let mut recorded = Vec::new();
     while let Some(arg) = args.next() {
         match &*arg {
-            "-w" | "--wimpy" => recorded.push("--wimpy".into()),
+            "-w" | "--wimpy" | "--smoke" => recorded.push("--wimpy".into()),
             "-m" | "--disable-threadpool" => recorded.push("--disable-threadpool".into()),
             "-t"
             | "--num-threadpool-threads"

@@ -25,11 +25,13 @@ pub fn heading(header: &Header) -> Vec<String> {
     ]
 }
 
-/// The lines under the heading: how the driver was pinned, and where the baseline's record of features is behind.
+/// The lines under the heading: whether it is a smoke run, how the driver was pinned, and where the baseline's record
+/// of features is behind.
 pub fn notices(conditions: &Conditions, baseline: &Baseline) -> Vec<String> {
     let pins = (!conditions.pins.is_empty())
         .then(|| format!("Pinned by the baseline: {}", assignments(&conditions.pins)));
-    pins.into_iter().chain(baseline.notices(conditions)).collect()
+    let smoke = conditions.smoke.then(|| "Smoke run: only one case of each test".into());
+    smoke.into_iter().chain(pins).chain(baseline.notices(conditions)).collect()
 }
 
 /// What a person needs to act on a case, without the long texts.

@@ -5,7 +5,7 @@ use crate::{
     results::baseline::Catalog,
     runner::{
         Launcher, Options,
-        protocol::{ListedTest, Reply, Request},
+        protocol::{ListedTest, Order, Reply, Request},
     },
 };
 use anyhow::{Result, bail};
@@ -17,7 +17,10 @@ use std::{
 /// An area's tests, from a worker that loads no driver.
 pub fn list(options: &Options, area: &Area) -> Result<Vec<ListedTest>> {
     let mut link = Launcher::new(area.program.clone(), options.settings.clone()).start()?;
-    let Reply::Tests(tests) = link.ask(&Request::List { wimpy: options.wimpy })? else {
+    if options.smoke {
+        link.send_order(&Order::Smoke);
+    }
+    let Reply::Tests(tests) = link.ask(&Request::List { wimpy: options.wimpy || options.smoke })? else {
         bail!("{} answered out of turn", area.program.display());
     };
     Ok(tests)

@@ -60,7 +60,8 @@ struct Selection {
 impl Selection {
     fn new(options: &Options, areas: &[Area], earlier: Option<&mut Earlier>) -> Result<Self> {
         // A case that failed is run again even if it has since left wimpy mode.
-        let listed = Options { wimpy: options.wimpy && earlier.is_none(), ..options.clone() };
+        let [wimpy, smoke] = [options.wimpy, options.smoke].map(|mode| mode && earlier.is_none());
+        let listed = Options { wimpy, smoke, ..options.clone() };
         let tests = in_parallel(areas, |area| list(&listed, area))?;
         let mut cases = select(&tests, &options.names, &options.exclude)?;
         earlier.map(|earlier| earlier.narrow(&mut cases)).transpose()?;
@@ -168,7 +169,8 @@ impl Run<'_> {
 
         let cost = planned.iter().map(|planned| u64::from(planned.case.cost)).sum();
         let (pins, flags) = (self.launchers[0].pins(), options.recorded_flags());
-        let conditions = Conditions { features, pins, options: Some(flags), rerun: self.earlier.is_some() };
+        let (rerun, smoke) = (self.earlier.is_some(), options.smoke && self.earlier.is_none());
+        let conditions = Conditions { features, pins, options: Some(flags), rerun, smoke };
         let notices = self
             .earlier
             .as_ref()

@@ -63,7 +63,7 @@ impl Family {
 
 /// The options that an area with a generator has beside those of every area.
 #[derive(clap::Args)]
-#[group(conflicts_with_all = ["names", "exclude", "list", "list_cases", "list_clauses", "wimpy", "shard", "in_process", "host"])]
+#[group(conflicts_with_all = ["names", "exclude", "list", "list_cases", "list_clauses", "wimpy", "smoke", "shard", "in_process", "host"])]
 pub struct Tools<G: Generator> {
     /// Run new generated programs for this long, and reduce those that fail; --seed chooses which
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]

@@ -1,10 +1,14 @@
 //! Who is to blame when a batch goes wrong. It is split until the culprits stand alone, so that no innocent
-//! case fails and no failure is lost.
+//! case fails and no failure is lost. A failure that the baseline expects is taken as it comes.
 
-use super::seat::{Attempt, Emit, Runner};
+use super::{
+    harm::may_have_harmed,
+    seat::{Attempt, Emit, Runner},
+};
 use crate::{
-    base::{Finding, Impact, Outcome, Status, outcome::FAILED_OTHERWISE, sys},
+    base::{Finding, Outcome, Status, outcome::FAILED_OTHERWISE, sys},
     runner::{plan::Planned, protocol::CaseRef},
+    suite::Company,
 };
 use anyhow::Result;
 use std::{collections::BTreeMap, slice};
@@ -21,16 +25,17 @@ pub(super) fn run(runner: &mut impl Runner, batch: &[Planned], emit: Emit) -> Re
     if batch.is_empty() {
         return Ok(false);
     }
-    let mixed = batch.iter().any(|planned| planned.shape.unit != batch[0].shape.unit);
+    let mixed = is_mixed(batch);
+    let is_shared = mixed || batch.len() > 1 && batch[0].shape.company == Company::Isolated;
     let mut doubtful = Vec::new();
     let attempt = runner.attempt(batch, batch.len(), &mut |planned, outcome| match outcome.status {
         Status::Skip | Status::Pass => emit(planned, outcome),
         _ => doubtful.push((planned.clone(), outcome)),
     });
-    let after_failure = doubtful.iter().any(|(_, outcome)| may_have_corrupted_memory(outcome));
+    let after_failure = doubtful.iter().any(|(_, outcome)| may_have_harmed(outcome));
     let mut suspects = Vec::new();
     for (case, in_batch) in doubtful {
-        let is_rerun = mixed && in_batch.status == Status::Fail;
+        let is_rerun = is_shared && in_batch.status == Status::Fail && !runner.is_known(&case, &in_batch);
         match (is_rerun && attempt.is_ok()).then(|| alone(runner, &case).ok()).flatten() {
             Some(alone) if is_better(&alone, &in_batch) => suspects.push(Suspect { case, in_batch, alone }),
             Some(own) => emit_with_evidence(runner, &case, batch, recurred(own, &in_batch), emit),
@@ -49,7 +54,9 @@ pub(super) fn run(runner: &mut impl Runner, batch: &[Planned], emit: Emit) -> Re
                 .for_each(|planned| emit_with_evidence(runner, planned, batch, outcome.clone(), emit));
             Ok(true)
         }
-        Attempt::Lost(index, outcome) if mixed || after_failure => {
+        Attempt::Lost(index, outcome)
+            if (is_shared || after_failure) && !runner.is_known(&batch[index], &outcome) =>
+        {
             lost(runner, batch, index, outcome, after_failure, emit)
         }
         Attempt::Lost(index, outcome) => {
@@ -59,10 +66,8 @@ pub(super) fn run(runner: &mut impl Runner, batch: &[Planned], emit: Emit) -> Re
     }
 }
 
-fn may_have_corrupted_memory(outcome: &Outcome) -> bool {
-    let findings = outcome.findings();
-    let only_of_queries = !findings.is_empty() && findings.iter().all(|it| it.impact == Impact::Query);
-    outcome.status == Status::Fail && !only_of_queries
+fn is_mixed(batch: &[Planned]) -> bool {
+    batch.iter().any(|planned| planned.shape.unit != batch[0].shape.unit)
 }
 
 fn has(outcome: &Outcome, finding: &Finding) -> bool {
@@ -166,10 +171,23 @@ fn halves(runner: &mut impl Runner, cases: &[Planned], emit: Emit) -> Result<boo
     Ok(run(runner, first, emit)? | run(runner, second, emit)?)
 }
 
+/// Builds alone each unit that is known for `fault`, and the others together. Without such a unit it takes halves.
+fn apart(runner: &mut impl Runner, cases: &[Planned], fault: &Outcome, emit: Emit) -> Result<bool> {
+    let units = cases.chunk_by(|a, b| a.shape.unit == b.shape.unit);
+    let (known, others): (Vec<_>, Vec<_>) = units.partition(|unit| runner.is_known(&unit[0], fault));
+    if known.is_empty() {
+        return halves(runner, cases, emit);
+    }
+    known
+        .into_iter()
+        .chain([&*others.concat()])
+        .try_fold(false, |found, cases| Ok(run(runner, cases, emit)? | found))
+}
+
 /// A program of several units did not build.
 fn unbuilt(runner: &mut impl Runner, batch: &[Planned], mut fault: Outcome, emit: Emit) -> Result<bool> {
     let mut first = None;
-    let found = halves(runner, batch, &mut |planned, outcome| {
+    let found = apart(runner, batch, &fault, &mut |planned, outcome| {
         if planned.case.at == batch[0].case.at { first = Some(outcome) } else { emit(planned, outcome) }
     });
     match first {
@@ -192,7 +210,7 @@ fn unbuilt(runner: &mut impl Runner, batch: &[Planned], mut fault: Outcome, emit
 }
 
 /// The worker died or hung in case `index`, which is only a suspect. Drivers that generate code at the first launch
-/// die there of another case's unit, and a case that failed before may have corrupted the worker's memory.
+/// die there of another case's unit, and a failure or an invalid call before it may have harmed the worker.
 fn lost(
     runner: &mut impl Runner,
     batch: &[Planned],
@@ -216,7 +234,7 @@ fn lost(
         }
     };
     let found = halves(runner, rest, emit);
-    if matches!(found, Ok(true)) && !after_failure {
+    if matches!(found, Ok(true)) && is_mixed(batch) && !after_failure {
         own.notes.insert(
             "batch".into(),
             format!("{}, in a program with a case that does so alone", fault.message),

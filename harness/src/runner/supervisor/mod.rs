@@ -1,6 +1,7 @@
 //! The supervisor: deals batches to workers and passes each result on as it arrives.
 
 mod blame;
+mod harm;
 mod head_start;
 mod seat;
 
@@ -8,7 +9,13 @@ pub use head_start::HeadStart;
 
 use crate::{
     base::{Outcome, lock, sys},
-    runner::{Launcher, plan::Batch, protocol::ListedTest, select::Case},
+    results::baseline::Verdict,
+    runner::{
+        Launcher,
+        plan::{Batch, Planned},
+        protocol::ListedTest,
+        select::Case,
+    },
 };
 use anyhow::Result;
 use seat::Seat;
@@ -34,35 +41,77 @@ pub struct Supervisor<'a> {
     pub replay: &'a (dyn Fn(&[&str]) -> String + Sync),
 }
 
+/// Who takes a run's results, and has its baseline.
+pub(crate) trait Audience {
+    /// Says whether the run is to go on.
+    fn report(&mut self, case: Case, outcome: Outcome) -> bool;
+    fn judge(&self, name: &str, outcome: &Outcome) -> Verdict;
+}
+
+/// One without a baseline.
+impl<F: FnMut(Case, Outcome) -> bool> Audience for F {
+    fn report(&mut self, case: Case, outcome: Outcome) -> bool {
+        self(case, outcome)
+    }
+
+    fn judge(&self, _: &str, outcome: &Outcome) -> Verdict {
+        outcome.status.into()
+    }
+}
+
+enum Message {
+    Result(Case, Outcome),
+    Question(String, Outcome, mpsc::Sender<Verdict>),
+}
+
+/// A seat's way to ask the baseline, which stays on the supervisor's thread.
+#[derive(Clone)]
+struct Judge(mpsc::SyncSender<Message>);
+
+impl Judge {
+    /// The verdict that the case would get with this outcome.
+    fn ask(&self, planned: &Planned, outcome: &Outcome) -> Verdict {
+        let (sender, answer) = mpsc::channel();
+        let _ = self.0.send(Message::Question(planned.case.name.clone(), outcome.clone(), sender));
+        answer.recv().unwrap_or(outcome.status.into())
+    }
+}
+
 impl Supervisor<'_> {
     /// Runs the batches and calls `report` on this thread for each finished case, until it returns false.
     /// An error says why cases were left unrun.
     pub fn run(&self, batches: Vec<Batch>, mut report: impl FnMut(Case, Outcome) -> bool) -> Result<()> {
+        self.run_for(batches, &mut report)
+    }
+
+    pub(crate) fn run_for(&self, batches: Vec<Batch>, audience: &mut impl Audience) -> Result<()> {
         let seats = self.jobs.min(batches.len());
         let (queue, machine) = (Mutex::new(batches.into_iter()), RwLock::new(()));
         let next = || lock(&queue).next().filter(|_| !sys::interrupted());
-        let (sender, results) = mpsc::sync_channel(1024);
+        let (sender, messages) = mpsc::sync_channel(1024);
         thread::scope(|scope| {
             let threads = Vec::from_iter(vec![sender; seats].into_iter().map(|sender| {
-                let mut seat = Seat::new(self, &machine);
+                let mut seat = Seat::new(self, &machine, Judge(sender.clone()));
                 scope.spawn(move || -> Result<()> {
                     while let Some(batch) = next() {
-                        let mut failed = false;
                         blame::run(&mut seat, &batch, &mut |planned, outcome| {
-                            failed |= outcome.status.is_failure();
-                            let _ = sender.send((planned.case.clone(), outcome));
+                            let _ = sender.send(Message::Result(planned.case.clone(), outcome));
                         })?;
-                        // A driver that went wrong may have damaged its own state; later batches must not pay.
-                        if failed {
-                            seat.vacate();
-                        }
+                        seat.end_batch();
                     }
                     Ok(())
                 })
             }));
-            for (case, outcome) in results {
-                if !report(case, outcome) {
-                    sys::interrupt();
+            for message in messages {
+                match message {
+                    Message::Result(case, outcome) => {
+                        if !audience.report(case, outcome) {
+                            sys::interrupt();
+                        }
+                    }
+                    Message::Question(name, outcome, answer) => {
+                        _ = answer.send(audience.judge(&name, &outcome))
+                    }
                 }
             }
             threads.into_iter().try_for_each(|thread| thread.join().expect("a seat does not panic"))

@@ -1,6 +1,6 @@
 //! One of the `--jobs` places for a worker: it keeps one alive, and puts a batch through it.
 
-use super::{Supervisor, TIMEOUT};
+use super::{Judge, Supervisor, TIMEOUT, harm::may_have_harmed};
 use crate::{
     base::{Outcome, Status, sys},
     runner::{
@@ -38,6 +38,8 @@ pub(super) enum Attempt {
 pub(super) trait Runner {
     /// Builds `cases` as one program and runs the first `count`. An error means no device, or Ctrl-C.
     fn attempt(&mut self, cases: &[Planned], count: usize, emit: Emit) -> Result<Attempt>;
+    /// Whether the baseline expects this failure of the case.
+    fn is_known(&self, case: &Planned, outcome: &Outcome) -> bool;
     /// Adds the clause, the source of `company`, and a command that replays the case with it.
     fn add_evidence(&mut self, case: &Planned, company: &[Planned], outcome: &mut Outcome);
 }
@@ -46,39 +48,39 @@ struct Occupant {
     link: Link,
     area: usize,
     programs: usize,
+    /// A case has failed in it in a way that may have damaged the driver's state.
+    is_suspect: bool,
 }
 
 pub(super) struct Seat<'a> {
     supervisor: &'a Supervisor<'a>,
     /// Held for writing while an exclusive batch runs, and for reading during all other work.
     machine: &'a RwLock<()>,
+    judge: Judge,
     occupant: Option<Occupant>,
 }
 
 impl<'a> Seat<'a> {
-    pub fn new(supervisor: &'a Supervisor<'a>, machine: &'a RwLock<()>) -> Self {
-        Self { supervisor, machine, occupant: None }
+    pub fn new(supervisor: &'a Supervisor<'a>, machine: &'a RwLock<()>, judge: Judge) -> Self {
+        Self { supervisor, machine, judge, occupant: None }
     }
 
-    pub fn vacate(&mut self) {
-        self.occupant = None;
+    /// Later batches must not pay for the damage that one has done.
+    pub fn end_batch(&mut self) {
+        self.occupant.take_if(|worker| worker.is_suspect);
     }
 
-    /// Takes the seat's worker if it will do for `case`, or starts one.
-    fn take_worker(&mut self, case: &Planned) -> Result<Occupant> {
+    /// Takes the seat's worker if it is of the case's area and has built fewer than `most_programs`, or starts one.
+    fn take_worker(&mut self, case: &Planned, most_programs: usize) -> Result<Occupant> {
         // Each failure of a batch asks for a worker, for its rerun and its source.
         ensure!(!sys::interrupted(), "interrupted");
         let area = case.case.area;
-        let fits = |worker: &Occupant| {
-            worker.area == area
-                && worker.programs < PROGRAMS_PER_WORKER
-                && case.shape.company != Company::Isolated
-        };
+        let fits = |worker: &Occupant| worker.area == area && worker.programs < most_programs;
         if let Some(worker) = self.occupant.take().filter(fits) {
             return Ok(worker);
         }
         if let Some(link) = self.supervisor.head_start.take(area) {
-            return Ok(Occupant { link, area, programs: 0 });
+            return Ok(Occupant { link, area, programs: 0, is_suspect: false });
         }
         // A device may be briefly away while it recovers from the last worker's crash.
         let launcher = &self.supervisor.launchers[area];
@@ -86,7 +88,7 @@ impl<'a> Seat<'a> {
             std::thread::sleep(Duration::from_secs(1));
             launcher.start()
         })?;
-        Ok(Occupant { link, area, programs: 0 })
+        Ok(Occupant { link, area, programs: 0, is_suspect: false })
     }
 }
 
@@ -117,7 +119,8 @@ impl Runner for Seat<'_> {
         let (machine, supervisor, company) = (self.machine, self.supervisor, cases[0].shape.company);
         let refs = Vec::from_iter(cases.iter().map(|planned| planned.case.at));
         let shared = machine.read();
-        let mut worker = self.take_worker(&cases[0])?;
+        let is_isolated = company == Company::Isolated;
+        let mut worker = self.take_worker(&cases[0], if is_isolated { 1 } else { PROGRAMS_PER_WORKER })?;
         let start = Instant::now();
         worker.programs += 1;
         worker.link.take_output();
@@ -129,7 +132,8 @@ impl Runner for Seat<'_> {
                 outcome.message.insert_str(0, "while building: ");
             }
             outcome.seconds = start.elapsed().as_secs_f32() / cases.len() as f32;
-            self.occupant = (!spent).then_some(worker);
+            worker.is_suspect |= !self.is_known(&cases[0], &outcome);
+            self.occupant = (!spent && !is_isolated).then_some(worker);
             return Ok(Attempt::Unbuilt(outcome));
         }
         let build_share = start.elapsed().as_secs_f32() / cases.len() as f32;
@@ -146,13 +150,19 @@ impl Runner for Seat<'_> {
             }
             // Failures are reported once the attempt is over, which a row of slow ones would put off for minutes.
             let slow_failure = outcome.status == Status::Fail && outcome.seconds > SLOW_SECONDS;
+            // With Warn, the driver may have gone along with an invalid call.
+            worker.is_suspect |= may_have_harmed(&outcome) || is_isolated && outcome.status == Status::Warn;
             emit(planned, outcome);
-            if spent || slow_failure {
+            if spent || slow_failure || is_isolated && worker.is_suspect {
                 return Ok(Attempt::Ran(index + 1));
             }
         }
-        self.occupant = (company != Company::Isolated).then_some(worker);
+        self.occupant = (!is_isolated).then_some(worker);
         Ok(Attempt::Ran(count))
+    }
+
+    fn is_known(&self, case: &Planned, outcome: &Outcome) -> bool {
+        self.judge.ask(case, outcome).is_known()
     }
 
     fn add_evidence(&mut self, case: &Planned, company: &[Planned], outcome: &mut Outcome) {
@@ -164,7 +174,7 @@ impl Runner for Seat<'_> {
         let _shared = self.machine.read();
         if evidence.source.is_empty()
             && case.shape.unit != 0
-            && let Ok(mut worker) = self.take_worker(case)
+            && let Ok(mut worker) = self.take_worker(case, usize::MAX)
             && let Some(source) =
                 worker.link.source_of(company.iter().map(|planned| planned.case.at).collect())
         {

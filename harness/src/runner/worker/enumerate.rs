@@ -9,13 +9,17 @@ use crate::{
     },
     results::TestInfo,
     runner::protocol::{Aside, DeviceRef, FoundDevice, ListedCase, ListedTest, Reply, Survey},
-    suite::registry::Family,
+    suite::{registry::Family, wimpy::smoke_of},
 };
 use anyhow::{Context, Result};
 
-pub(super) fn list(area: &str, test: &dyn Family, wimpy: bool) -> ListedTest {
+pub(super) fn list(area: &str, test: &dyn Family, wimpy: bool, smoke: bool) -> ListedTest {
     let meta = test.meta();
-    let in_mode = if wimpy { test.wimpy() } else { vec![true; test.case_count()] };
+    let in_mode = match (wimpy, smoke) {
+        (false, _) => vec![true; test.case_count()],
+        (true, false) => test.wimpy(),
+        (true, true) => smoke_of(test),
+    };
     let case = |(index, in_mode)| ListedCase { suffix: test.suffix(index), cost: test.cost(index), in_mode };
     let (name, description) = (meta.name.clone(), meta.description.clone());
     ListedTest {

@@ -64,7 +64,8 @@ pub(crate) fn serve(area: &'static str, register: fn(&mut Suite), line: Line, on
     });
     let Ok(Order::Request(Request::Start(settings))) = requests.recv() else { return };
     let suite = Suite::new(area, settings, register);
-    let mut worker = Worker { suite, caps: None, answers: None, built: None, session: None, line };
+    let mut worker =
+        Worker { suite, caps: None, answers: None, built: None, session: None, line, is_smoke: false };
     for order in requests {
         match order {
             Order::Request(request) => {
@@ -72,6 +73,7 @@ pub(crate) fn serve(area: &'static str, register: fn(&mut Suite), line: Line, on
                     .answer(request)
                     .unwrap_or_else(|error| worker.line.send(&Reply::Error(format!("{error:#}"))));
             }
+            Order::Smoke => worker.is_smoke = true,
             Order::WrongObjects => crate::base::wrong_objects::want(true),
             // Without the file, only the trace of a crash or a hang is lost.
             Order::Record(path, depth) => {
@@ -134,6 +136,7 @@ struct Worker {
     built: Option<Built>,
     session: Option<Session>,
     line: Line,
+    is_smoke: bool,
 }
 
 impl Worker {
@@ -141,9 +144,10 @@ impl Worker {
         self.line.capturing = matches!(request, Request::Capture(_));
         let reply = match request {
             Request::Start(_) => bail!("the worker has started already"),
-            Request::List { wimpy } => Reply::Tests(
-                self.suite.tests.iter().map(|test| list(self.suite.area, &**test, wimpy)).collect(),
-            ),
+            Request::List { wimpy } => {
+                let list = |test| list(self.suite.area, Box::as_ref(test), wimpy, self.is_smoke);
+                Reply::Tests(self.suite.tests.iter().map(list).collect())
+            }
             Request::Devices => Reply::Devices(find_devices()?),
             Request::Open(at) => {
                 let device = device_at(at)?;

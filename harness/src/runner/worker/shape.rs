@@ -2,19 +2,16 @@
 
 use super::Worker;
 use crate::{
-    base::{digest, settings::CompilationMode},
+    base::{Impact, digest, settings::CompilationMode},
     device::{Features, Need, Probe},
     runner::protocol::{CaseRef, Shape},
     source::Unit,
+    suite::Company,
 };
 
 /// Units per program unless a test says otherwise. A kernel costs far more to compile than an arm.
 const ARMS_PER_PROGRAM: usize = 128;
 const KERNELS_PER_PROGRAM: usize = 16;
-
-fn spir_v() -> Need {
-    Need::that("SPIR-V", |caps| caps.il_version.contains("SPIR-V"))
-}
 
 impl Worker {
     /// Puts a question to the device, if there is one.
@@ -29,7 +26,7 @@ impl Worker {
         let needs =
             self.suite.tests.iter().flat_map(|test| (0..test.case_count()).map(|case| test.needs(case)));
         self.probe(|device| {
-            needs.chain([spir_v(), Need::compiler()]).for_each(|need| need.record(device, &mut features))
+            needs.chain([Need::spirv(), Need::compiler()]).for_each(|need| need.record(device, &mut features))
         });
         features
     }
@@ -42,7 +39,7 @@ impl Worker {
             || (!test.meta().runs_on_host).then(|| "needs a device, and --host uses none".into());
         let unmet = |need: Need| self.probe(|device| need.unmet_on(device));
         if let Some(reason) =
-            unmet(test.needs(case) & spir_v().when(as_spir_v)).unwrap_or_else(without_device)
+            unmet(test.needs(case) & Need::spirv().when(as_spir_v)).unwrap_or_else(without_device)
         {
             return Err(reason);
         }
@@ -52,11 +49,18 @@ impl Worker {
         }
         let usual =
             if unit.as_ref().is_some_and(Unit::is_arm) { ARMS_PER_PROGRAM } else { KERNELS_PER_PROGRAM };
+        let company = test.company(case);
+        // An invalid call that the driver refuses leaves it fit for the next of its kind.
+        let is_sharing = company == Company::Isolated
+            && test.impact(case) == Impact::Misuse
+            && test.meta().batch.is_none();
         Ok(Shape {
-            key: digest(&test.meta().family) ^ unit.as_ref().map_or(0, Unit::batch_key),
+            key: digest(&test.meta().family)
+                ^ u64::from(is_sharing)
+                ^ unit.as_ref().map_or(0, Unit::batch_key),
             unit: unit.as_ref().map_or(0, Unit::identity),
-            batch: test.meta().batch.unwrap_or(usual),
-            company: test.company(case),
+            batch: if is_sharing { Shape::SHARING } else { test.meta().batch.unwrap_or(usual) },
+            company,
         })
     }
 }

@@ -19,7 +19,7 @@ use std::fmt::{self, Debug, Display};
 const MOST_FINDINGS: usize = 32;
 
 /// Ends the name of the finding that an invalid call was refused, but with another error than those listed.
-pub(super) const WRONG_CODE: &str = "wrong_code";
+pub(crate) const WRONG_CODE: &str = "wrong_code";
 
 #[derive(Debug)]
 enum Label {

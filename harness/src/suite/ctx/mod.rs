@@ -1,8 +1,9 @@
 //! What a test's body receives.
 
 mod checks;
-mod findings;
+pub(crate) mod findings;
 mod guarded;
+mod offline;
 mod session;
 mod verify;
 
@@ -140,6 +141,12 @@ impl<'a> Ctx<'a> {
         Context::new(&[self.device()])
     }
 
+    /// Another context of the tested device, for an object that a call must refuse. The worker keeps it, since some
+    /// drivers make only five contexts a second for the whole machine.
+    pub fn foreign_context(&self) -> ClResult<Context> {
+        self.session().foreign_context().cloned()
+    }
+
     /// Puts a question to the device, as a need does.
     pub fn probe<T>(&self, question: impl FnOnce(&Probe) -> T) -> T {
         let answers = Answers::new(self.device());
@@ -167,7 +174,6 @@ impl<'a> Ctx<'a> {
 
     /// A second in-order queue, which is never held. It outlives the case, since releasing a queue waits for every
     /// command, and so would hide a call that returns too early.
-    #[track_caller]
     pub(crate) fn spare_queue(&self) -> ClResult<&'a Queue> {
         self.session().spare_queue()
     }

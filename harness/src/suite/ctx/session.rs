@@ -17,6 +17,7 @@ pub(crate) struct Session {
     pub caps: Caps,
     pub queue: Queue,
     spare: OnceLock<Queue>,
+    foreign: OnceLock<Context>,
     out_of_order_queues: Mutex<Vec<Arc<Queue>>>,
 }
 
@@ -39,19 +40,24 @@ pub(super) fn build(context: &Context, source: &Source, caps: &Caps, settings: &
     Ok(program.built(source)?)
 }
 
+/// What `place` holds, which is made at the first call.
+fn kept<T>(place: &OnceLock<T>, make: impl FnOnce() -> ClResult<T>) -> ClResult<&T> {
+    place.get().map_or_else(|| make().map(|made| place.get_or_init(|| made)), Ok)
+}
+
 impl Session {
     pub fn open(device: Device) -> Result<Self> {
         let (caps, queue) = (device.caps()?, Queue::new(&Context::new(&[device])?, 0)?);
-        Ok(Self { caps, queue, spare: OnceLock::new(), out_of_order_queues: Mutex::default() })
+        let (spare, foreign, out_of_order_queues) = Default::default();
+        Ok(Self { caps, queue, spare, foreign, out_of_order_queues })
     }
 
-    #[track_caller]
     pub fn spare_queue(&self) -> ClResult<&Queue> {
-        if let Some(spare) = self.spare.get() {
-            return Ok(spare);
-        }
-        let spare = Queue::new(self.queue.context(), 0)?;
-        Ok(self.spare.get_or_init(|| spare))
+        kept(&self.spare, || Queue::new(self.queue.context(), 0))
+    }
+
+    pub fn foreign_context(&self) -> ClResult<&Context> {
+        kept(&self.foreign, || Context::new(self.queue.context().devices()))
     }
 
     #[track_caller]

@@ -3,8 +3,8 @@
 use super::{Ctx, findings::Others, session};
 use crate::{
     base::trace::{self, Check, Data},
-    cl::{Arg, ClResult, Info, Kernel, Local, Program, Source, consts::CL_KERNEL_FUNCTION_NAME},
-    source::{OfflineCompiler, Recipe, Slot, unit},
+    cl::{Arg, ClResult, Info, Kernel, Local, consts::CL_KERNEL_FUNCTION_NAME},
+    source::{Recipe, Slot, unit},
     types::{
         Range, ScalarTy,
         compare::{self, Wrong},
@@ -69,19 +69,6 @@ impl Ctx<'_> {
         self.still_alive();
         self.observer.launching(&|| recipe.clone());
         self.launch_and_compare(&program.kernel(&recipe.kernel)?, &recipe.range, &recipe.slots, SETTLED)
-    }
-
-    /// Builds OpenCL C that the clang and llvm-spirv on `PATH` have turned into SPIR-V. The case is Skip if they are
-    /// absent or fail, since that is not the driver's fault.
-    pub fn build_through_spirv(&self, source: &Source) -> Result<Program> {
-        let il = OfflineCompiler::find().and_then(|tools| tools.compile_c(source, self.caps().address_bits));
-        let il = il.map_err(|error| self.skip(format!("needs an offline compiler: {error:#}")))?;
-        self.still_alive();
-        let options = source.options.split_whitespace().filter(|option| !option.starts_with("-cl-std="));
-        let source = Source { text: source.text.clone(), options: Vec::from_iter(options).join(" ") };
-        let program = Program::from_il(self.context(), &il)?.built(&source)?;
-        self.still_alive();
-        Ok(program)
     }
 
     /// Like [`Self::follow`], with [`Self::build_through_spirv`].

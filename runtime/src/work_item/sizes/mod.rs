@@ -160,7 +160,7 @@ fn refuse(t: &Ctx, p: Wrong) -> Result<()> {
         Mistake::NoArguments => (ask(t.queue(), 4), CL_INVALID_KERNEL_ARGS),
         Mistake::ZeroSize => (ask(t.queue(), 0), CL_INVALID_GLOBAL_WORK_SIZE),
         Mistake::ForeignQueue => {
-            foreign = Queue::new(&t.new_context()?, 0)?;
+            foreign = Queue::new(&t.foreign_context()?, 0)?;
             (ask(&foreign, 4), CL_INVALID_CONTEXT)
         }
     };

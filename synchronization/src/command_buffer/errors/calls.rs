@@ -81,7 +81,7 @@ fn create(t: &Ctx, p: Create) -> Result<()> {
             (CommandBuffer::new(&[&queue, &*Mode::InOrder.queue(t)?], 0), CL_INVALID_VALUE)
         }
         Creation::TwoContexts => {
-            (CommandBuffer::new(&[&queue, &Queue::new(&t.new_context()?, 0)?], 0), CL_INVALID_CONTEXT)
+            (CommandBuffer::new(&[&queue, &Queue::new(&t.foreign_context()?, 0)?], 0), CL_INVALID_CONTEXT)
         }
         Creation::UnknownProperty => (with(&[0x7fff, 1]), CL_INVALID_VALUE),
         Creation::UnknownFlag => (with(&[FLAGS, 1 << 30]), CL_INVALID_VALUE),
@@ -109,7 +109,7 @@ fn other(t: &Ctx, p: Other) -> Result<()> {
         Call::RemapWithoutQueues => (remap(&buffer, &[]), CL_INVALID_VALUE),
         Call::RemapToMoreQueues => (remap(&buffer, &[&queue, t.queue()]), CL_INVALID_VALUE),
         Call::RemapToForeignQueue => {
-            (remap(&buffer, &[&Queue::new(&t.new_context()?, 0)?]), CL_INVALID_CONTEXT)
+            (remap(&buffer, &[&Queue::new(&t.foreign_context()?, 0)?]), CL_INVALID_CONTEXT)
         }
         Call::RemapNull => (remap(&null, &[&queue]), invalid),
         Call::FinalizeNull => (null.finalize(), invalid),

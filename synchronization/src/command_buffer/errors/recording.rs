@@ -106,7 +106,7 @@ fn each(t: &Ctx, p: Each) -> Result<()> {
     let (rig, null) = (Rig::new(t, Mode::InOrder)?, CommandBuffer::null(t.context())?);
     let is_foreign =
         matches!(p.mistake, Mistake::ForeignQueue | Mistake::ForeignSource | Mistake::ForeignTarget);
-    let other = Queue::new(&if is_foreign { t.new_context()? } else { t.context().clone() }, 0)?;
+    let other = Queue::new(&if is_foreign { t.foreign_context()? } else { t.context().clone() }, 0)?;
     let (source, target) = (p.command.source(), p.command.target());
     let odd = |medium: Medium, bytes| medium.holding(&other, &t.poison(bytes));
     let on_these = |objects: [Object; 2]| between(t, p.command, objects.each_ref(), 0);
@@ -167,7 +167,7 @@ fn launch(t: &Ctx, p: Launch) -> Result<()> {
     let (kernel, on) = (cells.step(t, 1, 0)?, rig.buffer.record());
     let (result, codes): (_, &[i32]) = match p.mistake {
         OfKernel::Foreign => {
-            let context = t.new_context()?;
+            let context = t.foreign_context()?;
             let kernel = t.build_in(&context, &rig::unit())?.kernel("count")?;
             kernel.set_args(&[&Buffer::<u32>::new(&context, CL_MEM_READ_WRITE, WORDS)?])?;
             (on.kernel(&kernel, &range()), &[CL_INVALID_CONTEXT])

@@ -87,9 +87,11 @@ fn own(t: &Ctx, p: Own) -> Result<()> {
         }
         Mistake::MoreQueues => (on.replay_as_substitute(buffer, &[t.queue()]).map(drop), &[CL_INVALID_VALUE]),
         Mistake::ForeignQueue if buffer.revision() < Revision::ANY_SUBSTITUTE => {
-            (on_other(Queue::new(&t.new_context()?, required)?), &[CL_INVALID_CONTEXT, incompatible])
+            (on_other(Queue::new(&t.foreign_context()?, required)?), &[CL_INVALID_CONTEXT, incompatible])
         }
-        Mistake::ForeignQueue => (on_other(Queue::new(&t.new_context()?, required)?), &[CL_INVALID_CONTEXT]),
+        Mistake::ForeignQueue => {
+            (on_other(Queue::new(&t.foreign_context()?, required)?), &[CL_INVALID_CONTEXT])
+        }
         Mistake::OtherDevice => return other_device(t),
         Mistake::OtherProperties => {
             (on_other(Queue::new(t.context(), required ^ CL_QUEUE_PROFILING_ENABLE)?), &[incompatible])

@@ -39,10 +39,12 @@ fn wrong_answer(with_pixels: bool) -> Outcome {
     outcome
 }
 
-struct Mock(Vec<Act>);
+/// What each case does, the cases whose failures the baseline expects, and the size of each program that was built.
+struct Mock(Vec<Act>, Vec<u32>, Vec<usize>);
 
 impl Runner for Mock {
     fn attempt(&mut self, cases: &[Planned], count: usize, emit: Emit) -> Result<Attempt> {
+        self.2.push(cases.len());
         let acts = Vec::from_iter(cases.iter().map(|planned| self.0[planned.case.at.1 as usize]));
         let (outcome, company) = (|status| Outcome::new(status, ""), cases.len() > 1);
         if acts.contains(&Act::BreakBuild) || company && acts.contains(&Act::BreakBuildInCompany) {
@@ -84,19 +86,32 @@ impl Runner for Mock {
         Ok(Attempt::Ran(count))
     }
 
+    fn is_known(&self, planned: &Planned, _: &Outcome) -> bool {
+        self.1.contains(&planned.case.at.1)
+    }
+
     fn add_evidence(&mut self, _: &Planned, company: &[Planned], outcome: &mut Outcome) {
         outcome.evidence_mut().replay = company.len().to_string();
     }
 }
 
 fn outcomes(acts: &[Act]) -> Vec<Outcome> {
-    let batch = Vec::from_iter((0..acts.len() as u32).map(|index| Planned {
+    outcomes_with(&mut Mock(acts.into(), vec![], vec![]), Company::Any)
+}
+
+/// Isolated cases have no kernels, and the others one each.
+fn outcomes_with(mock: &mut Mock, company: Company) -> Vec<Outcome> {
+    let batch = Vec::from_iter((0..mock.0.len() as u32).map(|index| Planned {
         case: Case { name: String::new(), area: 0, at: CaseRef(0, index), cost: 1 },
-        shape: Shape { key: 0, unit: index.into(), batch: 64, company: Company::Any },
+        shape: Shape {
+            key: 0,
+            unit: if company == Company::Any { index.into() } else { 0 },
+            batch: 64,
+            company,
+        },
     }));
     let mut results = Vec::new();
-    run(&mut Mock(acts.into()), &batch, &mut |planned, outcome| results.push((planned.case.at, outcome)))
-        .unwrap();
+    run(mock, &batch, &mut |planned, outcome| results.push((planned.case.at, outcome))).unwrap();
     results.sort_by_key(|&(at, _)| at);
     results.into_iter().map(|(_, outcome)| outcome).collect()
 }
@@ -153,4 +168,33 @@ fn a_retry_erases_no_finding_but_one_that_needs_the_batch() {
     let keys = |act| Vec::from_iter(outcomes(&[act, Act::Pass])[0].findings().iter().map(Finding::key));
     assert_eq!(keys(Act::AnswerAndPixelsOnce), ["query/type", "program/pixels"]);
     assert_eq!(keys(Act::AnswerAndPixelsInCompany), ["query/type"]);
+}
+
+#[test]
+fn what_the_baseline_expects_is_not_diagnosed_again() {
+    for (act, status, programs) in [
+        (Act::Fail, Status::Fail, &[8][..]),
+        (Act::Hang, Status::Timeout, &[8, 5]),
+        (Act::BreakBuild, Status::Fail, &[8, 1, 1, 6]),
+    ] {
+        let mut acts = vec![Act::Pass; 8];
+        acts[2] = act;
+        // The driver has been cured of the fault of case 4.
+        let mut mock = Mock(acts, vec![2, 4], vec![]);
+        let failed = outcomes_with(&mut mock, Company::Any).into_iter().map(|it| it.status).enumerate();
+        assert_eq!(Vec::from_iter(failed.filter(|it| it.1 != Status::Pass)), [(2, status)]);
+        assert_eq!(mock.2, programs, "{act:?}");
+    }
+}
+
+#[test]
+fn isolated_cases_that_share_a_worker_are_judged_alone() {
+    for (acts, expected) in [
+        ([Act::Pass, Act::FailInCompany], [Status::Pass, Status::Warn]),
+        ([Act::Pass, Act::CrashInCompany], [Status::Pass, Status::Warn]),
+        ([Act::CrashOnce, Act::Hang], [Status::Crash, Status::Timeout]),
+    ] {
+        let outcomes = outcomes_with(&mut Mock(acts.into(), vec![], vec![]), Company::Isolated);
+        assert_eq!(Vec::from_iter(outcomes.iter().map(|it| it.status)), expected, "{acts:?}");
+    }
 }
