@@ -56,7 +56,8 @@ fn run(t: &Ctx, p: P) -> Result<()> {
             if !is_replaceable(t)? {
                 return t.expect_error("a new default queue", second.make_default(), &[CL_INVALID_OPERATION]);
             }
-            second.make_default()?;
+            // There and back, and there again.
+            [&second, &first, &second].into_iter().try_for_each(Queue::make_default)?;
             drop(first);
             expect_default(" after a replacement", &second)?;
             let kernel = t.build_in(&context, &Unit::new(SOURCE))?.kernel("test")?;

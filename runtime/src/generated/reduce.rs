@@ -67,6 +67,7 @@ fn mended(calls: Vec<Call>) -> Option<Vec<Call>> {
     }
     while let Err(lack) = model.may_end() {
         let call = match lack {
+            Illegal::Shut(gate) if model.order.gates().len() > 1 => Call::Complete(gate),
             Illegal::Shut(gate) => Call::Open(gate),
             Illegal::Pending(read) => Call::Finish(model.order.queue_of(read)?),
             _ => return None,
@@ -89,8 +90,8 @@ fn simpler(calls: &[Call], index: usize) -> Vec<Vec<Call>> {
             match &mut thing {
                 Thing::Queue { kind, .. } => *kind = QueueKind::InOrder,
                 Thing::Program { linked, .. } => *linked = false,
-                Thing::Buffer { backing, access, .. } => {
-                    (*backing, *access) = (copied(*backing), Access::ReadWrite)
+                Thing::Buffer { backing, access, host, .. } => {
+                    (*backing, (*access, *host)) = (copied(*backing), Default::default())
                 }
                 Thing::Image { backing, .. } => *backing = copied(*backing),
                 _ => {}

@@ -1,5 +1,5 @@
 use super::{
-    features::{self, Feature},
+    features::{self, FIRST_WITH_STORIES, Feature},
     generate,
     model::{Byte, Illegal, Model, check},
     program::*,
@@ -8,6 +8,11 @@ use super::{
 };
 use harness::base::{Rng, digest};
 use std::collections::BTreeMap;
+
+/// The first programs of each kind.
+fn numbers(count: u64) -> impl Iterator<Item = u64> {
+    (0..count).chain((0..count).map(|index| u64::from(FIRST_WITH_STORIES) + index))
+}
 
 fn parsed(calls: &str) -> Vec<Call> {
     ron::from_str(&format!("[{calls}]")).unwrap()
@@ -58,6 +63,11 @@ fn the_model_refuses_races_deadlocks_and_what_is_undefined() {
         (vec![write(7, 2, &[]), read(8, 3, &[7])], Illegal::Unflushed(2)),
         (vec![gate.clone(), write(8, 3, &[7]), read(9, 2, &[8])], Illegal::Unflushed(3)),
         (vec![gate.clone(), write(8, 2, &[7]), Call::Finish(2)], Illegal::Shut(7)),
+        (
+            vec![gate.clone(), write(8, 2, &[7]), read(9, 3, &[8]), Call::Complete(7)],
+            Illegal::Other("a queue would never be flushed"),
+        ),
+        (vec![gate.clone(), write(8, 2, &[7]), Call::Fail(7)], Illegal::Other("it is awaited")),
         (vec![gate, Call::Release(6)], Illegal::Shut(7)),
         (vec![map.clone(), write(8, 2, &[])], Illegal::Mapped(7)),
         (vec![map, command(8, 2, Op::Unmap { map: 7, seed: 0 }, &[])], Illegal::Pending(7)),
@@ -69,7 +79,7 @@ fn the_model_refuses_races_deadlocks_and_what_is_undefined() {
 
 #[test]
 fn programs_are_legal_read_something_and_survive_printing() {
-    for number in 0..300 {
+    for number in numbers(300) {
         let program = generate(number);
         let expected = check(&program.calls).unwrap();
         assert!(
@@ -84,7 +94,7 @@ fn programs_are_legal_read_something_and_survive_printing() {
 fn a_program_uses_only_what_it_declares_and_every_word_occurs() {
     use Feature::*;
     let mut unseen = text::WORDS.to_vec();
-    for number in 0..600 {
+    for number in numbers(1000) {
         let (shape, declared) = (text::shape(&generate(number)), features::draw(number));
         unseen.retain(|word| !shape.contains(word));
         for (word, any_of) in [
@@ -96,7 +106,9 @@ fn a_program_uses_only_what_it_declares_and_every_word_occurs() {
             ("svm", &[Coarse, Fine]),
             ("usm", &[Unified]),
             ("pipe", &[Pipes]),
-            ("build", &[Builds]),
+            ("build", &[Builds, Rebuilds]),
+            ("variable", &[Variables]),
+            ("sub_device", &[Parts]),
             ("clone", &[Clones]),
             ("command_buffer", &[Lists]),
             ("update", &[Updates]),
@@ -144,10 +156,11 @@ fn every_allowed_order_reads_the_same_bytes() {
         |op: &Op| matches!(op, Op::Read { .. } | Op::Write { .. } | Op::Copy { .. } | Op::Fill { .. });
     let (mut rng, mut reordered) = (Rng::for_case(0, "orders"), 0);
     let is_plain = |number: &u64| {
-        let special = [Feature::Contexts, Feature::Halves, Feature::Coarse, Feature::Fine, Feature::Unified];
+        use Feature::*;
+        let special = [Contexts, Halves, Parts, Coarse, Fine, Unified];
         !features::draw(*number).iter().any(|feature| special.contains(feature))
     };
-    for calls in (0..300).filter(is_plain).map(|number| generate(number).calls) {
+    for calls in numbers(200).filter(is_plain).map(|number| generate(number).calls) {
         let reads_in = |order: &[Id]| {
             let mut model = Model::new();
             for call in &calls {
@@ -231,6 +244,6 @@ fn a_file_as_people_save_it_is_read_and_a_wrong_one_is_refused_with_its_cause() 
 /// Baselines name programs by number.
 #[test]
 fn the_fixed_programs_stay_as_they_are() {
-    let all = String::from_iter((0..200).map(|number| text::print(&generate(number))));
-    assert_eq!(digest(all), 2577414643421229638);
+    let of = |first| digest(String::from_iter((first..first + 200).map(|it| text::print(&generate(it)))));
+    assert_eq!([of(0), of(FIRST_WITH_STORIES.into())], [2577414643421229638, 11527783416723268296]);
 }

@@ -7,7 +7,7 @@ use std::{fs::File, io::Read, path::Path};
 const MOST_BYTES: u64 = 1 << 20;
 
 /// What a shape can name, and so what a search can avoid.
-pub const WORDS: [&str; 36] = [
+pub const WORDS: [&str; 42] = [
     "context",
     "halves",
     "out_of_order",
@@ -44,6 +44,12 @@ pub const WORDS: [&str; 36] = [
     "free",
     "null",
     "volume",
+    "sub_device",
+    "link",
+    "variable",
+    "failed_build",
+    "failed_event",
+    "host_limit",
 ];
 
 pub fn line(value: &impl serde::Serialize) -> String {
@@ -80,30 +86,36 @@ fn words(call: &Call) -> Vec<&'static str> {
         Backing::Over(_) => "view",
         _ => "",
     };
+    let limited = |host| if host == HostAccess::ReadWrite { "" } else { "host_limit" };
     match *call {
         Call::Make(_, ref thing) => match *thing {
             Thing::Context { halves } => vec![if halves { "halves" } else { "context" }],
             Thing::Queue { kind: QueueKind::OutOfOrder, .. } => vec!["out_of_order"],
             Thing::Queue { .. } | Thing::Kernel { .. } => vec![],
-            Thing::Buffer { backing, .. } => vec![backed(backing)],
-            Thing::SubBuffer { .. } => vec!["sub_buffer"],
+            Thing::Part { .. } | Thing::ContextOfPart { .. } => vec!["sub_device"],
+            Thing::Buffer { backing, host, .. } => vec![backed(backing), limited(host)],
+            Thing::SubBuffer { host, .. } => vec!["sub_buffer", limited(host)],
             Thing::Image { backing, size, .. } => {
                 vec![if size[2] > 1 { "volume" } else { "" }, "image", backed(backing)]
             }
             Thing::Sampler { .. } => vec!["sampler"],
             Thing::Pointer { kind, .. } => vec![if kind.is_usm() { "usm" } else { "svm" }],
             Thing::Pipe { .. } => vec!["pipe"],
-            Thing::Program { .. } => vec!["build"],
+            Thing::Program { text: Text::Counting, .. } => vec!["build", "variable"],
+            Thing::Program { .. } | Thing::Compiled { .. } => vec!["build"],
+            Thing::Linked { .. } | Thing::Joined { .. } => vec!["link"],
             Thing::Reloaded { .. } => vec!["binary"],
             Thing::Clone { .. } => vec!["clone"],
             Thing::List { .. } => vec!["command_buffer"],
-            Thing::Gate { .. } => vec!["user_event"],
-            Thing::Reference { .. } => vec!["retain"],
+            Thing::Gate { .. } | Thing::FurtherGate { .. } => vec!["user_event"],
+            Thing::Reference { .. } | Thing::EventReference { .. } => vec!["retain"],
         },
         Call::Release(_) => vec!["release"],
         Call::FreeAndWait(_) => vec!["free"],
+        Call::Spoil(_) => vec!["failed_build"],
+        Call::Fail(_) => vec!["failed_event"],
         Call::Ask(_) => vec!["query"],
-        Call::Watch(_) => vec!["callback"],
+        Call::Watch(_) | Call::WatchSubmission(_) => vec!["callback"],
         Call::Set { value: Value::Null, .. } => vec!["null"],
         Call::Update { .. } => vec!["update"],
         Call::Load(_) | Call::Store(..) => vec!["host_access"],
@@ -114,8 +126,8 @@ fn words(call: &Call) -> Vec<&'static str> {
                 Op::Write { to, .. } => vec!["write", form(to)],
                 Op::Copy { to, .. } => vec!["copy", form(to)],
                 Op::Fill { .. } => vec!["fill"],
-                Op::Map { .. } => vec!["mapping"],
-                Op::Migrate { .. } => vec!["migration"],
+                Op::Map { .. } | Op::MapBeside { .. } => vec!["mapping"],
+                Op::Migrate { .. } | Op::MigrateSvm { .. } => vec!["migration"],
                 Op::Launch { .. } => vec!["launch"],
                 Op::Task { .. } => vec!["task"],
                 Op::NativeCopy { .. } => vec!["native"],

@@ -1,6 +1,7 @@
 //! What holds for every kind of object: the forms of its creation and its queries, its references, its callbacks.
 
 mod actions;
+mod again;
 mod codes;
 mod context;
 mod cycle;
@@ -29,6 +30,7 @@ pub fn register(suite: &mut Suite) {
     actions::register(suite);
     invalid::register(suite);
     cycle::register(suite);
+    again::register(suite);
 }
 
 /// The handle of the tested device's platform, as a property of a context.

@@ -24,6 +24,31 @@ impl Run<'_> {
                     t.expect_answer(name, text.map_err(Clone::clone), right.clone())?;
                     continue;
                 }
+                Right::Names(ref right) => {
+                    let sorted = |text: String| {
+                        let mut names = Vec::from_iter(text.split(';').map(str::trim));
+                        names.sort_unstable();
+                        names.join(";")
+                    };
+                    t.expect_answer(name, text.map(sorted).map_err(Clone::clone), right.join(";"))?;
+                    continue;
+                }
+                Right::List(ref right) => {
+                    let first = |bytes: Vec<u8>| {
+                        bytes
+                            .chunks_exact(size_of::<isize>())
+                            .take(right.len())
+                            .map(bytemuck::pod_read_unaligned)
+                            .collect()
+                    };
+                    t.expect_answer(name, bytes.map(first), right.clone())?;
+                    continue;
+                }
+                Right::Open => continue,
+                Right::Bits(known, set) => got.unwrap_or(0) & !(known as i64) | set as i64,
+                Right::NotBelow(other) => {
+                    got.unwrap_or(0).max(self.answer(id, other).map_or(0, |it| number(&it)))
+                }
                 Right::Number(number) => number as i64,
                 Right::AtLeast(least) => got.unwrap_or(0).max(least as i64),
                 Right::Handle(of) => self.handles[&of] as i64,
@@ -42,24 +67,28 @@ impl Run<'_> {
             Object::Image(image) if query >= CL_IMAGE_FORMAT => image.info_vec(query),
             Object::Buffer(_) | Object::Image(_) => self.objects.memory_object(id).info_vec(query),
             Object::Sampler(sampler) => sampler.info_vec(query),
-            Object::Pointer(memory) => {
-                AllocInfo::new(self.host.context_of(id), memory.at(1).address()).info_vec(query)
-            }
+            Object::Pointer(memory) => AllocInfo::new(
+                self.host.context_of(id),
+                memory.at(usize::from(query == CL_MEM_ALLOC_BASE_PTR_INTEL)).address(),
+            )
+            .info_vec(query),
             Object::Pipe(pipe) => pipe.info_vec(query),
-            Object::Program(program) if query == CL_PROGRAM_BUILD_OPTIONS => {
-                program.build_info(self.host.context_of(id).devices()[0]).info_vec(query)
+            Object::Program(built) if query >= CL_PROGRAM_BUILD_STATUS => {
+                built.program.build_info(built.context.devices()[0]).info_vec(query)
             }
-            Object::Program(program) => program.info_vec(query),
+            Object::Program(built) => built.program.info_vec(query),
             Object::Kernel(kernel, _) if query == CL_KERNEL_LOCAL_MEM_SIZE => {
                 kernel.group_info().info_vec(query)
             }
             Object::Kernel(kernel, _) => kernel.info_vec(query),
             Object::List(list) => list.buffer.info_vec(query),
-            Object::Event(event) if query == CL_PROFILING_COMMAND_END => {
+            Object::Event(event) if query >= CL_PROFILING_COMMAND_QUEUED => {
                 Ok(event.time(query)?.to_ne_bytes().into())
             }
             Object::Event(_) | Object::Gate(_) => self.objects.event(id).info_vec(query),
-            Object::Context(_) | Object::Reference(_) => unreachable!("the model asks nothing of it"),
+            Object::Context(context) => context.info_vec(query),
+            Object::Part(part) => part.device().info_vec(query),
+            Object::Reference(_) => unreachable!("the model asks nothing of it"),
         }
     }
 }

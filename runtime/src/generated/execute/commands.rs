@@ -114,7 +114,7 @@ impl Run<'_> {
             Op::Copy { .. } | Op::Fill { .. } => copy_or_fill!(on, objects, &command.op, it =>
                 api(&it.0).copy(on, &it.0.ptr(), &it.1, it.0.len()),
                 api(&it.0).fill(on, &it.0.ptr(), &it.1, it.0.len()))?,
-            Op::Map { region, purpose } => {
+            Op::Map { region, purpose } | Op::MapBeside { region, purpose } => {
                 let (mapped, pitches, enqueued) = map(on, &objects.0[&region.of], region, purpose)?;
                 if let (Mapped::Object(mapping), Object::Buffer(_), Some(start)) =
                     (&mapped, &objects.0[&region.of], self.hosts.get(&region.of))
@@ -137,6 +137,10 @@ impl Run<'_> {
                 let flags = if to_host { CL_MIGRATE_MEM_OBJECT_HOST } else { 0 }
                     | if discards { CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED } else { 0 };
                 on.migrate(&Vec::from_iter(listed.iter().map(|&it| objects.memory_object(it))), flags)?
+            }
+            Op::MigrateSvm { pointer, to_host } => {
+                let flags = if to_host { CL_MIGRATE_MEM_OBJECT_HOST } else { 0 };
+                on.svm_migrate(1, &[objects.pointer(pointer).ptr()], &[], flags)?
             }
             Op::Launch { kernel, grid } => {
                 on.kernel(objects.kernel(kernel), &range(t, objects.kernel(kernel), grid)?)?

@@ -87,6 +87,12 @@ impl Host {
         &self.contexts[&id]
     }
 
+    /// Frees what would keep a context alive. Its objects are gone, and its commands have ended.
+    pub fn let_go_of(&mut self, context: &Context) {
+        self.contexts.retain(|_, other| other.raw() != context.raw());
+        self.loans.retain(|loan| loan.context != context.raw() as usize);
+    }
+
     /// Memory with these bytes, until the end of a command or for good.
     pub fn lend(&mut self, context: &Context, bytes: &[u8], command: Option<Id>) -> Memory<u8> {
         self.loan(context, bytes, command).memory.clone()
@@ -151,6 +157,10 @@ impl Map {
     }
 
     fn check(&self, t: &Ctx) -> Result<()> {
+        // The host may have promised only to write.
+        if self.expected.iter().all(Option::is_none) {
+            return Ok(());
+        }
         let all = self.load();
         let packed = Vec::from_iter(self.layout.rows().flat_map(|row| &all[row]).copied());
         t.check(as_modelled("a mapping", &packed, &self.expected))

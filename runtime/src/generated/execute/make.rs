@@ -2,23 +2,20 @@
 
 use super::{List, Object, Objects, Run};
 use crate::generated::{
-    kernels::{PIPE_CAPACITY, Param, small_options, small_source},
+    kernels::{PIPE_CAPACITY, Param},
+    model::{filter, image_format},
     program::*,
 };
 use harness::{
     cl::{
-        ClResult, Context, Image, ImageDesc, Pipe, Program, Sampler,
+        ClResult, Context, Image, ImageDesc, Pipe, Sampler,
         command_buffer::{self, CommandBuffer},
         object::{Counted, Reference},
         usm::{Request, Usm},
     },
-    kits::rendezvous::eventually,
     prelude::*,
 };
-use std::{sync::Arc, time::Duration};
-
-/// How long a driver may take to let go of the kernels of commands that have ended.
-const DETACHING: Duration = Duration::from_secs(2);
+use std::sync::Arc;
 
 impl Run<'_> {
     pub(super) fn keep(&mut self, id: Id, object: Object) {
@@ -27,7 +24,7 @@ impl Run<'_> {
             Object::Queue(it) => it.raw(),
             Object::Buffer(it) => it.raw(),
             Object::Pointer(it) => it.ptr().raw(),
-            Object::Program(it) => it.raw(),
+            Object::Program(it) => it.program.raw(),
             _ => std::ptr::null_mut(),
         };
         self.handles.insert(id, handle as usize);
@@ -42,38 +39,43 @@ impl Run<'_> {
                 let halves = t.halves()?;
                 Object::Context(Context::new(&halves.each_ref().map(|half| half.device()))?)
             }
+            Thing::Part { units } => {
+                let counts =
+                    [CL_DEVICE_PARTITION_BY_COUNTS, units as isize, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END];
+                Object::Part(t.device().partition(&counts)?.pop().context("a partition gave no sub-device")?)
+            }
+            Thing::ContextOfPart { of } => Object::Context(Context::new(&[objects.part(of).device()])?),
             Thing::Queue { kind: QueueKind::OutOfOrder, .. } => Object::Queue(t.idle_queue(true)?),
             Thing::Queue { context, device, kind } => {
                 let context = objects.context(context);
                 Object::Queue(Arc::new(Queue::on(context, context.devices()[device], kind.properties())?))
             }
-            Thing::Buffer { context, len, backing, access } => {
-                let context = objects.context(context).clone();
-                let (flags, host) =
-                    (access.flags() | backing.flags(), self.under(id, &context, backing, len));
-                Object::Buffer(Buffer::create(&context, flags, len, host)?)
+            Thing::Buffer { context, len, backing, access, host } => {
+                let (context, flags) =
+                    (objects.context(context).clone(), access.flags() | host.flags() | backing.flags());
+                Object::Buffer(Buffer::create(&context, flags, len, self.under(id, &context, backing, len))?)
             }
-            Thing::SubBuffer { of, origin, len } => {
+            Thing::SubBuffer { of, origin, len, access, host } => {
                 self.hosts.extend(self.hosts.get(&of).map(|start| (id, start + origin)));
                 self.watches.derived(id, of);
-                Object::Buffer(objects.memory_object(of).sub(0, origin, len)?)
+                let flags = access.flags() & !CL_MEM_READ_WRITE | host.flags();
+                Object::Buffer(objects.memory_object(of).sub(flags, origin, len)?)
             }
-            Thing::Image { context, kind, size, channel, backing } => {
+            Thing::Image { context, kind, size, channel, backing, signed } => {
                 let kinds = [
                     CL_MEM_OBJECT_IMAGE2D,
                     CL_MEM_OBJECT_IMAGE3D,
                     CL_MEM_OBJECT_IMAGE2D_ARRAY,
                     CL_MEM_OBJECT_IMAGE1D_BUFFER,
                 ];
-                let format = [CL_RGBA, [CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32][channel / 2]];
-                let desc = ImageDesc::new(kinds[kind as usize], format, size);
+                let desc = ImageDesc::new(kinds[kind as usize], image_format(channel, signed), size);
                 Object::Image(self.image(id, context, desc, backing)?)
             }
-            Thing::Sampler { context, normalized, edge } => Object::Sampler(Sampler::new(
+            Thing::Sampler { context, normalized, edge, linear } => Object::Sampler(Sampler::new(
                 objects.context(context),
                 normalized,
                 edge.mode(),
-                CL_FILTER_NEAREST,
+                filter(linear),
             )?),
             Thing::Pointer { context, kind, len } => {
                 let context = objects.context(context);
@@ -86,30 +88,20 @@ impl Run<'_> {
                     Sharing::UsmShared => Request::new(context, Usm::Shared).allocate(len),
                 }?)
             }
-            Thing::Pipe { context } => Object::Pipe(Pipe::new(objects.context(context), 1, PIPE_CAPACITY)?),
-            Thing::Program { context, salt, linked } => {
-                let context = objects.context(context);
-                self.host.note_context(id, context);
-                let (program, options) = (Program::from_text(context, &small_source())?, small_options(salt));
-                Object::Program(match linked {
-                    true => program
-                        .compile(&options, &[])
-                        .and_then(|()| Program::link(context, "", &[&program]))?,
-                    false => program.build(&options).map(|()| program)?,
-                })
+            Thing::Pipe { context, doubled } => {
+                Object::Pipe(Pipe::new(objects.context(context), 1, PIPE_CAPACITY << usize::from(doubled))?)
             }
-            Thing::Reloaded { of } => {
-                let context = self.host.context_of(of).clone();
-                self.host.note_context(id, &context);
-                let (program, _) = Program::from_binary(&context, &objects.program(of).binary()?)?;
-                Object::Program(program.build("").map(|()| program)?)
-            }
+            Thing::Program { .. }
+            | Thing::Compiled { .. }
+            | Thing::Linked { .. }
+            | Thing::Joined { .. }
+            | Thing::Reloaded { .. } => Object::Program(self.program(thing)?),
             Thing::Kernel { program, function } => {
                 let name = function.signature().0;
                 let kernel = if program == PROGRAM {
                     t.kernel_named(name)
                 } else {
-                    objects.program(program).kernel(name)
+                    objects.program(program).program.kernel(name)
                 };
                 Object::Kernel(kernel?, function)
             }
@@ -124,7 +116,10 @@ impl Run<'_> {
                 let buffer = CommandBuffer::new(&[objects.queue(queue)], flags)?;
                 Object::List(List { buffer, is_mutable: mutable, last: None, commands: vec![] })
             }
-            Thing::Gate { context } => Object::Gate(UserEvent::new(objects.context(context))?),
+            Thing::Gate { context } | Thing::FurtherGate { context } => {
+                Object::Gate(UserEvent::new(objects.context(context))?)
+            }
+            Thing::EventReference { of } => Object::Event(objects.event(of).retain()?),
             Thing::Reference { of } => {
                 self.watches.derived(id, of);
                 Object::Reference(Reference::to(match &objects.0[&of] {
@@ -136,9 +131,6 @@ impl Run<'_> {
                 })?)
             }
         };
-        if matches!(object, Object::Program(_)) {
-            t.still_alive();
-        }
         self.keep(id, object);
         Ok(())
     }
@@ -171,22 +163,6 @@ impl Run<'_> {
         // Kernels touch only planes, and not every device lets them write volumes.
         let access = if desc.kind == CL_MEM_OBJECT_IMAGE2D { CL_MEM_READ_WRITE } else { CL_MEM_READ_ONLY };
         Image::create(&context, access | backing.flags(), desc, host)
-    }
-
-    pub(super) fn rebuild(&self, program: Id, salt: u8) -> Result<()> {
-        let mut built = Ok(());
-        let has_kernels =
-            |built: &ClResult<()>| built.as_ref().is_err_and(|it| it.code == CL_INVALID_OPERATION);
-        let build = || self.objects.program(program).build(&small_options(salt));
-        let is_free = eventually(DETACHING, || {
-            built = build();
-            !has_kernels(&built)
-        });
-        self.t.still_alive();
-        if !is_free {
-            return Err(self.t.inconclusive("the driver still holds a kernel of the program"));
-        }
-        Ok(built?)
     }
 }
 

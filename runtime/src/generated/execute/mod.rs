@@ -4,37 +4,40 @@ mod ask;
 mod commands;
 mod host;
 mod make;
+mod programs;
 mod watch;
 
 use super::{
     kernels::Function,
-    model::{Expected, check},
+    model::{Expected, FAILURE, check},
     program::{self, *},
 };
 use anyhow::anyhow;
 use harness::{
     cl::{
-        Context, Image, Pipe, Program, Sampler,
+        Context, Image, Pipe, Sampler, SubDevice,
         command_buffer::{CommandBuffer, MutableCommand, SyncPoint},
         object::Reference,
-        usm::Free,
+        usm::{AllocInfo, Free},
     },
     kits::hold::Hold,
     prelude::*,
 };
 use host::Host;
+use programs::Built;
 use std::{collections::BTreeMap, sync::Arc};
 use watch::Watches;
 
 enum Object {
     Context(Context),
+    Part(SubDevice),
     Queue(Arc<Queue>),
     Buffer(Buffer<u8>),
     Image(Image),
     Sampler(Sampler),
     Pointer(Memory<u8>),
     Pipe(Pipe),
-    Program(Program),
+    Program(Built),
     Kernel(Kernel, Function),
     List(List),
     Event(Event),
@@ -73,9 +76,11 @@ accessors! {
     queue: Queue = Object::Queue(it) => it;
     memory_object: Buffer<u8> = Object::Buffer(it) => it, Object::Image(it) => it.object(), Object::Pipe(it) => it.as_memory();
     pointer: Memory<u8> = Object::Pointer(it) => it;
-    program: Program = Object::Program(it) => it;
+    part: SubDevice = Object::Part(it) => it;
+    program: Built = Object::Program(it) => it;
     kernel: Kernel = Object::Kernel(it, _) => it;
     list: List = Object::List(it) => it;
+    gate: UserEvent = Object::Gate(it) => it;
     event: Event = Object::Event(it) => it, Object::Gate(it) => it;
 }
 
@@ -134,16 +139,29 @@ impl Run<'_> {
             Call::Make(id, ref thing) => self.make(id, thing)?,
             Call::Release(id) => {
                 self.watches.releasing(id);
-                if let Some(Object::Queue(queue)) = self.objects.0.remove(&id) {
-                    Arc::into_inner(queue).expect("the queue is the program's own").release_now()?;
+                match self.objects.0.remove(&id) {
+                    Some(Object::Queue(queue)) => {
+                        Arc::into_inner(queue).expect("the queue is the program's own").release_now()?;
+                    }
+                    Some(Object::Context(context)) => self.host.let_go_of(&context),
+                    _ => {}
                 }
             }
             Call::FreeAndWait(id) => {
                 let Some(Object::Pointer(memory)) = self.objects.0.remove(&id) else { unreachable!() };
-                Free::Blocking.free(self.host.context_of(id), &memory.ptr())?;
+                let (context, address) = (self.host.context_of(id), memory.ptr().address());
+                Free::Blocking.free(context, &memory.ptr())?;
+                let kind = AllocInfo::new(context, address).info(CL_MEM_ALLOC_TYPE_INTEL);
+                self.t.expect_answer("the type of a freed pointer", kind, CL_MEM_TYPE_UNKNOWN_INTEL)?;
             }
             Call::Ask(id) => self.ask(id, &expected.answers)?,
-            Call::Watch(id) => self.watches.add(id, &objects.0[&id])?,
+            Call::Watch(id) => match objects.0[&id] {
+                Object::Event(_) | Object::Gate(_) => {
+                    self.watches.on_event(id, objects.event(id), CL_COMPLETE)?
+                }
+                _ => self.watches.on_destruction(id, objects.memory_object(id))?,
+            },
+            Call::WatchSubmission(id) => self.watches.on_event(id, objects.event(id), CL_SUBMITTED)?,
             Call::Set { kernel, index, value } => {
                 let Object::Kernel(kernel, function) = &objects.0[&kernel] else { unreachable!() };
                 objects.set(kernel, function.params()[index], index as u32, value)?;
@@ -152,7 +170,10 @@ impl Run<'_> {
                 let list = Vec::from_iter(pointers.iter().map(|&id| objects.pointer(id).ptr()));
                 commands::api(objects.pointer(pointers[0])).declare(objects.kernel(kernel), &list)?;
             }
-            Call::Rebuild { program, salt } => self.rebuild(program, salt)?,
+            Call::Rebuild { program, salt } => {
+                self.rebuild(program, Some(salt), expected.may_hold_kernels)?
+            }
+            Call::Spoil(program) => self.rebuild(program, None, expected.may_hold_kernels)?,
             Call::Record { list, ref op } => self.record(list, op)?,
             Call::Finalize(list) => objects.list(list).buffer.finalize()?,
             Call::Update { list, command, change } => self.update(list, command, change)?,
@@ -163,6 +184,11 @@ impl Run<'_> {
                 Event::wait_all(&Vec::from_iter(events.iter().map(|&id| objects.event(id))))?
             }
             Call::Open(gate) => self.open(gate, &expected.held)?,
+            Call::Complete(gate) => objects.gate(gate).complete()?,
+            Call::Fail(gate) => {
+                self.watches.failing(gate);
+                objects.gate(gate).set(FAILURE)?;
+            }
             Call::Load(region) => {
                 let bytes = commands::part(objects.pointer(region.of), region).load();
                 self.t.go_on(self.t.check(host::as_modelled("shared memory", &bytes, &expected.bytes)))?;
@@ -175,7 +201,7 @@ impl Run<'_> {
     }
 
     fn open(&self, gate: Id, held: &[Id]) -> Result<()> {
-        let Object::Gate(gate) = &self.objects.0[&gate] else { unreachable!("it is a user event") };
+        let gate = self.objects.gate(gate);
         let events =
             held.iter().filter(|id| self.objects.0.contains_key(id)).map(|&id| self.objects.event(id));
         let hold = Hold::new(self.t, &self.objects.queues()).briefly();

@@ -13,16 +13,20 @@ use crate::generated::{
 
 impl Op {
     /// The objects that it names.
-    fn objects_mut(&mut self) -> Vec<&mut Id> {
+    pub(super) fn objects_mut(&mut self) -> Vec<&mut Id> {
         match self {
             Self::Read { from: one, .. }
             | Self::Write { to: one, .. }
             | Self::Fill { to: one, .. }
-            | Self::Map { region: one, .. } => vec![&mut one.of],
+            | Self::Map { region: one, .. }
+            | Self::MapBeside { region: one, .. } => vec![&mut one.of],
             Self::Copy { from, to } => vec![&mut from.of, &mut to.of],
             Self::NativeCopy { from, to } => vec![from, to],
             Self::Migrate { objects, .. } => objects.iter_mut().collect(),
-            Self::Launch { kernel: id, .. } | Self::Task { kernel: id } | Self::Replay { list: id, .. } => {
+            Self::MigrateSvm { pointer: id, .. }
+            | Self::Launch { kernel: id, .. }
+            | Self::Task { kernel: id }
+            | Self::Replay { list: id, .. } => {
                 vec![id]
             }
             Self::Unmap { .. } | Self::Marker | Self::Barrier | Self::Free(_) => vec![],
@@ -85,7 +89,7 @@ impl Maker {
     }
 
     /// A part of an object, of `size` if that is given.
-    fn region(&mut self, id: Id, is_rectangle: bool, size: Option<[usize; 3]>) -> Made<Region> {
+    pub(super) fn region(&mut self, id: Id, is_rectangle: bool, size: Option<[usize; 3]>) -> Made<Region> {
         let (size, origin, pitches) = match self.model().view(id).ok()?.kind {
             Kind::Image { size: whole, .. } => {
                 let part = self.choose("pixels", &[whole, whole, [2, 2, 2], [3, 1, 1], [whole[0], 2, 1]]);
@@ -96,7 +100,11 @@ impl Maker {
             Kind::Buffer { .. } if is_rectangle => (
                 size.unwrap_or_else(|| self.choose("box", &[[8, 2, 1], [8, 3, 1], [5, 2, 2], [16, 2, 2]])),
                 self.choose("corner", &[[0; 3], [3, 0, 0], [0, 1, 0], [0, 0, 1]]),
-                Some(self.choose("pitches", &[[16, 64], [32, 128], [32, 256]])),
+                self.choose_among(
+                    "pitches",
+                    &[[16, 64], [32, 128], [32, 256]],
+                    &[(Stories, [0, 0]), (Stories, [16, 0])],
+                ),
             ),
             _ => return self.run(id, size.map(|size| size[0])),
         };
@@ -105,6 +113,10 @@ impl Maker {
 
     fn any_region(&mut self, may_be_rectangle: bool) -> Made<Region> {
         let id = self.memory(|_| true)?;
+        self.region_of(id, may_be_rectangle)
+    }
+
+    pub(super) fn region_of(&mut self, id: Id, may_be_rectangle: bool) -> Made<Region> {
         let is_rectangle =
             may_be_rectangle && self.has(Rectangles) && self.choose("rectangle", &[false, true]);
         self.region(id, is_rectangle, None)
@@ -126,7 +138,11 @@ impl Maker {
         let source = self.model().view(from.of).ok()?;
         let id =
             self.memory(|view| view.sharing().map(Sharing::is_usm) == source.sharing().map(Sharing::is_usm))?;
-        let (from, to) = match (source.kind, self.model().view(id).ok()?.kind) {
+        self.copy_to(from, id).map(|op| (op, id))
+    }
+
+    pub(super) fn copy_to(&mut self, from: Region, id: Id) -> Made<Op> {
+        let (from, to) = match (self.model().view(from.of).ok()?.kind, self.model().view(id).ok()?.kind) {
             (Kind::Image { pixel, .. }, Kind::Buffer { .. }) => {
                 let to = self.run(id, Some(pixel * from.size.iter().product::<usize>()))?;
                 // A driver that takes the offset for pixels is to give wrong bytes, and not to spoil its heap.
@@ -139,7 +155,7 @@ impl Maker {
             }
             _ => (from, self.region(id, from.pitches.is_some(), Some(from.size))?),
         };
-        Some((Op::Copy { from, to }, id))
+        Some(Op::Copy { from, to })
     }
 
     pub(super) fn copy(&mut self) -> Made {
@@ -148,11 +164,15 @@ impl Maker {
 
     pub(super) fn a_fill(&mut self) -> Made<(Op, Id)> {
         let to = self.any_region(false)?;
+        self.fill_of(to).map(|op| (op, to.of))
+    }
+
+    pub(super) fn fill_of(&mut self, to: Region) -> Made<Op> {
         let pattern = match self.model().view(to.of).ok()?.kind {
             Kind::Image { pixel, .. } => pixel,
             _ => self.choose("pattern", &[1, 2, 4, 16, 64]),
         };
-        Some((Op::Fill { to, pattern, seed: self.choose("colour", &[0, 1, 2, 3, 4]) }, to.of))
+        Some(Op::Fill { to, pattern, seed: self.choose("colour", &[0, 1, 2, 3, 4]) })
     }
 
     pub(super) fn fill(&mut self) -> Made {
@@ -160,8 +180,7 @@ impl Maker {
     }
 
     pub(super) fn map(&mut self) -> Made {
-        let purpose =
-            self.choose("purpose", &[Purpose::Read, Purpose::Write, Purpose::Both, Purpose::Replace]);
+        let purpose = self.choose("purpose", &Purpose::ALL);
         let region = self.any_region(false)?;
         let map = self.enqueue(Op::Map { region, purpose })?;
         if self.rng.chance(0.5) {
@@ -250,6 +269,10 @@ impl Maker {
     }
 
     pub(super) fn open(&mut self) -> Made {
+        while let gates @ [_, _, ..] = self.state.model.order.gates() {
+            let gate = self.rng.pick(gates);
+            self.add(Call::Complete(gate))?;
+        }
         self.add(Call::Open(self.model().order.shut()?)).map(drop)
     }
 

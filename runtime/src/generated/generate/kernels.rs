@@ -9,23 +9,22 @@ use crate::generated::{
 };
 
 const MOST_KERNELS: usize = 4;
-/// A build takes as long as ten programs that build nothing.
 const MOST_BUILDS: usize = 3;
 
 fn is_kernel(object: &Object) -> bool {
     matches!(object, Object::Kernel(_))
 }
 
-fn is_program(object: &Object) -> bool {
+pub(super) fn is_program(object: &Object) -> bool {
     matches!(object, Object::Program { .. })
 }
 
 impl Maker {
-    fn kernel_state(&self, id: Id) -> Made<Kernel> {
+    pub(super) fn kernel_state(&self, id: Id) -> Made<Kernel> {
         if let Ok(Object::Kernel(kernel)) = self.model().object(id) { Some(kernel.clone()) } else { None }
     }
 
-    fn new_kernel(&mut self, program: Id) -> Made<Id> {
+    pub(super) fn new_kernel(&mut self, program: Id) -> Made<Id> {
         use Function::*;
         let further = [
             (Groups, Reverse),
@@ -39,6 +38,7 @@ impl Maker {
             (Pipes, Take),
             (Pipes, Put),
             (Pipes, Take),
+            (Stories, Gather),
         ];
         let function = match program {
             PROGRAM => self.choose_among("function", &[Bump, Add, Add, Place, LookUp], &further)?,
@@ -47,7 +47,7 @@ impl Maker {
         self.make(Thing::Kernel { program, function })
     }
 
-    fn kernel(&mut self) -> Made<Id> {
+    pub(super) fn kernel(&mut self) -> Made<Id> {
         let count = self.all(is_kernel).len();
         if count > 0 && (count >= MOST_KERNELS || self.rng.chance(0.8)) {
             return self.any(is_kernel);
@@ -65,27 +65,30 @@ impl Maker {
         self.launch_this(launched)
     }
 
-    pub(super) fn build(&mut self) -> Made {
+    pub(super) fn builds(&self) -> usize {
         let builds = |call: &&Call| {
-            matches!(
-                call,
-                Call::Rebuild { .. } | Call::Make(_, Thing::Program { .. } | Thing::Reloaded { .. })
-            )
+            matches!(call, Call::Rebuild { .. }) || matches!(call, Call::Make(_, it) if it.builds())
         };
-        (self.state.calls.iter().filter(builds).count() < MOST_BUILDS).then_some(())?;
+        self.state.calls.iter().filter(builds).count()
+    }
+
+    pub(super) fn release_kernels_of(&mut self, program: Id) -> Made {
+        let kernels = self.all(|object| matches!(object, Object::Kernel(it) if it.program == program));
+        kernels.into_iter().try_for_each(|kernel| self.release_this(kernel))
+    }
+
+    pub(super) fn build(&mut self) -> Made {
+        (self.builds() < MOST_BUILDS).then_some(())?;
         let (salt, own) = (self.rng.pick(&[1, 2, 12]), self.any(is_program).filter(|&id| id != PROGRAM));
         let program = match (own, self.rng.below(4)) {
             (Some(of), 0) => self.make(Thing::Reloaded { of })?,
             (Some(program), 1 | 2) => {
-                for kernel in self.all(|object| matches!(object, Object::Kernel(it) if it.program == program))
-                {
-                    self.release_this(kernel)?;
-                }
+                self.release_kernels_of(program)?;
                 self.add(Call::Rebuild { program, salt }).map(|_| program)?
             }
             _ => {
                 let linked = self.rng.chance(0.3);
-                self.make(Thing::Program { context: self.state.context, salt, linked })?
+                self.make(Thing::Program { context: self.state.context, salt, linked, text: Text::Defined })?
             }
         };
         let kernel = self.new_kernel(program)?;
@@ -102,7 +105,7 @@ impl Maker {
         if is_new { make(self) } else { self.any(fits) }.map(Value::Object)
     }
 
-    fn value(&mut self, param: Param) -> Made<Value> {
+    pub(super) fn value(&mut self, param: Param) -> Made<Value> {
         let image =
             |wanted| memory(move |view| matches!(view.kind, Kind::Image { kind, .. } if kind == wanted));
         let context = self.state.context;
@@ -121,12 +124,14 @@ impl Maker {
                 ];
                 let (normalized, edge) = self.rng.pick(&edges);
                 let is_sampler = |object: &Object| matches!(object, Object::Sampler { .. });
-                self.special(is_sampler, |it| it.make(Thing::Sampler { context, normalized, edge }))
+                self.special(is_sampler, |it| {
+                    it.make(Thing::Sampler { context, normalized, edge, linear: false })
+                })
             }
             Param::Pipe => {
                 let is_pipe =
                     |object: &Object| matches!(object, Object::Memory(View { kind: Kind::Pipe, .. }));
-                self.special(is_pipe, |it| it.make(Thing::Pipe { context }))
+                self.special(is_pipe, |it| it.make(Thing::Pipe { context, doubled: false }))
             }
             _ => {
                 let id = self
@@ -141,6 +146,11 @@ impl Maker {
     fn set(&mut self, kernel: Id, index: usize) -> Made {
         let param = self.kernel_state(kernel)?.function.params()[index];
         let value = (0..3).find_map(|_| self.or_nothing(|it| it.value(param)))?;
+        self.set_to(kernel, index, value)
+    }
+
+    pub(super) fn set_to(&mut self, kernel: Id, index: usize, value: Value) -> Made {
+        let param = *self.kernel_state(kernel)?.function.params().get(index)?;
         self.add(Call::Set { kernel, index, value })?;
         if param == Param::Address && !self.kernel_state(kernel)?.declared.contains(&value.object()?) {
             self.add(Call::Declare { kernel, pointers: vec![value.object()?] })?;
@@ -157,7 +167,7 @@ impl Maker {
         self.any(is_kernel).and_then(|kernel| self.change_argument(kernel))
     }
 
-    fn grid(&mut self) -> Grid {
+    pub(super) fn grid(&mut self) -> Grid {
         let dims = self.choose("dimensions", &[1, 1, 2]);
         let offset = self.choose("offset", &[None, None, Some([0, 0]), Some([8, 0]), Some([4, 1])]);
         let global = self.choose("global", &[[[16, 1], [64, 1]], [[8, 2], [8, 4]]][dims - 1]);
@@ -173,13 +183,15 @@ impl Maker {
                 self.set(kernel, index)?;
             }
         }
-        let state = self.kernel_state(kernel)?;
-        let op = match state.function {
-            Function::Put | Function::Take => Op::Launch { kernel, grid: Grid::ONE },
+        Some((self.launch_op(kernel)?, self.kernel_state(kernel)?.arguments[0]?.object()?))
+    }
+
+    pub(super) fn launch_op(&mut self, kernel: Id) -> Made<Op> {
+        Some(match self.kernel_state(kernel)?.function {
+            Function::Put | Function::Take | Function::Count => Op::Launch { kernel, grid: Grid::ONE },
             _ if self.has(Tasks) && self.rng.chance(0.3) => Op::Task { kernel },
             _ => Op::Launch { kernel, grid: self.grid() },
-        };
-        Some((op, state.arguments[0]?.object()?))
+        })
     }
 
     fn launch_this(&mut self, kernel: Id) -> Made {

@@ -2,12 +2,14 @@
 //! several ways. A move that cannot be made legal is taken back.
 //!
 //! Histories come from small pools, and from choices that tend to fall as they did the last time. So a command is
-//! often an earlier one with a part changed, and a new object just like one that was released.
+//! often an earlier one with a part changed, and a new object just like one that was released. Most programs also
+//! tell `stories`, which are such histories on purpose.
 
 mod commands;
 mod kernels;
 mod objects;
 mod repair;
+mod stories;
 
 use super::{
     features::{self, Feature},
@@ -21,8 +23,10 @@ use std::collections::BTreeMap;
 type Made<T = ()> = Option<T>;
 type Move = fn(&mut Maker) -> Made;
 
-/// Each move with its weight, and the features of which it needs one.
-const MOVES: &[(Move, usize, &[Feature])] = {
+/// A move, its weight, and the features of which it needs one.
+type Weighted = (Move, usize, &'static [Feature]);
+
+const MOVES: &[Weighted] = {
     use Feature::*;
     &[
         (|it| it.new_memory().map(drop), 4, &[]),
@@ -59,6 +63,9 @@ const MOVES: &[(Move, usize, &[Feature])] = {
     ]
 };
 
+/// The model follows 128 commands, and the end of a program needs some.
+const MOST_NUMBERS: Id = 90;
+
 struct Maker {
     rng: Rng,
     features: Vec<Feature>,
@@ -91,13 +98,18 @@ pub fn generate(number: u64) -> Program {
         State { model: Model::new(), calls: vec![], context: CONTEXT, recent: vec![], has_read: false };
     let features = features::draw(number);
     let mut maker = Maker { rng, features, habits: BTreeMap::new(), constancy, curiosity, state };
-    let is_open = |needs: &[Feature]| needs.is_empty() || needs.iter().any(|&feature| maker.has(feature));
-    let open = MOVES.iter().filter(|entry| is_open(entry.2));
-    let moves = Vec::from_iter(open.flat_map(|&(step, weight, _)| std::iter::repeat_n(step, weight)));
+    let [moves, stories] = [MOVES, stories::STORIES].map(|table| maker.open_moves(table));
+    if !stories.is_empty() {
+        maker.set_the_scene();
+    }
     for _ in 0..3 * len {
         if maker.state.calls.len() < len {
-            let step = maker.rng.pick(&moves);
-            (0..3).find_map(|_| maker.or_nothing(step));
+            let is_story =
+                !stories.is_empty() && maker.rng.chance(if maker.state.calls.len() < 8 { 0.9 } else { 0.4 });
+            let step = maker.rng.pick(if is_story { &stories } else { &moves });
+            (0..3).find_map(|_| {
+                maker.or_nothing(|it| step(it).filter(|()| it.model().next_id() < MOST_NUMBERS))
+            });
         }
     }
     maker.end();
@@ -107,6 +119,13 @@ pub fn generate(number: u64) -> Program {
 impl Maker {
     fn has(&self, feature: Feature) -> bool {
         self.features.contains(&feature)
+    }
+
+    /// Each move of a table that the program's features allow, as often as its weight says.
+    fn open_moves(&self, table: &[Weighted]) -> Vec<Move> {
+        let is_open = |needs: &[Feature]| needs.is_empty() || needs.iter().any(|&feature| self.has(feature));
+        let open = table.iter().filter(|entry| is_open(entry.2));
+        open.flat_map(|&(step, weight, _)| std::iter::repeat_n(step, weight)).collect()
     }
 
     fn model(&self) -> &Model {

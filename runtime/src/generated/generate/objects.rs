@@ -2,7 +2,7 @@
 
 use super::{Made, Maker, repair::bare};
 use crate::generated::{
-    features::Feature::*,
+    features::Feature::{self, *},
     model::{Kind, Object, View},
     program::*,
 };
@@ -51,12 +51,12 @@ impl Maker {
         if self.rng.chance(0.8) { self.rng.u32() as u8 } else { 0 }
     }
 
-    fn len(&mut self) -> usize {
+    pub(super) fn len(&mut self) -> usize {
         self.choose_among("length", &[128, 512, 1024, 1024, 2048], &[(Large, 8192), (Large, 70_000)])
             .unwrap_or(128)
     }
 
-    fn backing(&mut self) -> Made<Backing> {
+    pub(super) fn backing(&mut self) -> Made<Backing> {
         let seed = self.seed();
         let (copied, host) = (Backing::Copied(seed), (HostMemory, Backing::Host(seed)));
         let further =
@@ -67,7 +67,7 @@ impl Maker {
     fn buffer(&mut self, len: usize, backing: Backing) -> Thing {
         let rare = self.rng.pick(&[Access::ReadOnly, Access::WriteOnly]);
         let access = if self.rng.chance(0.85) { Access::ReadWrite } else { rare };
-        Thing::Buffer { context: self.state.context, len, backing, access }
+        Thing::Buffer { context: self.state.context, len, backing, access, host: HostAccess::ReadWrite }
     }
 
     pub(super) fn new_buffer(&mut self) -> Made<Id> {
@@ -82,7 +82,14 @@ impl Maker {
         let depth = if kind == ImageKind::Plane { 1 } else { 3 };
         let size = [self.choose("width", &[4, 8, 16]), self.choose("height", &[4, 8]), depth];
         let (channel, backing) = (self.choose("channel", &[1, 1, 2, 4]), self.backing()?);
-        self.make_filled(Thing::Image { context: self.state.context, kind, size, channel, backing })
+        self.make_filled(Thing::Image {
+            context: self.state.context,
+            kind,
+            size,
+            channel,
+            backing,
+            signed: false,
+        })
     }
 
     pub(super) fn new_pointer(&mut self) -> Made<Id> {
@@ -93,13 +100,14 @@ impl Maker {
     }
 
     /// Undefined bytes show nothing, so most objects without contents are written at once.
-    fn make_filled(&mut self, thing: Thing) -> Made<Id> {
+    pub(super) fn make_filled(&mut self, thing: Thing) -> Made<Id> {
         let id = self.make(thing)?;
         let view = self.model().view(id).ok();
         if let Some(view) = view.filter(|view| matches!(view.backing, Backing::Plain | Backing::Allocated))
             && view.parent.is_none()
             && view.kind != Kind::Pipe
-            && self.rng.chance(0.8)
+            && view.host != HostAccess::ReadOnly
+            && self.rng.chance(if self.has(Stories) { 0.95 } else { 0.8 })
         {
             let seed = self.seed();
             self.enqueue(Op::Write { to: view.whole(id), padded: false, seed })?;
@@ -124,9 +132,13 @@ impl Maker {
         self.view_by(way).filter(|_| self.all(memory(|_| true)).len() <= MOST_MEMORY + 2)
     }
 
-    pub(super) fn view_by(&mut self, way: crate::generated::features::Feature) -> Made<Id> {
+    pub(super) fn view_by(&mut self, way: Feature) -> Made<Id> {
         let is_pointer = matches!(way, Coarse | Fine);
         let of = self.memory(|view| if is_pointer { view.sharing().is_some() } else { view.is_buffer() })?;
+        self.view_of(of, way)
+    }
+
+    pub(super) fn view_of(&mut self, of: Id, way: Feature) -> Made<Id> {
         let (context, whole, backing) =
             (self.state.context, self.model().view(of).ok()?.len, Backing::Over(of));
         let thing = match way {
@@ -134,16 +146,23 @@ impl Maker {
                 let origin =
                     self.choose("origin", &[0, 1, 1, 2]) * ALIGNMENT % whole.next_multiple_of(ALIGNMENT);
                 let len = self.choose("part", &[128, 512, whole]).min(whole - origin);
-                Thing::SubBuffer { of, origin, len }
+                Thing::SubBuffer { of, origin, len, access: Access::ReadWrite, host: HostAccess::ReadWrite }
             }
             BufferImages => {
                 let (channel, width) =
                     (self.choose("channel", &[1, 1, 2, 4]), self.choose("line", &[32, 128]));
-                Thing::Image { context, kind: ImageKind::OfBuffer, size: [width, 1, 1], channel, backing }
+                Thing::Image {
+                    context,
+                    kind: ImageKind::OfBuffer,
+                    size: [width, 1, 1],
+                    channel,
+                    backing,
+                    signed: false,
+                }
             }
             PlanesOverBuffers => {
                 let size = [self.choose("width", &[4, 8, 16]), (whole / ALIGNMENT).min(4), 1];
-                Thing::Image { context, kind: ImageKind::Plane, size, channel: 1, backing }
+                Thing::Image { context, kind: ImageKind::Plane, size, channel: 1, backing, signed: false }
             }
             _ => self.buffer(whole, backing),
         };
@@ -175,24 +194,25 @@ impl Maker {
         self.add(Call::Release(id)).map(drop)
     }
 
+    /// What an object was made as.
+    pub(super) fn thing(&self, of: Id) -> Made<Thing> {
+        self.state.calls.iter().find_map(|call| match call {
+            Call::Make(id, thing) if *id == of => Some(thing.clone()),
+            _ => None,
+        })
+    }
+
     /// Releases an object and makes one like it, which a driver is likely to put at the same address.
     pub(super) fn remake(&mut self) -> Made {
-        let old = self.any(|object| !is_event(object) && !matches!(object, Object::Reference))?;
-        let made = |call: &Call| {
-            if let Call::Make(id, thing) = call { (*id == old).then(|| thing.clone()) } else { None }
+        let old = self.any(|object| !is_event(object) && !matches!(object, Object::Reference { .. }))?;
+        let is_slow = |it: &Thing| {
+            it.builds()
+                || matches!(it, Thing::List { .. } | Thing::Context { .. } | Thing::ContextOfPart { .. })
         };
-        let mut thing = self
-            .state
-            .calls
-            .iter()
-            .find_map(made)
-            .filter(|it| !matches!(it, Thing::Program { .. } | Thing::List { .. }))?;
+        let mut thing = self.thing(old).filter(|it| !is_slow(it) || matches!(it, Thing::Reloaded { .. }))?;
         self.release_this(old)?;
         let (seed, differs) = (self.seed(), self.rng.chance(0.4));
-        if let Thing::Buffer { backing, .. } | Thing::Image { backing, .. } = &mut thing
-            && let Backing::Copied(given) | Backing::AllocatedAndCopied(given) | Backing::Host(given) =
-                backing
-        {
+        if let Some(given) = thing.seed_mut() {
             *given = seed;
         }
         match &mut thing {
@@ -224,7 +244,9 @@ impl Maker {
             .filter_map(|call| if let Call::Ask(id) = call { Some(*id) } else { None });
         let asked = Vec::from_iter(asked.filter(|&id| self.model().object(id).is_ok()));
         let id = match asked.is_empty() || self.rng.chance(0.6) {
-            true => self.any(|object| !matches!(object, Object::Context { .. } | Object::Reference))?,
+            true => {
+                self.any(|object| !matches!(object, Object::Context { .. } | Object::Reference { .. }))?
+            }
             false => self.rng.pick(&asked),
         };
         self.add(Call::Ask(id)).filter(|_| id != PROGRAM).map(drop)

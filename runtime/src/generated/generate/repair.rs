@@ -3,7 +3,8 @@
 use super::{Made, Maker};
 use crate::generated::{
     features::Feature,
-    model::{Illegal, Object},
+    kernels::Function,
+    model::{Illegal, Kind, Object, View},
     program::*,
 };
 
@@ -12,6 +13,7 @@ const MOST_REPAIRS: usize = 8;
 impl Maker {
     /// Adds a call, and gives the number of what it makes or enqueues.
     pub(super) fn add(&mut self, mut call: Call) -> Made<Id> {
+        (!self.has(Feature::Stories) || !self.may_spoil_others(&call)).then_some(())?;
         for _ in 0..MOST_REPAIRS {
             let (mut model, next) = (self.model().clone(), self.model().next_id());
             if let Call::Make(id, _) | Call::Enqueue(Command { id, .. }) = &mut call {
@@ -42,6 +44,29 @@ impl Maker {
         None
     }
 
+    /// Some drivers hang in these calls, or write past a buffer. `command_buffer_sampler`, `image_fill` and
+    /// `image_copy_to_buffer` show that. Here it would only cost deadlines, and crash other programs.
+    fn may_spoil_others(&self, call: &Call) -> bool {
+        match *call {
+            Call::Record { op: Op::Launch { kernel, .. }, .. } => {
+                self.kernel_state(kernel).is_some_and(|kernel| kernel.function == Function::Sample)
+            }
+            Call::Enqueue(Command { op: Op::Fill { to, .. }, .. }) => {
+                let is_volume = |view: View| matches!(view.kind, Kind::Image { kind: ImageKind::Volume, .. });
+                self.model().order.shut().is_some() && self.model().view(to.of).is_ok_and(is_volume)
+            }
+            // The offset in the buffer is taken for pixels.
+            Call::Enqueue(Command { op: Op::Copy { from, to }, .. }) => {
+                let views = [from.of, to.of].map(|id| self.model().view(id));
+                let [Ok(View { kind: Kind::Image { pixel, .. }, .. }), Ok(target)] = views else {
+                    return false;
+                };
+                target.is_buffer() && to.origin[0] * pixel + to.size[0] > target.len
+            }
+            _ => false,
+        }
+    }
+
     pub(super) fn make(&mut self, thing: Thing) -> Made<Id> {
         self.add(Call::Make(0, thing)).inspect(|&id| self.state.recent.push(id))
     }
@@ -52,8 +77,8 @@ impl Maker {
         {
             return self.order_after(*rival, command);
         }
-        if let Some(gate) = self.model().order.shut() {
-            return self.add(Call::Open(gate)).map(drop);
+        if self.model().order.shut().is_some() {
+            return self.open();
         }
         match lack {
             Illegal::Race(earlier) | Illegal::Pending(earlier) => self.wait_for(earlier),
@@ -94,9 +119,11 @@ impl Maker {
     /// Several drivers let a marker or a barrier with a wait list overtake a barrier. `event_graph` shows that
     /// every time. Here it would show by chance, in programs that no baseline could name.
     pub(super) fn takes_listed_marker(&self, queue: Id) -> bool {
-        let is_out_of_order =
-            matches!(self.model().object(queue), Ok(Object::Queue { kind: QueueKind::OutOfOrder, .. }));
-        !is_out_of_order || !self.model().order.has_barrier(queue)
+        !self.is_out_of_order(queue) || !self.model().order.has_barrier(queue)
+    }
+
+    pub(super) fn is_out_of_order(&self, queue: Id) -> bool {
+        matches!(self.model().object(queue), Ok(Object::Queue { kind: QueueKind::OutOfOrder, .. }))
     }
 
     fn wait_for(&mut self, earlier: Id) -> Made {

@@ -5,6 +5,12 @@ kernel void SYM(place)(global uchar *out, uint4 v)
         + 5 * get_global_offset(1) + 64 * get_work_dim() + v.x + (v.w >> 24);
 }
 
+kernel void SYM(gather)(global uchar *out, ushort a, uint b, uint2 c, uint16 d)
+{
+    out[ITEM] = ITEM + a + 3 * (a >> 8) + 5 * b + 7 * (b >> 24) + 9 * c.x + 11 * (c.y >> 24) + 13 * d.s0
+        + 15 * (d.sf >> 24);
+}
+
 typedef struct { uchar bytes[40]; } SYM(record);
 
 kernel void SYM(look_up)(global uchar *out, constant uchar *table, SYM(record) record)

@@ -1,9 +1,11 @@
 //! The kernels that host programs launch, and their parameters. `model/launch.rs` says what each computes.
 
+use super::program::Text;
 use harness::prelude::Unit;
 use serde::{Deserialize, Serialize};
 
 const SMALL: &str = include_str!("small.cl");
+const PLAIN_NAMES: &str = "#define SYM(name) name\n";
 
 /// The work-item at (x, y) looks after element x + ROW * y.
 pub const ROW: usize = 16;
@@ -26,6 +28,9 @@ pub enum Function {
     Scan,
     Put,
     Take,
+    Gather,
+    /// Only a program that is `Counting` has it.
+    Count,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +71,8 @@ impl Function {
             Self::Scan => ("scan", &[Out, BufferImage]),
             Self::Put => ("put", &[Pipe, In]),
             Self::Take => ("take", &[Out, Pipe]),
+            Self::Gather => ("gather", &[Out, Plain(2), Plain(4), Plain(8), Plain(64)]),
+            Self::Count => ("count", &[Out, Plain(1)]),
         }
     }
 
@@ -79,11 +86,40 @@ pub fn unit() -> Unit {
     Unit::new([SMALL, include_str!("further.cl")].concat()).define("SALT", 0)
 }
 
-/// The same text for every salt, so that only an option tells two programs apart.
-pub fn small_source() -> String {
-    format!("#define SYM(name) name\n{SMALL}")
+/// The name of the header that gives an `Included` program its salt.
+pub const HEADER: &str = "salt.h";
+
+pub fn definition(salt: u8) -> String {
+    format!("#define SALT {salt}\n")
 }
 
-pub fn small_options(salt: u8) -> String {
-    format!("-D SALT={salt}")
+impl Text {
+    /// Two salts give the same source, or one of the same length, so that a driver's cache may confuse them.
+    pub fn source(self, salt: u8) -> String {
+        let (before, after) = match self {
+            Self::Defined => (String::new(), ""),
+            Self::Spelt => (definition(salt), ""),
+            Self::Included => (format!("#include \"{HEADER}\"\n"), ""),
+            Self::Counting => (String::new(), include_str!("count.cl")),
+            Self::Calling => return format!("int salt(void);\n#define SALT salt()\n{PLAIN_NAMES}{SMALL}"),
+            Self::Called => return "int salt(void) { return SALT; }".into(),
+        };
+        let spare = "#if SALT == 3\nkernel void spare(global uchar *out) { *out = 0; }\n#endif\n";
+        format!("{before}{PLAIN_NAMES}{SMALL}{spare}{after}")
+    }
+
+    /// Without the version of OpenCL C, which a `Counting` program also needs.
+    pub fn options(self, salt: u8) -> String {
+        if matches!(self, Self::Defined | Self::Counting | Self::Called) {
+            format!("-D SALT={salt}")
+        } else {
+            String::new()
+        }
+    }
+
+    /// In alphabetical order.
+    pub fn kernel_names(self, salt: u8) -> Vec<&'static str> {
+        let further = [(self == Self::Counting, "count"), (salt == 3 && self != Self::Calling, "spare")];
+        ["add", "bump"].into_iter().chain(further.into_iter().filter(|it| it.0).map(|it| it.1)).collect()
+    }
 }

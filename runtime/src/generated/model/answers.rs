@@ -1,10 +1,7 @@
 //! The answers to queries that follow from a program's history.
 
-use super::{Kind, Legal, Model, Object, View};
-use crate::generated::{
-    kernels::{PIPE_CAPACITY, small_options},
-    program::*,
-};
+use super::{Code, Kind, Legal, Model, Object, Stage, View};
+use crate::generated::program::*;
 use harness::cl::consts::*;
 
 #[derive(Debug)]
@@ -18,6 +15,10 @@ pub struct Answer {
 pub enum Right {
     Number(u64),
     AtLeast(u64),
+    /// Of the bits of the first number, those of the second are set.
+    Bits(u64, u64),
+    /// No less than the object's answer to this query.
+    NotBelow(u32),
     /// The handle or address of this object.
     Handle(Id),
     /// The host memory under the object.
@@ -25,6 +26,12 @@ pub enum Right {
     /// The device of a context at this index.
     Device(Id, usize),
     Text(String),
+    /// A list that begins so.
+    List(Vec<isize>),
+    /// Nothing is known of the answer, or of whether there is one yet. Asking must do no harm.
+    Open,
+    /// These names in any order.
+    Names(Vec<&'static str>),
     /// Whatever was answered before to the same question in the same state, which this names.
     Steady(String),
 }
@@ -57,6 +64,53 @@ impl Access {
     }
 }
 
+impl HostAccess {
+    pub fn flags(self) -> u64 {
+        [0, CL_MEM_HOST_READ_ONLY, CL_MEM_HOST_WRITE_ONLY][self as usize]
+    }
+}
+
+impl Sharing {
+    fn usm_type(self) -> u32 {
+        [0, 0, CL_MEM_TYPE_HOST_INTEL, CL_MEM_TYPE_DEVICE_INTEL, CL_MEM_TYPE_SHARED_INTEL][self as usize]
+    }
+}
+
+pub fn image_format(channel: usize, signed: bool) -> [u32; 2] {
+    let types = [
+        [CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32],
+        [CL_SIGNED_INT8, CL_SIGNED_INT16, CL_SIGNED_INT32],
+    ];
+    [CL_RGBA, types[usize::from(signed)][channel / 2]]
+}
+
+pub fn filter(linear: bool) -> u32 {
+    if linear { CL_FILTER_LINEAR } else { CL_FILTER_NEAREST }
+}
+
+/// What a user event is failed with.
+pub const FAILURE: i32 = -77;
+
+fn about_program(Code { salt, text, stage, has_source, .. }: Code, context: Right) -> Vec<Answer> {
+    let status = if stage == Stage::Spoilt { CL_BUILD_ERROR } else { CL_BUILD_SUCCESS };
+    let mut answers =
+        answers!(CL_PROGRAM_CONTEXT: context, CL_PROGRAM_BUILD_STATUS: Right::Number(status as u64));
+    let names = text.kernel_names(salt);
+    answers.extend(match stage {
+        Stage::Spoilt => return answers,
+        Stage::Compiled => answers!(CL_PROGRAM_BINARY_TYPE: number(CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT)),
+        Stage::Executable => answers! {
+            CL_PROGRAM_BINARY_TYPE: number(CL_PROGRAM_BINARY_TYPE_EXECUTABLE),
+            CL_PROGRAM_NUM_KERNELS: number(names.len()),
+            CL_PROGRAM_KERNEL_NAMES: Right::Names(names),
+        },
+    });
+    if has_source && text == Text::Defined {
+        answers.extend(answers!(CL_PROGRAM_BUILD_OPTIONS: Right::Text(text.options(salt))));
+    }
+    answers
+}
+
 impl Backing {
     pub fn flags(self) -> u64 {
         match self {
@@ -74,26 +128,28 @@ impl Model {
         let of = self.context_of(id)?;
         let context = Right::Handle(of);
         Ok(match *self.object(id)? {
-            Object::Context { .. } | Object::Reference => vec![],
-            Object::Program { .. } if id == PROGRAM => vec![],
+            Object::Reference { .. } => vec![],
+            Object::Context { devices: 1, .. } => answers!(CL_CONTEXT_DEVICES: Right::Device(id, 0)),
+            Object::Context { devices, .. } => answers!(CL_CONTEXT_NUM_DEVICES: number(devices)),
+            Object::Part { units } => answers! {
+                CL_DEVICE_MAX_COMPUTE_UNITS: number(units),
+                CL_DEVICE_PARTITION_TYPE: Right::List(vec![CL_DEVICE_PARTITION_BY_COUNTS, units as isize]),
+            },
+            Object::Failed => answers!(CL_EVENT_COMMAND_EXECUTION_STATUS: Right::Number(FAILURE as u64)),
+            Object::Program(_) if id == PROGRAM => vec![],
             Object::Queue { device, kind } => answers! {
                 CL_QUEUE_CONTEXT: context,
                 CL_QUEUE_DEVICE: Right::Device(of, device),
                 CL_QUEUE_PROPERTIES: number(kind.properties()),
             },
             Object::Memory(view) => self.about_memory(id, view, context),
-            Object::Sampler { normalized, edge } => answers! {
+            Object::Sampler { normalized, edge, linear } => answers! {
+                CL_SAMPLER_FILTER_MODE: number(filter(linear)),
                 CL_SAMPLER_CONTEXT: context,
                 CL_SAMPLER_NORMALIZED_COORDS: number(normalized),
                 CL_SAMPLER_ADDRESSING_MODE: number(edge.mode()),
             },
-            Object::Program { salt, is_rebuildable } => {
-                let mut answers = answers!(CL_PROGRAM_CONTEXT: context, CL_PROGRAM_NUM_KERNELS: number(2));
-                if is_rebuildable {
-                    answers.extend(answers!(CL_PROGRAM_BUILD_OPTIONS: Right::Text(small_options(salt))));
-                }
-                answers
-            }
+            Object::Program(code) => about_program(code, context),
             Object::Kernel(ref kernel) => {
                 let bytes =
                     |value: &Option<Value>| if let Some(Value::Local(bytes)) = *value { bytes } else { 0 };
@@ -138,8 +194,16 @@ impl Model {
         if let Some((queue, Ok(&Object::Queue { kind, .. }))) = queue.map(|queue| (queue, self.object(queue)))
         {
             answers.extend(answers!(CL_EVENT_COMMAND_QUEUE: Right::Handle(queue)));
-            if kind == QueueKind::Profiling && self.order.has_ended(id) {
+            if kind == QueueKind::Profiling && !self.order.has_ended(id) {
+                answers.extend(answers!(CL_PROFILING_COMMAND_END: Right::Open));
+            } else if kind == QueueKind::Profiling {
                 answers.extend(answers!(CL_PROFILING_COMMAND_END: Right::Steady(format!("event {id}"))));
+                if command == Some(CL_COMMAND_NDRANGE_KERNEL) {
+                    answers.extend(answers! {
+                        CL_PROFILING_COMMAND_START: Right::NotBelow(CL_PROFILING_COMMAND_QUEUED),
+                        CL_PROFILING_COMMAND_END: Right::NotBelow(CL_PROFILING_COMMAND_START),
+                    });
+                }
             }
         }
         answers
@@ -151,13 +215,17 @@ impl Model {
                 return answers! {
                     CL_MEM_ALLOC_BASE_PTR_INTEL: Right::Handle(id),
                     CL_MEM_ALLOC_SIZE_INTEL: number(view.len),
+                    CL_MEM_ALLOC_TYPE_INTEL: number(sharing.usm_type()),
                 };
             }
             Kind::Pointer(_) => return vec![],
-            Kind::Pipe => return answers!(CL_PIPE_MAX_PACKETS: number(PIPE_CAPACITY)),
-            Kind::Image { size, pixel, .. } => {
-                answers!(CL_IMAGE_WIDTH: number(size[0]), CL_IMAGE_ELEMENT_SIZE: number(pixel))
-            }
+            Kind::Pipe => return answers!(CL_PIPE_MAX_PACKETS: number(view.len)),
+            Kind::Image { size, pixel, signed, .. } => answers! {
+                CL_IMAGE_WIDTH: number(size[0]),
+                CL_IMAGE_HEIGHT: number(if size[1] > 1 { size[1] } else { 0 }),
+                CL_IMAGE_ELEMENT_SIZE: number(pixel),
+                CL_IMAGE_FORMAT: Right::Number(bytemuck::cast(image_format(pixel / 4, signed))),
+            },
             Kind::Buffer { .. } => answers!(CL_MEM_SIZE: number(view.len)),
         };
         answers.extend(answers! {
@@ -171,7 +239,15 @@ impl Model {
             answers.extend(answers!(CL_MEM_HOST_PTR: Right::Host));
         }
         if view.kind == (Kind::Buffer { is_part: false }) {
-            answers.extend(answers!(CL_MEM_FLAGS: number(view.access.flags() | view.backing.flags())));
+            answers.extend(answers!(CL_MEM_FLAGS: number(view.access.flags() | view.host.flags() | view.backing.flags())));
+        } else if view.is_buffer() {
+            // Only the access of kernels is said to show when it is inherited.
+            let host =
+                if view.inherits_host_limit { 0 } else { CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY };
+            let known = CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY | host;
+            answers.extend(
+                answers!(CL_MEM_FLAGS: Right::Bits(known, (view.access.flags() | view.host.flags()) & known)),
+            );
         }
         answers
     }
@@ -193,13 +269,19 @@ impl Model {
                 by(&[from, to], [CL_COMMAND_COPY_BUFFER, CL_COMMAND_COPY_BUFFER_RECT, CL_COMMAND_SVM_MEMCPY])
             }
             Op::Fill { to, .. } => by(&[to], [CL_COMMAND_FILL_BUFFER, 0, CL_COMMAND_SVM_MEMFILL]),
-            Op::Map { region, .. } => by(&[region], [CL_COMMAND_MAP_BUFFER, 0, CL_COMMAND_SVM_MAP]),
+            Op::Map { region, .. } | Op::MapBeside { region, .. } => {
+                by(&[region], [CL_COMMAND_MAP_BUFFER, 0, CL_COMMAND_SVM_MAP])
+            }
             Op::Migrate { .. } => Some(CL_COMMAND_MIGRATE_MEM_OBJECTS),
             Op::Launch { .. } => Some(CL_COMMAND_NDRANGE_KERNEL),
             Op::Marker => Some(CL_COMMAND_MARKER),
             Op::Barrier => Some(CL_COMMAND_BARRIER),
             Op::Replay { .. } => Some(CL_COMMAND_COMMAND_BUFFER_KHR),
-            Op::Unmap { .. } | Op::Task { .. } | Op::NativeCopy { .. } | Op::Free(_) => None,
+            Op::MigrateSvm { .. }
+            | Op::Unmap { .. }
+            | Op::Task { .. }
+            | Op::NativeCopy { .. }
+            | Op::Free(_) => None,
         }
     }
 }

@@ -20,7 +20,8 @@ impl Model {
         demand(op.can_block() || !command.blocking, "the command cannot block")?;
         let event = Object::Event { queue: Some(queue), command: self.command_type(op) };
         let bytes = match *op {
-            Op::Map { region, purpose } => self.map(context, id, region, purpose, &mut uses)?,
+            Op::Map { region, purpose } => self.map(context, id, (region, purpose), false, &mut uses)?,
+            Op::MapBeside { region, purpose } => self.map(context, id, (region, purpose), true, &mut uses)?,
             Op::Unmap { map, seed } => self.unmap(context, map, seed, &mut uses).map(|()| vec![])?,
             _ => {
                 let bytes = match *op {
@@ -58,16 +59,18 @@ impl Model {
         uses: &mut Uses,
     ) -> Legal<Vec<Byte>> {
         match *op {
-            Op::Read { from, .. } => return Ok(self.get(&self.span(context, from)?, uses)),
+            Op::Read { from, .. } => {
+                return Ok(self.get(&self.span_for_host(context, from, Purpose::Read)?, uses));
+            }
             Op::Write { to, seed, .. } => {
-                let to = self.span(context, to)?;
+                let to = self.span_for_host(context, to, Purpose::Write)?;
                 self.put(&to, &defined(contents(seed, to.len())), uses);
             }
             Op::Copy { from, to } => self.copy(context, from, to, uses)?,
             Op::Fill { to, pattern, seed } => {
                 let span = self.span(context, to)?;
                 let fits = match self.view(to.of)?.kind {
-                    Kind::Image { pixel, .. } => pattern == pixel,
+                    Kind::Image { pixel, signed, .. } => pattern == pixel && !signed,
                     _ => [to.origin[0], to.size[0], 64].iter().all(|bytes| bytes.is_multiple_of(pattern)),
                 };
                 demand(fits && to.pitches.is_none(), "the pattern does not fit")?;
@@ -84,6 +87,11 @@ impl Model {
                     }
                 }
             }
+            Op::MigrateSvm { pointer, .. } => {
+                let view = self.view_in(context, pointer)?;
+                demand(view.is_svm(), "no SVM")?;
+                uses.push((view.store, true));
+            }
             Op::Launch { kernel, .. } | Op::Task { kernel } => {
                 let grid = if let Op::Launch { grid, .. } = *op { grid } else { Grid::ONE };
                 let kernel = match recorded {
@@ -94,7 +102,8 @@ impl Model {
             }
             Op::NativeCopy { from, to } => {
                 let (source, target) = (self.view_in(context, from)?, self.view_in(context, to)?);
-                let is_plain = |view: &super::View| view.is_buffer() && view.access == Access::ReadWrite;
+                let is_plain =
+                    |view: &super::View| view.is_buffer() && (view.access, view.host) == Default::default();
                 demand(is_plain(&source) && is_plain(&target) && from != to, "no two buffers")?;
                 self.copy(context, source.whole(from), target.whole(to), uses)?;
                 // The driver cannot know that the source is only read.
@@ -107,7 +116,7 @@ impl Model {
                 self.objects.remove(&pointer);
             }
             Op::Marker | Op::Barrier => {}
-            Op::Map { .. } | Op::Unmap { .. } | Op::Replay { .. } => {
+            Op::Map { .. } | Op::MapBeside { .. } | Op::Unmap { .. } | Op::Replay { .. } => {
                 return Err(Illegal::Other("not recordable"));
             }
         }
@@ -120,7 +129,9 @@ impl Model {
         let has_command = match (self.view(from.of)?.kind, self.view(to.of)?.kind) {
             (Kind::Buffer { .. }, Kind::Buffer { .. }) => are_alike,
             (Kind::Pointer(ours), Kind::Pointer(theirs)) => ours.is_usm() == theirs.is_usm(),
-            (Kind::Image { pixel, .. }, Kind::Image { pixel: other, .. }) => are_alike && pixel == other,
+            (Kind::Image { pixel, signed, .. }, Kind::Image { pixel: theirs, signed: is_too, .. }) => {
+                are_alike && (pixel, signed) == (theirs, is_too)
+            }
             (Kind::Image { .. }, Kind::Buffer { .. }) => to.pitches.is_none(),
             (Kind::Buffer { .. }, Kind::Image { .. }) => from.pitches.is_none(),
             _ => false,
@@ -133,28 +144,33 @@ impl Model {
         Ok(())
     }
 
-    /// Two mappings of one allocation both read, or are apart in one buffer.
+    /// Two mappings of one allocation both read, or are apart in one object.
     fn map(
         &mut self,
         context: Id,
         id: Id,
-        region: Region,
-        purpose: Purpose,
+        (region, purpose): (Region, Purpose),
+        is_beside: bool,
         uses: &mut Uses,
     ) -> Legal<Vec<Byte>> {
-        let (view, span) = (self.view_in(context, region.of)?, self.span(context, region)?);
+        let (view, span) = (self.view_in(context, region.of)?, self.span_for_host(context, region, purpose)?);
         demand(region.pitches.is_none() && !view.sharing().is_some_and(Sharing::is_usm), "no such map")?;
         for (&map, other) in self.mappings.iter().filter(|it| it.1.store == view.store) {
             let both_read = [purpose, other.purpose] == [Purpose::Read; 2];
             let are_apart = other.region.of == region.of && !span.meets(&self.span(context, other.region)?);
-            if !(view.is_buffer() && self.view(other.region.of)?.is_buffer() && (both_read || are_apart)) {
+            let are_buffers = view.is_buffer() && self.view(other.region.of)?.is_buffer();
+            if !(are_buffers && both_read || (are_buffers || is_beside) && are_apart) {
                 return Err(Illegal::Mapped(map));
             }
         }
         self.mappings.insert(id, Mapping { region, purpose, store: view.store });
         let bytes = self.get(&span, uses);
         uses.push((view.store, true));
-        Ok(if purpose == Purpose::Replace { vec![None; bytes.len()] } else { bytes })
+        Ok(if purpose == Purpose::Replace || view.host == HostAccess::WriteOnly {
+            vec![None; bytes.len()]
+        } else {
+            bytes
+        })
     }
 
     fn unmap(&mut self, context: Id, map: Id, seed: u8, uses: &mut Uses) -> Legal {
@@ -184,9 +200,7 @@ impl Model {
             Op::Launch { kernel, .. } => {
                 let kernel =
                     the!(self.object_in(self.context_of(id)?, kernel), Object::Kernel(it) => it.clone());
-                if let Ok(Object::Program { is_rebuildable, .. }) = self.object_mut(kernel.program) {
-                    *is_rebuildable = false;
-                }
+                self.mark(kernel.program, |code| code.is_recorded = true);
                 Some(kernel)
             }
             Op::Copy { .. } | Op::Fill { .. } | Op::Barrier => None,

@@ -17,13 +17,9 @@ pub struct Kernel {
     pub function: Function,
     pub arguments: Vec<Option<Value>>,
     pub declared: Vec<Id>,
-    salt: u8,
-}
-
-impl Kernel {
-    pub(super) fn new(program: Id, function: Function, salt: u8) -> Self {
-        Self { program, function, arguments: vec![None; function.params().len()], declared: vec![], salt }
-    }
+    pub(super) salt: u8,
+    /// The allocation that stands for its program's variable.
+    pub(super) variable: Option<usize>,
 }
 
 impl Value {
@@ -142,6 +138,8 @@ impl Model {
         uses.extend(
             kernel.declared.iter().filter_map(|&id| self.view(id).ok()).map(|view| (view.store, true)),
         );
+        uses.extend(kernel.variable.map(|variable| (variable, true)));
+        self.mark(kernel.program, |code| code.was_launched = true);
         let mut stored = Vec::new();
         match (kernel.function, input) {
             (Function::Put, Some(input)) => {
@@ -184,6 +182,11 @@ impl Model {
                 for item in items {
                     stored.push((item[0], self.compute(kernel, &values, grid, item)?.map(|sum| sum as u8)));
                 }
+                if let (Function::Count, Some(variable)) = (kernel.function, kernel.variable) {
+                    demand(grid == Grid::ONE, "work-items would race for the variable")?;
+                    let launches = &mut self.bytes_mut(variable)[0];
+                    *launches = launches.map(|old| old.wrapping_mul(3).wrapping_add(1));
+                }
             }
         }
         demand(stored.iter().all(|&(index, _)| index < out.len), "a kernel writes out of bounds")?;
@@ -224,6 +227,16 @@ impl Model {
                         + given(1, 15),
                 )
             }
+            Function::Gather => {
+                let ends = [[1, 0], [1, 1], [2, 0], [2, 3], [3, 0], [3, 7], [4, 0], [4, 63]];
+                let weighed =
+                    (1..).step_by(2).zip(ends).map(|(weight, [index, byte])| weight * given(index, byte));
+                Some(element + weighed.sum::<usize>())
+            }
+            Function::Count => {
+                let launches = kernel.variable.and_then(|variable| self.stores[variable].bytes[0]);
+                launches.map(|launches| usize::from(launches) + given(1, 0))
+            }
             Function::LookUp => load(1, element)?.map(|entry| entry + given(2, element % 40) + given(2, 39)),
             Function::Reverse => {
                 let needed = grid.local.map_or(usize::MAX, |[x, y]| x * y * SCRATCH_PER_ITEM);
@@ -241,7 +254,7 @@ impl Model {
             Function::Sample => {
                 let sampler = self.object(values[2].object().expect("the argument is a sampler"));
                 let (normalized, edge) =
-                    the!(sampler, &Object::Sampler { normalized, edge } => (normalized, edge));
+                    the!(sampler, &Object::Sampler { normalized, edge, linear: false } => (normalized, edge));
                 let size = memory(1).whole(0).size;
                 demand(
                     size[..2].iter().all(|len| [4, 8, 16].contains(len)),
@@ -267,7 +280,7 @@ impl Model {
 fn takes(param: Param, view: View) -> bool {
     let (reads, writes) = (view.access != Access::WriteOnly, view.access != Access::ReadOnly);
     let is_linear = view.is_buffer() || view.sharing().is_some();
-    let is_image = |wanted| matches!(view.kind, Kind::Image { kind, .. } if kind == wanted);
+    let is_image = |wanted| matches!(view.kind, Kind::Image { kind, signed: false, .. } if kind == wanted);
     match param {
         Param::Out => is_linear && writes,
         Param::InOut => is_linear && reads && writes,

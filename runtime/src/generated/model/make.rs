@@ -1,19 +1,37 @@
-//! Making, rebuilding and releasing objects.
+//! Making and releasing objects.
 
 use super::{
-    Illegal, Kernel, Kind, Legal, List, Model, Object, View, demand,
+    Illegal, Kind, Legal, List, Model, Object, View, demand,
     memory::{Store, defined},
     the,
 };
-use crate::generated::{kernels::Function, program::*};
+use crate::generated::{kernels::PIPE_CAPACITY, program::*};
 
 const MOST_BYTES: usize = 1 << 20;
+
+/// A sub-buffer inherits a limit of its parent, or has one of its own.
+fn narrowed<T: Default + PartialEq>(inherited: T, own: T) -> Legal<T> {
+    if own == T::default() {
+        Ok(inherited)
+    } else {
+        demand(inherited == T::default(), "two limits").map(|()| own)
+    }
+}
 
 impl Model {
     pub(super) fn make(&mut self, id: Id, thing: &Thing) -> Legal {
         self.number(id)?;
         let entry = match *thing {
-            Thing::Context { halves } => (id, Object::Context { devices: 1 + usize::from(halves) }),
+            Thing::Context { halves } => {
+                (id, Object::Context { devices: 1 + usize::from(halves), is_whole: !halves })
+            }
+            Thing::Part { units } => {
+                demand((1..=2).contains(&units), "the device may have only two compute units")?;
+                (CONTEXT, Object::Part { units })
+            }
+            Thing::ContextOfPart { of } => {
+                the!(self.object(of), Object::Part { .. } => (id, Object::Context { devices: 1, is_whole: false }))
+            }
             Thing::Queue { context, device, kind } => {
                 demand(device < self.devices(context)?, "no such device")?;
                 demand(
@@ -22,7 +40,7 @@ impl Model {
                 )?;
                 (context, Object::Queue { device, kind })
             }
-            Thing::Buffer { context, len, backing, access } => {
+            Thing::Buffer { context, len, backing, access, host } => {
                 let kind = Kind::Buffer { is_part: false };
                 let view = match backing {
                     Backing::Over(pointer) => {
@@ -39,47 +57,49 @@ impl Model {
                     }
                     _ => self.allocate(context, kind, len, backing)?,
                 };
-                (context, Object::Memory(View { access, ..view }))
+                (context, Object::Memory(View { access, host, ..view }))
             }
-            Thing::SubBuffer { of, origin, len } => {
+            Thing::SubBuffer { of, origin, len, access, host } => {
                 let whole = self.view(of)?;
                 demand(whole.kind == Kind::Buffer { is_part: false }, "no whole buffer")?;
                 let fits = len > 0 && origin.saturating_add(len) <= whole.len;
                 demand(fits && origin.is_multiple_of(ALIGNMENT), "no region of the buffer")?;
                 let (kind, parent) = (Kind::Buffer { is_part: true }, Some((of, origin)));
-                (self.context_of(of)?, Object::Memory(View { kind, offset: origin, len, parent, ..whole }))
+                let (access, host) = (narrowed(whole.access, access)?, narrowed(whole.host, host)?);
+                let inherits_host_limit = whole.host != HostAccess::ReadWrite;
+                let view =
+                    View { kind, offset: origin, len, access, host, inherits_host_limit, parent, ..whole };
+                (self.context_of(of)?, Object::Memory(view))
             }
-            Thing::Image { context, kind, size, channel, backing } => {
-                (context, Object::Memory(self.image(context, kind, size, channel, backing)?))
+            Thing::Image { context, kind, size, channel, backing, signed } => {
+                (context, Object::Memory(self.image(context, kind, size, (channel, signed), backing)?))
             }
-            Thing::Sampler { context, normalized, edge } => {
+            Thing::Sampler { context, normalized, edge, linear } => {
                 self.devices(context)?;
                 demand(normalized || edge != Edge::Repeat, "only normalized coordinates repeat")?;
-                (context, Object::Sampler { normalized, edge })
+                (context, Object::Sampler { normalized, edge, linear })
             }
             Thing::Pointer { context, kind, len } => {
-                demand(self.devices(context)? == 1, "pointers are left to contexts of one device")?;
+                self.whole_device(context)?;
                 (context, Object::Memory(self.allocate(context, Kind::Pointer(kind), len, Backing::Plain)?))
             }
-            Thing::Pipe { context } => {
-                let view = self.allocate(context, Kind::Pipe, 1, Backing::Plain)?;
+            Thing::Pipe { context, doubled } => {
+                let view = self.allocate(
+                    context,
+                    Kind::Pipe,
+                    PIPE_CAPACITY << usize::from(doubled),
+                    Backing::Plain,
+                )?;
                 self.bytes_mut(view.store).clear();
                 (context, Object::Memory(view))
             }
-            Thing::Program { context, salt, linked } => {
-                self.devices(context)?;
-                (context, Object::Program { salt, is_rebuildable: !linked })
-            }
-            Thing::Reloaded { of } => {
-                let (context, salt) =
-                    (self.context_of(of)?, the!(self.object(of), &Object::Program { salt, .. } => salt));
-                demand(of != PROGRAM && self.devices(context)? == 1, "no binary to reload")?;
-                (context, Object::Program { salt, is_rebuildable: false })
-            }
+            Thing::Program { .. }
+            | Thing::Compiled { .. }
+            | Thing::Linked { .. }
+            | Thing::Joined { .. }
+            | Thing::Reloaded { .. } => self.program(thing)?,
             Thing::Kernel { program, function } => {
-                let salt = the!(self.object(program), &Object::Program { salt, .. } => salt);
-                demand(program == PROGRAM || Function::SMALL.contains(&function), "no such kernel")?;
-                (self.context_of(program)?, Object::Kernel(Kernel::new(program, function, salt)))
+                (self.context_of(program)?, Object::Kernel(self.kernel(program, function)?))
             }
             Thing::Clone { of } => {
                 let kernel = the!(self.object(of), Object::Kernel(kernel) => kernel.clone());
@@ -97,8 +117,14 @@ impl Model {
                 };
                 (context, Object::List(list))
             }
-            Thing::Gate { context } => {
+            Thing::Gate { context } | Thing::FurtherGate { context } => {
                 self.devices(context)?;
+                match self.order.shut() {
+                    Some(other) if matches!(thing, Thing::FurtherGate { .. }) => {
+                        _ = self.object_in(context, other)?
+                    }
+                    _ => self.order.nothing_shut()?,
+                }
                 self.order.add_gate(id)?;
                 (context, Object::Event { queue: None, command: None })
             }
@@ -112,7 +138,10 @@ impl Model {
                     _ => false,
                 };
                 demand(can_be_retained, "no reference is taken to such an object")?;
-                (self.context_of(of)?, Object::Reference)
+                (self.context_of(of)?, Object::Reference { is_to_event: false })
+            }
+            Thing::EventReference { of } => {
+                the!(self.object(of), Object::Event { .. } => (self.context_of(of)?, Object::Reference { is_to_event: true }))
             }
         };
         self.objects.insert(id, entry);
@@ -120,15 +149,18 @@ impl Model {
     }
 
     pub fn devices(&self, context: Id) -> Legal<usize> {
-        Ok(the!(self.object(context), &Object::Context { devices } => devices))
+        Ok(the!(self.object(context), &Object::Context { devices, .. } => devices))
+    }
+
+    fn whole_device(&self, context: Id) -> Legal {
+        the!(self.object(context), Object::Context { is_whole: true, .. } => Ok(()))
     }
 
     /// The context of a queue that any device with command buffers takes.
     pub(super) fn plain_queue(&self, queue: Id) -> Legal<Id> {
         the!(self.object(queue), Object::Queue { kind: QueueKind::InOrder, .. } => ());
         let context = self.context_of(queue)?;
-        demand(self.devices(context)? == 1, "command buffers are left to contexts of one device")
-            .map(|()| context)
+        self.whole_device(context).map(|()| context)
     }
 
     fn allocate(&mut self, context: Id, kind: Kind, len: usize, backing: Backing) -> Legal<View> {
@@ -136,8 +168,18 @@ impl Model {
         demand((1..=MOST_BYTES).contains(&len), "an empty or huge object")?;
         let bytes = backing.seed().map_or_else(|| vec![None; len], |seed| defined(contents(seed, len)));
         self.stores.push(Store { bytes: bytes.into(), ..Store::default() });
-        let store = self.stores.len() - 1;
-        Ok(View { store, offset: 0, len, kind, access: Access::ReadWrite, backing, parent: None })
+        let (store, (access, host)) = (self.stores.len() - 1, Default::default());
+        Ok(View {
+            store,
+            offset: 0,
+            len,
+            kind,
+            access,
+            host,
+            inherits_host_limit: false,
+            backing,
+            parent: None,
+        })
     }
 
     /// Whether another live object that fits has the same allocation.
@@ -152,7 +194,7 @@ impl Model {
         context: Id,
         kind: ImageKind,
         size: [usize; 3],
-        channel: usize,
+        (channel, signed): (usize, bool),
         backing: Backing,
     ) -> Legal<View> {
         let dims = match kind {
@@ -166,7 +208,7 @@ impl Model {
         let (pixel, is_over) = (4 * channel, matches!(backing, Backing::Over(_)));
         let row = if is_over && kind == ImageKind::Plane { ALIGNMENT } else { size[0] * pixel };
         let (pitches, len) = ([row, row * size[1]], row * size[1] * size[2]);
-        let image = Kind::Image { kind, size, pixel, pitches };
+        let image = Kind::Image { kind, size, pixel, pitches, signed };
         let Backing::Over(buffer) = backing else {
             demand(kind != ImageKind::OfBuffer, "no buffer")?;
             return self.allocate(context, image, len, backing);
@@ -182,10 +224,16 @@ impl Model {
 
     pub(super) fn release(&mut self, id: Id) -> Legal {
         match *self.object(id)? {
-            Object::Context { .. } | Object::Queue { kind: QueueKind::OutOfOrder, .. } => {
+            Object::Queue { kind: QueueKind::OutOfOrder, .. } => {
                 return Err(Illegal::Other("it is kept to the end"));
             }
-            Object::Event { .. } if self.order.shut() != Some(id) => {}
+            Object::Context { .. } => {
+                demand(id != CONTEXT && self.objects().filter(|it| it.1 == id).count() == 1, "it is in use")?;
+                self.order.nothing_shut()?;
+                self.order.all_ended(!0)?;
+            }
+            Object::Event { .. } if !self.order.gates().contains(&id) => {}
+            Object::Reference { is_to_event: true } => {}
             Object::Queue { .. } => self.order.flush(id)?,
             Object::Memory(view) => {
                 demand(
@@ -205,16 +253,6 @@ impl Model {
             }
         }
         self.objects.remove(&id);
-        Ok(())
-    }
-
-    pub(super) fn rebuild(&mut self, program: Id, salt: u8) -> Legal {
-        the!(self.object(program), Object::Program { is_rebuildable: true, .. } => ());
-        let is_its = |object: &Object| matches!(object, Object::Kernel(kernel) if kernel.program == program);
-        demand(!self.objects().any(|it| is_its(it.2)), "a kernel of it is alive")?;
-        self.order.nothing_shut()?;
-        self.order.all_ended(!0)?;
-        *self.object_mut(program)? = Object::Program { salt, is_rebuildable: true };
         Ok(())
     }
 }

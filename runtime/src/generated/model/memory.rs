@@ -29,6 +29,8 @@ pub struct View {
     pub len: usize,
     pub kind: Kind,
     pub access: Access,
+    pub host: HostAccess,
+    pub inherits_host_limit: bool,
     /// That of the object at the bottom.
     pub backing: Backing,
     /// The buffer that it was made from, and its origin in that.
@@ -46,8 +48,10 @@ pub enum Kind {
         size: [usize; 3],
         pixel: usize,
         pitches: [usize; 2],
+        signed: bool,
     },
     Pointer(Sharing),
+    /// Its length is its capacity, and its bytes are the packets in it.
     Pipe,
 }
 
@@ -139,9 +143,12 @@ impl Model {
                 (Pitched { origin: in_bytes(origin), pitches }, in_bytes(size))
             }
             (Kind::Buffer { .. }, Some([row, slice])) => {
+                let pitches = [row, slice];
+                let row = if row == 0 { size[0] } else { row };
+                let slice = if slice == 0 { row * size[1] } else { slice };
                 let fits = origin[0] + size[0] <= row && (origin[1] + size[1]) * row <= slice;
                 demand(fits && slice.is_multiple_of(row), "pitches that are too small")?;
-                (Pitched { origin, pitches: [row, slice] }, size)
+                (Pitched { origin, pitches }, size)
             }
             (Kind::Buffer { .. } | Kind::Pointer(_), None) => {
                 demand(region == Region::run(region.of, origin[0], size[0]), "a run has one row")?;
@@ -152,6 +159,16 @@ impl Model {
         demand(place.end(size) <= view.len, "bytes out of bounds")?;
         let rows = place.rows(size).map(|row| row.start + view.offset..row.end + view.offset).collect();
         Ok(Span { store: view.store, rows })
+    }
+
+    /// The span of a transfer or a map, which the flags of the object must allow the host.
+    pub(super) fn span_for_host(&self, context: Id, region: Region, purpose: Purpose) -> Legal<Span> {
+        let is_allowed = match self.view(region.of)?.host {
+            HostAccess::ReadWrite => true,
+            HostAccess::ReadOnly => purpose == Purpose::Read,
+            HostAccess::WriteOnly => matches!(purpose, Purpose::Write | Purpose::Replace),
+        };
+        demand(is_allowed, "the host may not do that").and_then(|()| self.span(context, region))
     }
 
     pub(super) fn bytes_mut(&mut self, store: usize) -> &mut Vec<Byte> {

@@ -9,10 +9,12 @@ mod launch;
 mod make;
 mod memory;
 mod order;
+mod programs;
 
-pub use answers::{Answer, Right};
+pub use answers::{Answer, FAILURE, Right, filter, image_format};
 pub use launch::Kernel;
 pub use memory::{Byte, Kind, View};
+pub use programs::{Code, Stage};
 
 use super::program::*;
 use memory::{Mapping, Store};
@@ -51,12 +53,19 @@ pub struct Expected {
     /// The commands that cannot have started before the call.
     pub held: Vec<Id>,
     pub answers: Vec<Answer>,
+    /// A kernel of the program that is built again has been launched, and the driver may be slow to let go of it.
+    pub may_hold_kernels: bool,
 }
 
 #[derive(Clone, Debug)]
 pub enum Object {
     Context {
         devices: usize,
+        /// Whether it is of the tested device itself, whose claims a sub-device need not share.
+        is_whole: bool,
+    },
+    Part {
+        units: u32,
     },
     Queue {
         device: usize,
@@ -66,12 +75,9 @@ pub enum Object {
     Sampler {
         normalized: bool,
         edge: Edge,
+        linear: bool,
     },
-    /// `is_rebuildable` ends with a link, a binary or a command buffer that holds one of its kernels.
-    Program {
-        salt: u8,
-        is_rebuildable: bool,
-    },
+    Program(Code),
     Kernel(Kernel),
     List(List),
     /// The queue and the type of its command, or neither for a user event.
@@ -79,7 +85,11 @@ pub enum Object {
         queue: Option<Id>,
         command: Option<u32>,
     },
-    Reference,
+    /// A user event with an error.
+    Failed,
+    Reference {
+        is_to_event: bool,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -123,8 +133,8 @@ pub fn check(calls: &[Call]) -> Legal<Vec<Expected>> {
 impl Model {
     pub fn new() -> Self {
         let objects = BTreeMap::from([
-            (CONTEXT, (CONTEXT, Object::Context { devices: 1 })),
-            (PROGRAM, (CONTEXT, Object::Program { salt: 0, is_rebuildable: false })),
+            (CONTEXT, (CONTEXT, Object::Context { devices: 1, is_whole: true })),
+            (PROGRAM, (CONTEXT, Object::Program(Code::SHARED))),
         ]);
         Self {
             objects,
@@ -189,15 +199,19 @@ impl Model {
             Call::Ask(id) => expected.answers = self.answers(id)?,
             Call::Watch(id) => match self.object(id)? {
                 Object::Event { .. } => {}
-                _ => demand(matches!(self.view(id)?.kind, Kind::Buffer { .. }), "no buffer")?,
+                _ => demand(self.view(id)?.is_buffer() || self.view(id)?.is_image(), "no buffer or image")?,
             },
+            Call::WatchSubmission(id) => the!(self.object(id), Object::Event { queue: Some(_), .. } => ()),
             Call::Set { kernel, index, value } => {
                 let mut state = the!(self.object(kernel), Object::Kernel(state) => state.clone());
                 self.set(self.context_of(kernel)?, &mut state, index, value)?;
                 *self.object_mut(kernel)? = Object::Kernel(state);
             }
             Call::Declare { kernel, ref pointers } => self.declare(kernel, pointers)?,
-            Call::Rebuild { program, salt } => self.rebuild(program, salt)?,
+            Call::Rebuild { program, salt } => {
+                expected.may_hold_kernels = self.rebuild(program, Some(salt))?
+            }
+            Call::Spoil(program) => expected.may_hold_kernels = self.rebuild(program, None)?,
             Call::Record { list, ref op } => self.record(list, op)?,
             Call::Finalize(list) => {
                 let list = the!(self.object_mut(list), Object::List(list) => list);
@@ -220,6 +234,11 @@ impl Model {
                 }
             }
             Call::Open(gate) => expected.held = self.order.open(gate)?,
+            Call::Complete(gate) => self.order.complete(gate)?,
+            Call::Fail(gate) => {
+                self.order.fail(gate)?;
+                *self.object_mut(gate)? = Object::Failed;
+            }
             Call::Load(region) => expected.bytes = self.touch(region, None)?,
             Call::Store(region, seed) => drop(self.touch(region, Some(seed))?),
         }

@@ -26,7 +26,10 @@ pub struct Order {
     flushed: Set,
     ended: Set,
     reported: Set,
-    shut: Option<Id>,
+    /// The unset user events.
+    gates: Vec<Id>,
+    /// A command waits for a queue that only the opening of the last of them flushes.
+    owes_flush: bool,
 }
 
 impl Order {
@@ -70,12 +73,17 @@ impl Order {
         self.node(id).past & !self.flushed == 0
     }
 
+    pub fn gates(&self) -> &[Id] {
+        &self.gates
+    }
+
+    /// The latest user event that is unset.
     pub fn shut(&self) -> Option<Id> {
-        self.shut
+        self.gates.last().copied()
     }
 
     pub fn is_held(&self, id: Id) -> bool {
-        self.shut.is_some_and(|gate| self.follows(id, gate))
+        self.gates.iter().any(|&gate| self.follows(id, gate))
     }
 
     /// Whether a barrier of the queue may still be waiting.
@@ -84,7 +92,7 @@ impl Order {
     }
 
     pub(super) fn nothing_shut(&self) -> Legal {
-        self.shut.map_or(Ok(()), |gate| Err(Illegal::Shut(gate)))
+        self.shut().map_or(Ok(()), |gate| Err(Illegal::Shut(gate)))
     }
 
     pub(super) fn all_ended(&self, set: Set) -> Legal {
@@ -105,10 +113,8 @@ impl Order {
             .map_or(Ok(()), |it| Err(Illegal::Unflushed(it)))
     }
 
-    /// There is one unset user event at a time.
     pub(super) fn add_gate(&mut self, id: Id) -> Legal {
-        self.nothing_shut()?;
-        self.shut = Some(id);
+        self.gates.push(id);
         self.push(id, None, 0).map(drop)
     }
 
@@ -120,10 +126,11 @@ impl Order {
         let listed = self.set_of(|node| command.after.contains(&node.id));
         for queue in self.members(listed & !self.flushed & !of_queue).filter_map(|node| node.queue) {
             // Opening flushes the queues in the order of their numbers.
-            if self.shut.is_none() || queue > command.queue {
+            if self.gates.is_empty() || queue > command.queue {
                 return Err(Illegal::Unflushed(queue));
             }
         }
+        self.owes_flush |= listed & !self.flushed & !of_queue & self.set_of(|node| node.queue.is_some()) != 0;
         let past = self.members(earlier | listed).fold(self.ended, |past, node| past | node.past);
         self.latest(rivals & !past, Illegal::Race)?;
         let own = self.push(command.id, Some(command.queue), past)?;
@@ -155,12 +162,27 @@ impl Order {
 
     /// Gives the commands that were held.
     pub(super) fn open(&mut self, gate: Id) -> Legal<Vec<Id>> {
-        demand(self.shut == Some(gate), "no unset user event")?;
+        demand(self.gates == [gate], "not the only unset user event")?;
         let held =
             self.nodes.iter().map(|node| node.id).filter(|&id| id != gate && self.is_held(id)).collect();
-        (self.shut, self.flushed) = (None, self.set_of(|_| true));
+        (self.flushed, self.owes_flush) = (self.set_of(|_| true), false);
+        self.complete(gate).map(|()| held)
+    }
+
+    pub(super) fn complete(&mut self, gate: Id) -> Legal {
+        demand(self.gates.contains(&gate), "no unset user event")?;
+        self.gates.retain(|&other| other != gate);
+        demand(!self.owes_flush || !self.gates.is_empty(), "a queue would never be flushed")?;
+        self.flushed |= self.node(gate).past;
         self.ended |= self.node(gate).past;
-        Ok(held)
+        Ok(())
+    }
+
+    /// What becomes of a command that waits for a failed event is largely the driver's business.
+    pub(super) fn fail(&mut self, gate: Id) -> Legal {
+        self.complete(gate)?;
+        self.reported |= self.node(gate).past;
+        demand(self.nodes.iter().all(|node| node.id == gate || !self.follows(node.id, gate)), "it is awaited")
     }
 
     pub(super) fn newly_ended(&mut self) -> Vec<Id> {
