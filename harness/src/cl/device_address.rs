@@ -110,16 +110,3 @@ impl Kernel {
         Ok(())
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_version_has_its_patch_level() {
-        let mut entry = [0; 68];
-        entry[..4].copy_from_slice(&0x40_1002_u32.to_ne_bytes());
-        entry[4..8].copy_from_slice(b"cl_x");
-        assert_eq!([version_in(&[entry], "cl_x"), version_in(&[entry], "cl_")], [Some([1, 1, 2]), None]);
-    }
-}

@@ -94,3 +94,16 @@ pub(crate) fn version_in(listed: &[[u8; 68]], name: &str) -> Option<[u32; 3]> {
     let packed: u32 = bytemuck::pod_read_unaligned(&entry[..4]);
     Some([packed >> 22, (packed >> 12) & 0x3ff, packed & 0xfff])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_version_has_its_patch_level() {
+        let mut entry = [0; 68];
+        entry[..4].copy_from_slice(&0x40_1002_u32.to_ne_bytes());
+        entry[4..8].copy_from_slice(b"cl_x");
+        assert_eq!([version_in(&[entry], "cl_x"), version_in(&[entry], "cl_")], [Some([1, 1, 2]), None]);
+    }
+}

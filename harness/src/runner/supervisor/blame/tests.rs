@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    base::Rng,
+    base::{Impact, Rng},
     runner::{
         protocol::{CaseRef, Shape},
         select::Case,
