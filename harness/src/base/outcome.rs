@@ -100,6 +100,10 @@ pub(crate) const ERROR_OF_THE_SUITE: &str = "error of the suite:";
 /// The note of a case that failed in one way, and in another when it was run again.
 pub(crate) const FAILED_OTHERWISE: &str = "failed otherwise";
 
+/// The notes, each `yes` or `no`, that say how much the pass of a race is worth.
+pub(crate) const OVERLAPPED: &str = "overlapped";
+pub(crate) const LIVE_CONTROL: &str = "live control";
+
 /// The result of one case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {

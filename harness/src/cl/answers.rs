@@ -19,6 +19,11 @@ impl Answers {
         Self { device, context: OnceCell::new(), given: RefCell::default() }
     }
 
+    /// The answers of the first device of a context that exists already.
+    pub fn within(context: &Context) -> Self {
+        Self { context: Some(context.clone()).into(), ..Self::new(context.devices()[0]) }
+    }
+
     pub fn get(&self, query: Query) -> Option<Vec<u8>> {
         self.given.borrow_mut().entry(query).or_insert_with(|| self.ask(query)).clone()
     }

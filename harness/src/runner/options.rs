@@ -128,6 +128,11 @@ impl Options {
         self.list || self.list_cases || self.list_clauses
     }
 
+    /// Whether only cases of wimpy mode are asked for.
+    pub(crate) fn is_quick(&self) -> bool {
+        self.wimpy || self.smoke
+    }
+
     /// The flags that make a later run of a case the same as this one.
     pub fn replay_flags(&self) -> Vec<String> {
         let flag = |name: &str, value: Option<String>| value.map(|value| [name.into(), value]);

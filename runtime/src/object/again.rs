@@ -1,6 +1,6 @@
 //! The second use of calls that generated host programs do not make: it must not take after the first.
 
-use crate::program::answer::{answering, logged};
+use crate::program::answer::{answering, logged, once_free};
 use harness::{
     cl::{Build, ClResult, Image, Program},
     kits::rendezvous::eventually,
@@ -99,11 +99,7 @@ fn callbacks(t: &Ctx) -> Result<()> {
         return Err(t.inconclusive("the first build has not told of its end"));
     }
     // The first build may count as running until its callback has returned.
-    let mut second = Ok(());
-    eventually(PATIENCE, || {
-        second = program.build("-D VALUE=2");
-        !second.as_ref().is_err_and(|error| error.code == CL_INVALID_OPERATION)
-    });
-    logged(t, &program, second)?;
+    let second = || program.build("-D VALUE=2");
+    logged(t, &program, once_free(PATIENCE, second).unwrap_or_else(second))?;
     t.expect_eq("the calls of the first build's callback", calls.load(SeqCst), 1)
 }

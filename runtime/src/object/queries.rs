@@ -9,9 +9,17 @@ use super::{
     platform_property,
 };
 use harness::{
-    cl::object::{self, Devices, Notify},
+    base::lock,
+    cl::{
+        Context,
+        object::{self, Devices, Notify},
+    },
     device::Version,
     prelude::*,
+};
+use std::{
+    collections::btree_map::{BTreeMap, Entry},
+    sync::Mutex,
 };
 
 axis! {
@@ -93,7 +101,14 @@ fn of_context(t: &Ctx, p: P) -> Result<()> {
         }
         _ => (Some(&platform[..]), Devices::Listed(&device)),
     };
-    let context = object::create_context(given, devices, Notify::Nothing)?;
+    // All forms of the queries ask one context, since some drivers make only five a second.
+    static KEPT: Mutex<BTreeMap<Object, Context>> = Mutex::new(BTreeMap::new());
+    let context = match lock(&KEPT).entry(p.object) {
+        Entry::Occupied(kept) => kept.get().clone(),
+        Entry::Vacant(place) => {
+            place.insert(object::create_context(given, devices, Notify::Nothing)?).clone()
+        }
+    };
     let properties = match given {
         // Until then, an empty answer and a lone 0 both stood for no properties.
         None | Some([]) if t.caps().version < Version(3, 0) => Any,

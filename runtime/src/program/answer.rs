@@ -3,9 +3,10 @@
 use harness::{
     base::Label,
     cl::{Build, ClResult, Program},
+    kits::rendezvous::eventually,
     prelude::*,
 };
-use std::{borrow::Cow, fmt::Display};
+use std::{borrow::Cow, fmt::Display, time::Duration};
 
 axis! { pub enum Stage { Build = "build", Compile = "compile" } }
 
@@ -52,6 +53,16 @@ pub fn expect_result_on(t: &Ctx, queue: &Queue, program: &Program, value: i32) -
 
 pub fn expect_result(t: &Ctx, program: &Program, value: i32) -> Result<()> {
     expect_result_on(t, t.queue(), program, value)
+}
+
+/// Builds again for as long as the driver finds the program in use. Gives `None` if that outlasts `patience`.
+pub fn once_free(patience: Duration, mut build: impl FnMut() -> ClResult<()>) -> Option<ClResult<()>> {
+    let mut result = Ok(());
+    let is_free = eventually(patience, || {
+        result = build();
+        !result.as_ref().is_err_and(|error| error.code == CL_INVALID_OPERATION)
+    });
+    is_free.then_some(result)
 }
 
 /// Passes on the result of a step, and notes the log if it failed.

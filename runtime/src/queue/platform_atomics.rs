@@ -43,6 +43,7 @@ pub fn register(suite: &mut Suite) {
             stop.memory().atomics_u32()[0].store(1, Relaxed);
             let total = own.wrapping_add(t.read(&added)?[0]);
             t.note("interleavings", interleaved);
+            t.overlapped(interleaved > 0);
             if interleaved == 0 {
                 t.warn("the host and the kernel never overlapped");
             }

@@ -14,6 +14,7 @@ pub fn until_overlap(t: &Ctx, mut attempt: impl FnMut(u32) -> Result<bool>) -> R
     let (mut steps, mut start) = (1 << 16, None);
     loop {
         if attempt(steps)? {
+            t.overlapped(true);
             return Ok(());
         }
         // The first attempt may include compiling, so the clock starts after it.

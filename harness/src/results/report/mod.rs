@@ -12,6 +12,7 @@ mod in_order;
 mod junit;
 pub mod overview;
 mod plain;
+mod races;
 mod stream;
 mod summary;
 mod terminal;

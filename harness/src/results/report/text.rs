@@ -115,7 +115,7 @@ fn changes(summary: &Summary) -> Option<String> {
     summary.baseline.is_given().then(|| format!("Against the baseline: {changes}"))
 }
 
-/// A line per area if there are several, and the total.
+/// What the races among the passes were worth, a line per area if there are several, and the total.
 pub fn totals(summary: &Summary) -> Vec<String> {
     let areas = summary.areas.iter().filter(|_| summary.areas.len() > 1);
     let all = &summary.all;
@@ -131,7 +131,16 @@ pub fn totals(summary: &Summary) -> Vec<String> {
         )
     });
     let areas = areas.map(|(area, tally)| format!("{area:<16} {tally}"));
-    areas.chain([total]).chain(errors).chain(changes(summary)).chain(idle).collect()
+    summary
+        .groups
+        .races
+        .lines()
+        .chain(areas)
+        .chain([total])
+        .chain(errors)
+        .chain(changes(summary))
+        .chain(idle)
+        .collect()
 }
 
 /// What to say of a run in which every case is skipped or missing, and of one without a case.

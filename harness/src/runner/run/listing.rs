@@ -20,7 +20,7 @@ pub fn list(options: &Options, area: &Area) -> Result<Vec<ListedTest>> {
     if options.smoke {
         link.send_order(&Order::Smoke);
     }
-    let Reply::Tests(tests) = link.ask(&Request::List { wimpy: options.wimpy || options.smoke })? else {
+    let Reply::Tests(tests) = link.ask(&Request::List { wimpy: options.is_quick() })? else {
         bail!("{} answered out of turn", area.program.display());
     };
     Ok(tests)

@@ -59,9 +59,7 @@ struct Selection {
 
 impl Selection {
     fn new(options: &Options, areas: &[Area], earlier: Option<&mut Earlier>) -> Result<Self> {
-        // A case that failed is run again even if it has since left wimpy mode.
-        let [wimpy, smoke] = [options.wimpy, options.smoke].map(|mode| mode && earlier.is_none());
-        let listed = Options { wimpy, smoke, ..options.clone() };
+        let listed = as_listed(options, earlier.is_some());
         let tests = in_parallel(areas, |area| list(&listed, area))?;
         let mut cases = select(&tests, &options.names, &options.exclude)?;
         earlier.map(|earlier| earlier.narrow(&mut cases)).transpose()?;
@@ -71,6 +69,12 @@ impl Selection {
         }
         Ok(Self { tests, cases, fingerprint })
     }
+}
+
+/// A case that failed is run again even if it has since left wimpy mode.
+fn as_listed(options: &Options, is_rerun: bool) -> Options {
+    let [wimpy, smoke] = [options.wimpy, options.smoke].map(|mode| mode && !is_rerun);
+    Options { wimpy, smoke, ..options.clone() }
 }
 
 /// A run whose device is known.
@@ -169,7 +173,8 @@ impl Run<'_> {
 
         let cost = planned.iter().map(|planned| u64::from(planned.case.cost)).sum();
         let (pins, flags) = (self.launchers[0].pins(), options.recorded_flags());
-        let (rerun, smoke) = (self.earlier.is_some(), options.smoke && self.earlier.is_none());
+        let rerun = self.earlier.is_some();
+        let smoke = as_listed(options, rerun).smoke;
         let conditions = Conditions { features, pins, options: Some(flags), rerun, smoke };
         let notices = self
             .earlier

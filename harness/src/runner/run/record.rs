@@ -26,7 +26,7 @@ pub(super) fn header(options: &Options, device: DeviceId, selection: &Selection)
         suite: env!("CARGO_PKG_VERSION").into(),
         device,
         seed: options.settings.seed,
-        wimpy: options.wimpy || options.smoke,
+        wimpy: options.is_quick(),
         selection: selection.fingerprint.clone(),
         shard: options.shard,
         planned: selection.cases.len(),

@@ -150,12 +150,12 @@ impl Worker {
             }
             Request::Devices => Reply::Devices(find_devices()?),
             Request::Open(at) => {
-                let device = device_at(at)?;
-                let session = self.session.insert(Session::open(device)?);
+                let session = self.session.insert(Session::open(device_at(at)?)?);
                 if self.suite.settings().trace {
                     print_live();
                 }
-                (self.caps, self.answers) = (Some(session.caps.clone()), Some(Answers::new(device)));
+                let answers = Answers::within(session.queue.context());
+                (self.caps, self.answers) = (Some(session.caps.clone()), Some(answers));
                 Reply::Ready
             }
             Request::Inspect(at) => {

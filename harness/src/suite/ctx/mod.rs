@@ -15,7 +15,8 @@ pub use verify::Unsettled;
 
 use crate::{
     base::{
-        Bar, Impact, Outcome, Rng, Settings, Status, lock,
+        Bar, Impact, Label, Outcome, Rng, Settings, Status, lock,
+        outcome::{LIVE_CONTROL, OVERLAPPED},
         threads::{Panicked, panic_text},
     },
     cl::{Answers, Arg, ClResult, Context, Device, Kernel, Program, Queue, SubDevice, consts::*},
@@ -149,7 +150,7 @@ impl<'a> Ctx<'a> {
 
     /// Puts a question to the device, as a need does.
     pub fn probe<T>(&self, question: impl FnOnce(&Probe) -> T) -> T {
-        let answers = Answers::new(self.device());
+        let answers = Answers::within(self.context());
         question(&Probe::new(self.caps(), &|query| answers.get(query)))
     }
 
@@ -262,6 +263,16 @@ impl<'a> Ctx<'a> {
     /// Records an observation for the reports.
     pub fn note(&self, key: &str, value: impl Display) {
         self.outcome().notes.insert(key.into(), value.to_string());
+    }
+
+    /// Records whether threads that the case races were seen to run at once. The summary counts such passes.
+    pub fn overlapped(&self, is_seen: bool) {
+        self.note(OVERLAPPED, is_seen.label());
+    }
+
+    /// Records whether a control, which lacks the tested ordering, had an outcome that the case forbids.
+    pub fn control_was_live(&self, is_live: bool) {
+        self.note(LIVE_CONTROL, is_live.label());
     }
 
     pub fn histogram(&self, title: &str, bars: Vec<Bar>) {

@@ -1,13 +1,15 @@
 //! Builds, compiles and links a host program's own programs.
 
 use super::Run;
-use crate::generated::{
-    kernels::{HEADER, definition},
-    program::*,
+use crate::{
+    generated::{
+        kernels::{HEADER, definition},
+        program::*,
+    },
+    program::answer::once_free,
 };
 use harness::{
     cl::{Build, ClResult, Context, Program},
-    kits::rendezvous::eventually,
     prelude::*,
 };
 use std::time::Duration;
@@ -85,15 +87,14 @@ impl Run<'_> {
 
     /// Without a salt the build must fail.
     pub(super) fn rebuild(&self, program: Id, salt: Option<u8>, may_hold_kernels: bool) -> Result<()> {
-        let (t, built, mut result) = (self.t, self.objects.program(program), Ok(()));
-        let is_free = eventually(DETACHING, || {
-            result =
-                salt.map_or_else(|| built.program.build("-D SALT=undeclared"), |salt| built.build(t, salt));
-            !(may_hold_kernels && result.as_ref().is_err_and(|it| it.code == CL_INVALID_OPERATION))
-        });
+        let (t, built) = (self.t, self.objects.program(program));
+        let build =
+            || salt.map_or_else(|| built.program.build("-D SALT=undeclared"), |salt| built.build(t, salt));
+        let result = if may_hold_kernels { once_free(DETACHING, build) } else { Some(build()) };
         t.still_alive();
+        let result =
+            result.ok_or_else(|| t.inconclusive("the driver still holds a kernel of the program"))?;
         match salt {
-            _ if !is_free => Err(t.inconclusive("the driver still holds a kernel of the program")),
             Some(_) => Ok(result?),
             None => t.expect_error("a source with an error", result, &[CL_BUILD_PROGRAM_FAILURE]),
         }

@@ -10,6 +10,7 @@ pub use cause::cause;
 pub use entry::{Entry, Group};
 pub use section::Section;
 
+use super::races::Races;
 use crate::{
     base::{CaseName, Finding, test_of},
     results::{
@@ -63,6 +64,7 @@ pub struct Groups {
     gathered: OnceLock<Vec<Entry>>,
     /// How many of the Missing cases met an error of the suite.
     pub(super) errors_of_the_suite: usize,
+    pub(super) races: Races,
     /// The commands that come after the run, each after what it is for.
     pub next: Vec<(&'static str, String)>,
 }
@@ -74,6 +76,7 @@ impl Groups {
         (self.count, self.gathered) = (index + 1, OnceLock::new());
         let test = self.tests.entry(name.into()).or_default();
         test.cases.insert(index, Case { params: record.name[name.len()..].into(), verdict });
+        self.races.add(&record.outcome);
         if verdict <= Verdict::Pass {
             return;
         }

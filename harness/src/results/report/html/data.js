@@ -15,7 +15,8 @@
  * @typedef {{section: [link: string, heading: string], verdict: number, title: string, why: string,
  *   remarks: string[], findings: string[], example: number, members: number[]}} Group
  * @typedef {{header: Header, clauses: string[], judged: boolean, verdicts: string[], words: string[],
- *   texts: string[], notices: string[], suite_errors: number, groups: Group[], options: ?string}} Run
+ *   texts: string[], notices: string[], races: string[], suite_errors: number, groups: Group[],
+ *   options: ?string}} Run
  * @typedef {{name: string, area: string, description: string, clause: string, cases: Case[]}} Test
  * @typedef {{name?: string, test: Test, params: string[], verdict: number, status: number, summary: string,
  *   remark: string, ms: number, outcome?: Outcome, clauses?: string[], groups: Group[]}} Case

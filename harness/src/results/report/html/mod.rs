@@ -103,6 +103,7 @@ pub fn write(mut results: Reader, baseline: &Baseline, mut out: impl Write) -> R
         "suite_errors": groups.errors_of_the_suite,
         "clauses": Vec::from_iter(header.tests.iter().map(|test| spec_url(&test.spec))),
         "notices": text::notices(&results.conditions, baseline),
+        "races": Vec::from_iter(groups.races.lines()),
         "judged": baseline.is_given(),
         "verdicts": Verdict::ALL.map(|verdict| verdict.to_string()),
         "words": rows.words.into_list(),

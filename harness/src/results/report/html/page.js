@@ -46,7 +46,8 @@ function totals() {
   return el("div.card", el("div.scroll", el("table.totals",
     el("tr", el("th", "Area"), el("th", "Cases"), present.map((verdict) => el("th", badge(verdict))), el("th")),
     areas.map(([area, items]) => row(area, `area:${area} `, items)),
-    areas.length > 1 && row("All", "", cases))));
+    areas.length > 1 && row("All", "", cases))),
+  run.races.map((line) => el("div.faint", line)));
 }
 
 /** A link to each section of the overview. @returns {HTMLElement[]} */
