@@ -33,6 +33,10 @@ axis! {
         Operand = "operand",
         /// The address, and nothing uses the result.
         Unused = "address_without_result",
+        /// The address, and the operand is a literal.
+        Constant = "constant",
+        /// The address, and the operand is the literal 1, so that a merged call is a count of its lanes.
+        One = "constant_one",
     }
 }
 
@@ -74,6 +78,8 @@ pub struct Case {
     /// Calls the OpenCL 1.x function instead.
     pub legacy: Option<Prefix>,
     pub uniform: Option<Uniform>,
+    /// Millions of calls that are summed up, instead of a script whose calls are logged.
+    pub endures: bool,
 }
 
 impl Case {
@@ -91,6 +97,7 @@ impl Case {
             special: false,
             legacy: None,
             uniform: None,
+            endures: false,
         }
     }
 
@@ -127,6 +134,32 @@ impl Case {
             && self.place != Place::ProgramScope
     }
 
+    /// A compare-exchange fails with the strongest order that its own allows.
+    pub fn with_failure(self) -> Self {
+        let failure = self.order.filter(|_| self.op.compares()).map(|order| match order {
+            Order::Release => Order::Relaxed,
+            Order::AcqRel => Order::Acquire,
+            order => order,
+        });
+        Self { failure, ..self }
+    }
+
+    /// The bits of the operand, if it is a literal. It changes the object's first value.
+    pub fn literal(self) -> Option<u64> {
+        let scalar = self.ty.scalar(64);
+        let number = match self.uniform? {
+            Uniform::One => 1,
+            Uniform::Constant => 3,
+            _ => return None,
+        };
+        Some(match self.op {
+            Op::Min if scalar.is_float() => scalar.nearest(0.5),
+            _ if scalar.is_float() => scalar.nearest(number as f64),
+            Op::Max if scalar == scalar.unsigned() => scalar.mask() - number,
+            _ => number,
+        })
+    }
+
     /// The case as `--old-api` changes it.
     pub fn switched(self, switches: &AtomicSwitches) -> Self {
         let prefix = if self.ty.is_wide() { Prefix::Atom } else { Prefix::Atomic };
@@ -140,6 +173,11 @@ impl Case {
             _ if self.place.is_local() || self.op == Op::Init => Team::Group,
             _ => Team::Device,
         }
+    }
+
+    /// Groups can overlap on a CPU only while they have its cores to themselves.
+    pub fn company_in_a_race(self) -> Company {
+        if self.team() == Team::Device { Company::Exclusive } else { Company::Any }
     }
 
     /// Whether the team is wider than the scope of its calls. See [`ACROSS_GROUPS`].

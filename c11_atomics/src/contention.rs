@@ -1,9 +1,9 @@
-//! The races that the matrix has no time or no shape for: long ones, and those that a compiler may merge.
+//! Longer scripts than the matrix has time for.
 
 use crate::{
-    case::{Case, Place, Uniform, Via},
-    launch::{self, Effort},
-    matrix::{scripted, usual},
+    case::{Case, Place, Via},
+    launch::{self, Effort, NEVER_MET},
+    matrix::scripted,
     op::Op::{self, *},
     types::Ty,
 };
@@ -12,12 +12,10 @@ use harness::{
     suite::{Params, Test},
 };
 
-const TYPES: [Ty; 7] = [Ty::INT, Ty::UINT, Ty::LONG, Ty::ULONG, Ty::FLOAT, Ty::DOUBLE, Ty::HALF];
-
 params! {
     struct Long {
         op: Op = [Store, Exchange, Strong, Weak, Add, Sub, Or, Xor, And, Min, Max, TestAndSet],
-        ty: Ty = TYPES,
+        ty: Ty = Ty::FIXED,
         order: Option<Order> = [None, Some(Order::Relaxed)],
     }
 }
@@ -33,12 +31,13 @@ params! {
 }
 
 params! {
-    struct Merged {
-        op: Op = [Exchange, Add, Sub, Or, Xor, And, Min, Max],
-        ty: Ty = TYPES,
-        scope: Scope = [Scope::WorkGroup, Scope::Device],
-        place: Place = [Place::Global, Place::Local],
-        same: Uniform,
+    struct Placed {
+        op: Op = [Load, Store, TestAndSet],
+        ty: Ty = [Ty::UINT, Ty::ULONG],
+        order: Order = [Order::Relaxed, Order::SeqCst],
+        scope: Scope = [Scope::SubGroup, Scope::WorkGroup, Scope::Device],
+        place: Place,
+        via: Via = [Via::Inline, Via::Function],
     }
 }
 
@@ -61,31 +60,16 @@ pub fn register(suite: &mut Suite) {
     let description = "Calls stay atomic under contention with every order, scope and kind of pointer.";
     long(suite, "atomic_contention_forms", description, forms).wimpy_pairs().run(at_length(forms));
 
-    let merged = |Merged { op, ty, scope, place, same }| Case {
+    let placed = |Placed { op, ty, order, scope, place, via }| Case {
         ty,
-        order: Some(Order::Relaxed),
+        order: Some(order),
         scope: Some(scope),
         place,
-        uniform: Some(same),
+        via,
         ..Case::of(op)
     };
-    let description =
-        "Calls that visibly share an address still act one at a time, whichever work-items make them.";
-    let test = scripted(suite, "atomic_uniform", description, merged)
-        .spec("OpenCL_C#atomic_fetch_key")
-        .keep(move |p| merged(p).exists() && (p.op, p.same) != (Exchange, Uniform::Unused))
-        .wimpy_pairs();
-    usual(test, merged);
-}
-
-/// A compare-exchange fails with the strongest order that its own allows.
-fn with_failure(case: Case) -> Case {
-    let failure = case.order.filter(|_| case.op.compares()).map(|order| match order {
-        Order::Release => Order::Relaxed,
-        Order::AcqRel => Order::Acquire,
-        order => order,
-    });
-    Case { failure, ..case }
+    let description = "Loads, stores and flags stay atomic under contention in every scope and place.";
+    long(suite, "atomic_contention_places", description, placed).run(at_length(placed));
 }
 
 fn long<'s, P: Params>(
@@ -94,19 +78,19 @@ fn long<'s, P: Params>(
     description: &str,
     case: fn(P) -> Case,
 ) -> Test<'s, P> {
-    let case = move |p| with_failure(case(p));
+    let case = move |p| case(p).with_failure();
     scripted(suite, name, description, case)
         .spec("OpenCL_API#memory-ordering-rules")
         .keep(move |p| case(p).exists() && (case(p).op != TestAndSet || case(p).ty == Ty::UINT))
-        .exclusive()
+        .company(move |p| case(p).company_in_a_race())
         .cost(|_| 30)
 }
 
 /// The body of a long case. It is Warn if its threads never overlapped, since it then says little of atomicity.
 fn at_length<P>(case: fn(P) -> Case) -> impl Fn(&Ctx, P) -> Result<()> {
     move |t, p| {
-        if !launch::run(t, with_failure(case(p)).switched(&t.settings().atomics), Effort::LONG)? {
-            t.warn("the threads were never seen to run at the same time");
+        if !launch::run(t, case(p).with_failure().switched(&t.settings().atomics), Effort::LONG)? {
+            t.warn(NEVER_MET);
         }
         Ok(())
     }

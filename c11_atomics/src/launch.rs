@@ -4,7 +4,7 @@ use crate::{
     case::{ACROSS_GROUPS, Case, Place, Team, svm_storage},
     host,
     kernel::{HEAD, polls_per_round},
-    oracle,
+    oracle::{self, Verdicts},
     script::{Crowd, ELEMENTS, MOST_REGIONS, Script, Step},
 };
 use harness::{
@@ -15,6 +15,8 @@ use std::{
     sync::{Arc, atomic::Ordering},
     time::Duration,
 };
+
+pub const NEVER_MET: &str = "the threads were never seen to run at the same time";
 
 const THREADS: u32 = 1024;
 const HOST_ROWS: usize = 256;
@@ -50,7 +52,11 @@ pub fn run(t: &Ctx, case: Case, effort: Effort) -> Result<bool> {
     let scalar = case.ty.scalar(if switches.host { usize::BITS } else { t.caps().address_bits });
     let threads = switches.max_device_threads.unwrap_or(THREADS) as usize;
     let crowd = match &kernel {
-        Some(kernel) => crowd(case, threads, t.max_group_size(kernel)?),
+        Some(kernel) => {
+            // Unless the threads are limited, each compute unit gets a group.
+            let least_groups = if switches.max_device_threads.is_some() { 1 } else { t.caps().compute_units };
+            crowd(case, threads, least_groups, t.max_group_size(kernel)?)
+        }
         None => Crowd { groups: 0, group_size: 0, host_rows: threads, regions: 1 },
     };
     let can_meet = kernel.is_some()
@@ -63,17 +69,10 @@ pub fn run(t: &Ctx, case: Case, effort: Effort) -> Result<bool> {
     while calls > 0 {
         let script = Arc::new(Script::new(case, scalar, crowd, calls.min(MOST_CALLS) as usize, &mut rng));
         let ((log, memory), met) = match &kernel {
-            Some(kernel) => launch(t, kernel, &script, patience)?,
+            Some(kernel) => launch(t, kernel, &script, script.len as u32, patience)?,
             None => (host::alone(&script)?, true),
         };
-        let verdicts = oracle::judge(&script, &log, &memory)?;
-        t.go_on(t.check(verdicts.uncontended).named("uncontended object"))?;
-        if case.may_race() {
-            t.advise(ACROSS_GROUPS, verdicts.shared)?;
-        } else {
-            t.go_on(verdicts.shared.named("shared object"))?;
-        }
-        t.go_on(verdicts.neighbours)?;
+        report(t, case, oracle::judge(&script, &log, &memory)?)?;
         if oracle::never_swapped(&script, &log) {
             t.warn("every compare-exchange failed, so a loop around one would never end");
         }
@@ -90,26 +89,39 @@ pub fn run(t: &Ctx, case: Case, effort: Effort) -> Result<bool> {
     if can_meet {
         let key = if case.has_host() { "host overlapped" } else { "groups overlapped" };
         t.note(key, format_args!("{meetings} of {launches} launches"));
+        t.overlapped(meetings > 0);
     }
     Ok(meetings > 0 || !can_meet)
 }
 
-fn crowd(case: Case, threads: usize, most_per_group: usize) -> Crowd {
+/// Makes each verdict a finding of its own.
+pub fn report(t: &Ctx, case: Case, verdicts: Verdicts) -> Result<()> {
+    t.go_on(t.check(verdicts.uncontended).named("uncontended object"))?;
+    if case.may_race() {
+        t.advise(ACROSS_GROUPS, verdicts.shared)?;
+    } else {
+        t.go_on(verdicts.shared.named("shared object"))?;
+    }
+    t.go_on(verdicts.neighbours)
+}
+
+fn crowd(case: Case, threads: usize, least_groups: usize, most_per_group: usize) -> Crowd {
     let size = |wanted: usize| wanted.min(threads).min(most_per_group);
     let (groups, group_size) = match case.team() {
         Team::SubGroup => (MOST_REGIONS, size(64)),
         // The second group shows whether objects leak between groups.
         Team::Group => (2, size(threads)),
-        Team::Device => (threads / size(32), size(32)),
+        Team::Device => ((threads / size(32)).max(least_groups), size(32)),
     };
     let regions = if case.team() == Team::Device { 1 } else { groups };
     Crowd { groups, group_size, regions, host_rows: if case.has_host() { HOST_ROWS } else { 0 } }
 }
 
 /// The log, the memory, and whether the threads met.
-type Ran = ((Vec<Step>, Vec<u64>), bool);
+pub type Ran = ((Vec<Step>, Vec<u64>), bool);
 
-fn launch(t: &Ctx, kernel: &Kernel, script: &Arc<Script>, patience: u32) -> Result<Ran> {
+/// Each work-item makes `calls` calls.
+pub fn launch(t: &Ctx, kernel: &Kernel, script: &Arc<Script>, calls: u32, patience: u32) -> Result<Ran> {
     let Script { case, scalar, crowd, len, .. } = **script;
     let storage = if case.place == Place::Svm { svm_storage(t) } else { Storage::Buffer };
     let objects = scalar.pack(&script.memory);
@@ -127,7 +139,7 @@ fn launch(t: &Ctx, kernel: &Kernel, script: &Arc<Script>, patience: u32) -> Resu
     let hosts = case.has_host().then(|| start_hosts(script, memory.memory(), patience > 0));
     let patience = patience * polls_per_round(case);
     let local = Local(ELEMENTS * scalar.size());
-    let args: [&dyn Arg; 6] = [&memory, &steps, &(len as u32), &(scalar.size() as u32), &patience, &local];
+    let args: [&dyn Arg; 6] = [&memory, &steps, &calls, &(scalar.size() as u32), &patience, &local];
     let range = Range::groups(crowd.groups, crowd.group_size);
     t.launch(kernel, &range, &args[..if case.place == Place::Local { 6 } else { 5 }])?;
     copy(0)?;

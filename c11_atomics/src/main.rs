@@ -15,11 +15,13 @@ mod oracle;
 // The tests.
 mod compare_loop;
 mod contention;
+mod endurance;
 mod fence;
 mod inclusive;
 mod indexed;
 mod legacy;
 mod matrix;
+mod uniform;
 mod var_init;
 
 use harness::prelude::Suite;
@@ -32,6 +34,8 @@ fn register(suite: &mut Suite) {
     var_init::register(suite);
     compare_loop::register(suite);
     contention::register(suite);
+    uniform::register(suite);
+    endurance::register(suite);
     legacy::register(suite);
     indexed::register(suite);
 }

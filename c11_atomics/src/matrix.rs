@@ -117,6 +117,16 @@ pub fn scripted<'s, P: Params>(
     description: &str,
     case: impl Fn(P) -> Case + Copy + 'static,
 ) -> Test<'s, P> {
+    on_device(suite, name, description, case).runs_on_host()
+}
+
+/// Begins a test of cases that only a device can run.
+pub fn on_device<'s, P: Params>(
+    suite: &'s mut Suite,
+    name: &str,
+    description: &str,
+    case: impl Fn(P) -> Case + Copy + 'static,
+) -> Test<'s, P> {
     let [for_needs, for_kernel] = [(); 2].map(|()| suite.settings().atomics.clone());
     suite
         .test::<P>(name, description)
@@ -125,7 +135,6 @@ pub fn scripted<'s, P: Params>(
         .kernel(move |p| kernel::unit(case(p).switched(&for_kernel)))
         .batch(256)
         .cost(|_| 4)
-        .runs_on_host()
 }
 
 /// Ends such a test with the usual body.

@@ -23,6 +23,9 @@ impl Ty {
     pub const FLOAT: Self = Self::Fixed(ScalarTy::Float);
     pub const DOUBLE: Self = Self::Fixed(ScalarTy::Double);
     pub const HALF: Self = Self::Fixed(ScalarTy::Half);
+    /// The types that are the same on every device.
+    pub const FIXED: [Self; 7] =
+        [Self::INT, Self::UINT, Self::LONG, Self::ULONG, Self::FLOAT, Self::DOUBLE, Self::HALF];
 
     pub fn is_float(self) -> bool {
         matches!(self, Self::Fixed(ty) if ty.is_float())

@@ -25,9 +25,10 @@ axis! {
 
 params! { struct P { orders: Orders, fenced: Fenced, scope: Scope, place: Space } }
 
-const MOST_ITEMS: usize = 32;
-/// The seats of one group: twice its items, since a sub-group takes an even number.
-const SEATS: usize = 2 * MOST_ITEMS;
+/// The items of a group, where peers are in different groups or in one sub-group.
+const FEW_ITEMS: usize = 32;
+/// The items of a group that holds both peers. Neighbours may run in lock-step, which hides any reordering.
+const MANY_ITEMS: usize = 512;
 /// Global counters are this many elements apart, to have a cache line each.
 const LINE: usize = 16;
 const PATIENCE: u32 = 20_000;
@@ -42,9 +43,17 @@ impl P {
         self.place == Space::Svm && self.scope.spans_host()
     }
 
-    /// The bit in which the seats of two peers differ.
-    fn peer_bit(self) -> usize {
-        if self.spans_groups() { SEATS } else { 1 }
+    fn spans_one_group(self) -> bool {
+        !self.spans_groups() && self.scope != Scope::SubGroup
+    }
+
+    fn has_local_counters(self) -> bool {
+        matches!(self.place, Space::Local | Space::Mixed)
+    }
+
+    /// The words of local memory that a seat takes: for its counter, and for its messages.
+    fn local_words(self) -> [usize; 2] {
+        [self.has_local_counters().into(), if self.place == Space::Local { self.rounds() } else { 0 }]
     }
 
     fn rounds(self) -> usize {
@@ -88,13 +97,6 @@ pub fn register(suite: &mut Suite) {
                 Need::fence(p.orders(true)[0], p.scope)
                     & Need::atomic(on_operation, p.scope)
                     & svm_needs(p.has_host(), &switches).when(p.place == Space::Svm)
-                    & Need::asking("room for the messages in local memory", move |device| {
-                        Some(
-                            p.place != Space::Local
-                                || device.caps.local_mem_size >= SEATS * (p.rounds() + 2) * 4,
-                        )
-                    })
-                    .condition()
             })
             .kernel(unit)
             .family("fence")
@@ -124,13 +126,11 @@ fn unit(p: P) -> Unit {
     };
     Unit::new(include_str!("pair.cl"))
         .extension("cl_khr_subgroups")
-        .define("ME", format_args!("get_group_id(0) * SEATS + {seat}"))
-        .define("PEER", p.peer_bit())
-        .define("SEATS", SEATS)
+        .define("SEAT", format_args!("({seat})"))
         .define("LINE", LINE)
         .define("ROUNDS", p.rounds())
         .define("SCOPE", p.scope.cl())
-        .flag("LOCAL_COUNTERS", matches!(p.place, Space::Local | Space::Mixed))
+        .flag("LOCAL_COUNTERS", p.has_local_counters())
         .flag("LOCAL_MESSAGES", p.place == Space::Local)
         .define("WRITER_FENCE", fence(p.orders(true)[0], writer))
         .define("MIDDLE_FENCE", fence(Order::SeqCst, p.has_total_order()))
@@ -139,29 +139,64 @@ fn unit(p: P) -> Unit {
         .define("LOAD_ORDER", order_unless(reader, p.orders(false)[1]))
 }
 
+/// Who plays with whom in one launch.
+#[derive(Clone, Copy)]
+struct Table {
+    /// The items of a group.
+    size: usize,
+    /// The seats of a group: a power of two. A sub-group takes an even number, so some may stay empty.
+    seats: usize,
+    /// The bits in which the seats of two peers differ.
+    peer_bits: usize,
+}
+
+/// Within a group, the peers are half of it apart, mirrored, far apart at random, and last neighbours.
+fn tables(p: P, most_items: usize, local_bytes: usize, rng: &mut Rng) -> [Table; 4] {
+    let room = local_bytes / 2 / (4 * p.local_words().iter().sum::<usize>()).max(1);
+    let fitting = |wanted: usize| 1 << wanted.min(most_items).max(1).ilog2();
+    if p.spans_one_group() {
+        let size = fitting(MANY_ITEMS.min(room));
+        let seats = size.max(2);
+        [seats / 2, seats - 1, seats / 2 + rng.below(seats / 2), 1].map(|peer_bits| Table {
+            size,
+            seats,
+            peer_bits,
+        })
+    } else {
+        let size = fitting(FEW_ITEMS.min(room / 2));
+        [Table { size, seats: 2 * size, peer_bits: if p.spans_groups() { 2 * size } else { 1 } }; 4]
+    }
+}
+
 fn run(t: &Ctx, p: P) -> Result<()> {
     let (kernel, mut rng) = (t.kernel()?, t.rng());
-    let size = t.max_group_size(&kernel)?.min(MOST_ITEMS);
     let (rounds, mut close_rounds) = (p.rounds(), 0);
-    for _ in 0..4 {
+    for table in tables(p, t.max_group_size(&kernel)?, t.caps().local_mem_size, &mut rng) {
         let salt = rng.u32() | 1;
-        let log = launch(t, p, &kernel, size, salt)?;
+        let log = launch(t, p, &kernel, table, salt)?;
         let logs =
             Vec::from_iter(log.chunks(rounds).map(|log| (log != t.poison::<Sight>(rounds)).then_some(log)));
-        t.expect_eq("the seats with a log", logs.iter().flatten().count(), 2 * size)?;
-        let played =
-            || logs.iter().enumerate().filter_map(|(seat, log)| Some((seat, (*log)?, seat ^ p.peer_bit())));
+        t.expect_eq("the seats with a log", logs.iter().flatten().count(), 2 * table.size)?;
+        let played = || {
+            logs.iter().enumerate().filter_map(|(seat, log)| Some((seat, (*log)?, seat ^ table.peer_bits)))
+        };
         for (seat, log, peer) in played() {
             let verdict = oracle::messages(log, peer, salt).with_context(|| format!("seat {seat}"));
             t.go_on(t.check(verdict).named("the messages"))?;
-            close_rounds += log.iter().filter(|[seen, _]| (1..rounds).contains(&(*seen as usize))).count();
+            if table.peer_bits > 1 {
+                close_rounds +=
+                    log.iter().filter(|[seen, _]| (1..rounds).contains(&(*seen as usize))).count();
+            }
         }
         for (seat, log, peer) in played().filter(|_| p.has_total_order()) {
             let verdict = oracle::total_order(log, logs[peer].unwrap_or(&[]));
             t.go_on(t.check(verdict.with_context(|| format!("seat {seat}"))).named("the total order"))?;
         }
     }
-    t.note("rounds that overlapped the peer's", close_rounds);
+    if p.scope != Scope::SubGroup {
+        t.note("rounds that overlapped the peer's", close_rounds);
+        t.overlapped(close_rounds > 0);
+    }
     if p.needs_overlap() && close_rounds == 0 {
         t.warn("the peers were never seen to run at the same time");
     }
@@ -169,12 +204,13 @@ fn run(t: &Ctx, p: P) -> Result<()> {
 }
 
 /// Gives the log of every seat; that of an empty seat is poison. The host takes the second group's seats.
-fn launch(t: &Ctx, p: P, kernel: &Kernel, size: usize, salt: u32) -> Result<Vec<Sight>> {
+fn launch(t: &Ctx, p: P, kernel: &Kernel, table: Table, salt: u32) -> Result<Vec<Sight>> {
+    let Table { size, seats, peer_bits } = table;
     let (rounds, storage) =
         (p.rounds(), if p.place == Space::Svm { svm_storage(t) } else { Storage::Buffer });
-    let counters = t.store(storage, &[0_u32; 2 * SEATS * LINE])?;
-    let messages = t.store(storage, &t.poison::<u32>(2 * SEATS * rounds))?;
-    let log = t.poisoned_buffer::<Sight>(2 * SEATS * rounds)?;
+    let counters = t.store(storage, &vec![0_u32; 2 * seats * LINE])?;
+    let messages = t.store(storage, &t.poison::<u32>(2 * seats * rounds))?;
+    let log = t.poisoned_buffer::<Sight>(2 * seats * rounds)?;
     let host = p.has_host().then(|| {
         let (counters, messages) = (counters.memory().clone(), messages.memory().clone());
         HostThreads::start(1, move |_| {
@@ -183,18 +219,53 @@ fn launch(t: &Ctx, p: P, kernel: &Kernel, size: usize, salt: u32) -> Result<Vec<
             });
             let mut patience = 50 * PATIENCE;
             let play =
-                |peer| host::play(&counters, &messages, [SEATS + peer, peer], (rounds, salt), &mut patience);
+                |peer| host::play(&counters, &messages, [seats + peer, peer], (rounds, salt), &mut patience);
             Vec::from_iter((0..size).flat_map(play))
         })
     });
-    let patience = if p.spans_groups() { PATIENCE } else { 0 };
+    // On a CPU each item of a group spends all of its patience, since its peer runs before or after it.
+    let patience = match (p.spans_groups(), p.spans_one_group()) {
+        (true, _) => PATIENCE,
+        (_, true) => PATIENCE / 100,
+        _ => 0,
+    };
+    let [own_counters, own_messages] = p.local_words().map(|words| Local(4 * (words * seats).max(1)));
+    let (seats_arg, peer_bits) = (seats as u32, peer_bits as u32);
     let range = Range::groups(if p.has_host() { 1 } else { 2 }, size);
-    t.launch(kernel, &range, &[&counters, &messages, &log, &salt, &patience])?;
+    t.launch(
+        kernel,
+        &range,
+        &[&counters, &messages, &own_counters, &own_messages, &log, &seats_arg, &peer_bits, &salt, &patience],
+    )?;
     t.queue().flush()?;
     let host_log = host.map(HostThreads::join).transpose()?.unwrap_or_default().concat();
     let mut log = t.read(&log)?;
-    log[SEATS * rounds..][..host_log.len()].copy_from_slice(&host_log);
+    log[seats * rounds..][..host_log.len()].copy_from_slice(&host_log);
     // Reading checks the guards.
     t.read(&counters).and(t.read(&messages))?;
     Ok(log)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use harness::suite::Params;
+
+    #[test]
+    fn peers_in_one_group_are_far_apart_and_fit_any_device() {
+        let mut rng = Rng::for_case(0, "tables");
+        for p in P::product() {
+            for (most_items, local_bytes) in [(1, 1024), (100, 1024), (1024, 65536)] {
+                for Table { size, seats, peer_bits } in tables(p, most_items, local_bytes, &mut rng) {
+                    assert!(
+                        size <= most_items
+                            && 4 * seats * p.local_words().iter().sum::<usize>() <= local_bytes
+                    );
+                    assert!(peer_bits > 0 && (peer_bits >= seats) == p.spans_groups(), "{p:?}");
+                }
+            }
+            let tables = tables(p, 1024, 32768, &mut rng);
+            assert!(!p.spans_one_group() || tables[..3].iter().all(|table| table.peer_bits >= 64), "{p:?}");
+        }
+    }
 }

@@ -1,11 +1,5 @@
 // `memory` begins with a counter that each group ticks when it starts and when it ends. From byte HEAD it has
 // the objects: one region for all groups, or one each.
-#if IS_LOCAL
-#define OBJECTS local
-#else
-#define OBJECTS global
-#endif
-
 #if defined(DECLARED) && !IS_LOCAL
 volatile global DECLARED declared[MOST_REGIONS * ELEMENTS];
 
@@ -18,7 +12,7 @@ kernel void copy(uint arm, global uchar *memory, uint bytes, uint inward) {
 }
 #endif
 
-#define STEP(index) case index: KEEP ARM(index, call)(object, operand, expected, &flags); break;
+#define STEP(index) case index: KEEP ARM(index, call)(object, operand, expected, &flags); APART(index) continue; break;
 
 HINT kernel void test(uint arm, global uchar *memory, global step_t *script, uint steps, uint width, uint patience
 #if IS_LOCAL && !defined(DECLARED)
@@ -52,6 +46,9 @@ HINT kernel void test(uint arm, global uchar *memory, global step_t *script, uin
     volatile global uchar *objects = home;
 #endif
 
+#ifdef ENDURES
+    endure(arm, objects, script + get_global_id(0), steps, width);
+#else
     word last = 0;
     for (uint i = 0; i < steps; i++) {
         global step_t *now = script + get_global_id(0) * steps + i;
@@ -66,6 +63,7 @@ HINT kernel void test(uint arm, global uchar *memory, global step_t *script, uin
         now->value = last;
         now->flags = flags | DONE;
     }
+#endif
 
 #ifdef TICK
     if (get_local_id(0) == 0) TICK;

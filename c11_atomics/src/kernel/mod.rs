@@ -2,6 +2,8 @@
 //!
 //! Arms pass raw bits, so that all operations and types share the frame, and with it their programs.
 
+mod endurance;
+
 use crate::{
     case::{Case, LEGACY_EXTENSIONS, Team, Uniform, Via},
     op::Op,
@@ -24,14 +26,10 @@ pub fn unit(case: Case) -> Unit {
         Op::TestAndSet => include_str!("flag.cl"),
         _ => include_str!("call.cl"),
     };
-    let space = if case.place.is_local() { "local" } else { "global" };
     let linkage = if case.via == Via::Inline { "always_inline" } else { "noinline" };
-    let mut arm = Unit::new(source)
-        .define(
-            "LINKAGE",
-            format_args!("{}__attribute__(({linkage}))", if case.legacy.is_some() { "" } else { "static " }),
-        )
-        .define("SPACE", if case.via == Via::Generic { "" } else { space })
+    let mut arm = if case.endures { endurance::arm(source, case) } else { Unit::new(source) }
+        .define("LINKAGE", format_args!("STATIC __attribute__(({linkage}))"))
+        .define("SPACE", if case.via == Via::Generic { "" } else { "OBJECTS" })
         .define("A", object_type(case))
         .define("T", case.ty)
         .define("CALL", call(case, first, case.order));
@@ -54,8 +52,9 @@ fn object_type(case: Case) -> String {
 
 /// An expression that calls `op`, and has the bits of its result.
 fn call(case: Case, op: Op, order: Option<Order>) -> String {
+    let bits = case.literal().map_or("operand".into(), |bits| format!("{bits:#x}"));
     let operand =
-        if matches!(op, Op::Add | Op::Sub) { case.ty.difference() } else { case.ty }.cl_value("operand");
+        if matches!(op, Op::Add | Op::Sub) { case.ty.difference() } else { case.ty }.cl_value(&bits);
     let mut arguments = match op {
         Op::Load | Op::TestAndSet | Op::Clear | Op::Inc | Op::Dec => "object".into(),
         Op::Strong | Op::Weak if case.legacy.is_some() => format!("object, seen, {operand}"),
@@ -81,7 +80,9 @@ fn call(case: Case, op: Op, order: Option<Order>) -> String {
 fn framed(arm: Unit, case: Case) -> Unit {
     let mut unit = with_extensions(arm)
         .header(include_str!("header.cl"))
-        .in_frame(include_str!("frame.cl"))
+        .in_frame(if case.endures { endurance::FRAME } else { include_str!("frame.cl") })
+        .define_shared("STATIC", if case.legacy.is_some() { "" } else { "static" })
+        .define_shared("OBJECTS", if case.place.is_local() { "local" } else { "global" })
         .define_shared("HEAD", HEAD)
         .define_shared("ELEMENTS", ELEMENTS)
         .define_shared("IS_LOCAL", u8::from(case.place.is_local()))
@@ -107,10 +108,12 @@ fn framed(arm: Unit, case: Case) -> Unit {
 }
 
 /// Running work-items as the lanes of a vector can be nine tenths of a CPU driver's build time. Most kernels
-/// therefore hint that they are vector code already; every function, type and scope has cases that do not.
+/// therefore hint that they are vector code already; every function and type has cases in each place that do not.
 fn may_vectorize(case: Case) -> bool {
     let is_weakest = case.order == Some(Order::Relaxed) || case.op == Op::Init;
-    case.legacy.is_some() || is_weakest && case.via == Via::Inline && !case.place.is_declared()
+    // Variables need a program for each type, so they take only the scope that every device has.
+    let is_cheap = !case.place.is_declared() || case.scope == Some(Scope::WorkGroup) || case.op == Op::Init;
+    case.legacy.is_some() || case.uniform.is_some() || is_weakest && case.via == Via::Inline && is_cheap
 }
 
 /// The groups' counter is relaxed, and no wider in scope than the case.
@@ -134,4 +137,26 @@ fn with_meeting(unit: Unit, case: Case) -> Unit {
 /// looks with a much slower read-modify-write.
 pub fn polls_per_round(case: Case) -> u32 {
     if case.legacy.is_some() { 4 } else { 32 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{case::Place, types::Ty};
+    use harness::base::Axis;
+
+    #[test]
+    fn every_operation_type_and_place_has_a_vectorized_case_for_a_minimal_device() {
+        let has_hint = |case| unit(case).source(&Default::default()).text.contains("vec_type_hint");
+        for &op in Op::ALL {
+            for (ty, &place) in
+                Ty::values().into_iter().flat_map(|ty| Place::ALL.iter().map(move |it| (ty, it)))
+            {
+                let (order, scope) = (Some(Order::Relaxed), Some(Scope::WorkGroup));
+                let case = Case { ty, order, scope, place, ..Case::of(op) }.with_failure();
+                assert!(!has_hint(case), "{case:?}");
+            }
+        }
+        assert!(has_hint(Case::of(Op::Add)));
+    }
 }

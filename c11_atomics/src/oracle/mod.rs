@@ -77,8 +77,11 @@ pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<Verdicts> 
         }
         untouched[index] = memory[index];
     }
-    let neighbours = compare::equal("the elements beside the atomic objects", memory, &untouched);
-    Ok(Verdicts { uncontended, shared, neighbours: neighbours.map_err(Into::into) })
+    Ok(Verdicts { uncontended, shared, neighbours: neighbours(memory, &untouched) })
+}
+
+pub fn neighbours(memory: &[u64], untouched: &[u64]) -> Result<()> {
+    Ok(compare::equal("the elements beside the atomic objects", memory, untouched)?)
 }
 
 /// Whether a weak compare-exchange only ever failed, which nothing forbids but no loop survives.

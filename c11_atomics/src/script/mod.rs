@@ -159,6 +159,9 @@ impl Script {
 
     /// Idles some rows, so that calls are merged under a mask, and gives all rows one operand if they share it.
     fn make_uniform(&mut self, rng: &mut Rng) {
+        if let Some(literal) = self.case.literal() {
+            self.steps.iter_mut().for_each(|step| step.operand = literal);
+        }
         let (first, rest) = self.steps.split_at_mut(self.len);
         for row in rest.chunks_mut(self.len) {
             if self.case.uniform == Some(Uniform::Operand) {
@@ -183,6 +186,6 @@ impl Script {
 }
 
 /// Random bits as a value. A float is finite, so that copying it cannot change it.
-fn finite(scalar: ScalarTy, random: u64) -> u64 {
+pub fn finite(scalar: ScalarTy, random: u64) -> u64 {
     random & scalar.mask() & !if scalar.is_float() { scalar.sign() >> 1 } else { 0 }
 }
