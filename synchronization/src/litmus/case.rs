@@ -25,6 +25,14 @@ axis! {
     pub enum Place { Local = "local", Buffer = "buffer", FineAtomics = "fine_atomics", System = "system" }
 }
 
+/// The atomic functions that a kernel calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    C11,
+    /// Those of OpenCL 1.x, where a store is an exchange and a load is an or with 0.
+    Legacy,
+}
+
 params! {
     pub struct Case {
         /// `None` stands for the functions without `_explicit`.

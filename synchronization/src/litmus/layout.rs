@@ -1,8 +1,9 @@
-//! The geometry of one launch: who runs which instance, where its locations are, and how hard memory is stressed.
+//! The geometry of one launch: who runs which instance, and where its locations are.
 
 use super::{
-    case::{Across, Case, Place},
+    case::{Across, Case, Dialect, Place},
     program::LOCATIONS,
+    stress::Stress,
 };
 use bytemuck::{Pod, Zeroable};
 use harness::{base::sys, device::Caps, prelude::*};
@@ -17,6 +18,8 @@ pub const COUNTER: usize = LOCATIONS.len();
 const CELLS: usize = COUNTER + 1;
 /// Cells in a cache line.
 const LINE: usize = 16;
+/// This bounds a launch's memory on the largest devices.
+const MOST_SETS: usize = 256;
 
 /// As `frame.cl` reads it.
 #[repr(C)]
@@ -37,8 +40,11 @@ pub struct Layout {
     patience: u32,
     allowance: u32,
     pub seed: u32,
-    /// The most stray accesses between a rendezvous and the program. They also shift the threads in time.
-    stress: u32,
+    /// These two are the [`Stress`]'s.
+    strays: u32,
+    rows: u32,
+    /// The accesses of a work-item that only makes traffic.
+    traffic: u32,
     pub scratch_pitch: u32,
 }
 
@@ -55,8 +61,27 @@ pub fn expects_overlap(case: Case, threads: usize, caps: &Caps) -> bool {
     !is_cpu(caps) || (case.across != Across::Items && threads <= cores(caps))
 }
 
-impl Layout {
-    pub fn draw(case: Case, threads: usize, caps: &Caps, max_group: usize, rng: &mut Rng) -> (Self, Range) {
+/// What all launches of a case have in common.
+#[derive(Clone, Copy)]
+pub struct Stage<'a> {
+    pub case: Case,
+    pub dialect: Dialect,
+    pub threads: usize,
+    pub caps: &'a Caps,
+    pub max_group: usize,
+}
+
+/// What the kernel is given.
+pub struct Launch {
+    pub layout: Layout,
+    pub range: Range,
+    /// As `frame.cl` explains it.
+    pub places: Vec<u32>,
+}
+
+impl Stage<'_> {
+    pub fn launch(self, stress: Stress, rng: &mut Rng) -> Launch {
+        let Self { case, dialect, threads, caps, max_group } = self;
         let host = case.host_thread(threads);
         let in_one_group = case.across == Across::Items;
         let (groups_per_set, threads_per_group) =
@@ -66,26 +91,42 @@ impl Layout {
             _ if !expects_overlap(case, threads, caps) => (1, 1, 256),
             (true, _) => (1, 1, 2048),
             (false, Across::HostFirst | Across::HostLast) => (1, 1, 1024),
-            (false, _) => ((caps.compute_units / groups_per_set).clamp(1, 16), 64, 16),
+            // Every compute unit gets a group, and no more, so that all groups can run at once.
+            (false, _) => ((caps.compute_units / groups_per_set).clamp(1, MOST_SETS), 64, CONTROL_EVERY),
         };
         let mut width = width.min(max_group / threads_per_group);
         if case.memory == Place::Local {
             width = width.min(caps.local_mem_size / 2 / (rounds * CELLS * case.ty.size())).max(1);
         }
         let instances = width * rounds;
-        let spacings = [(CELLS, 1), (1, instances), (CELLS * LINE, LINE), (LINE, instances * LINE)];
-        let (instance_step, location_step) =
-            rng.pick(&spacings[..if case.memory == Place::Local { 2 } else { 4 }]);
-        // A poll takes under a nanosecond on a CPU, and hundreds elsewhere.
+        let steps = if stress.parts_locations { [1, instances] } else { [CELLS, 1] };
+        let [instance_step, location_step] =
+            steps.map(|step| if stress.takes_lines { step * LINE } else { step });
+        // A poll takes under a nanosecond on a CPU, unless it is a read-modify-write, and hundreds elsewhere.
         let (patience, allowance) = match (expects_overlap(case, threads, caps), is_cpu(caps)) {
             (false, _) => (256, 16),
+            (true, true) if dialect == Dialect::Legacy => (1 << 17, 1 << 6),
             (true, true) => (1 << 21, 1 << 10),
             (true, false) => (1 << 12, 32),
         };
-        let spare =
-            if is_cpu(caps) { cores(caps).saturating_sub(threads).min(2) } else { rng.pick(&[0, 8, 32]) };
-        let range = Range::groups(sets * groups_per_set + spare, width * threads_per_group);
-        let layout = Self {
+        let spare = if is_cpu(caps) {
+            cores(caps).saturating_sub(threads).min(2)
+        } else {
+            caps.compute_units.min(MOST_SETS) * stress.traffic_groups / 4
+        };
+        let groups = sets * groups_per_set + spare;
+        let range = Range::groups(groups, width * threads_per_group);
+        let mut numbers = |count: usize, shuffles: bool| {
+            let mut numbers = Vec::from_iter(0..count as u32);
+            if shuffles {
+                rng.shuffle(&mut numbers);
+            }
+            numbers
+        };
+        // A CPU may run its groups one after another, so there the traffic comes last.
+        let mut places = numbers(groups, !is_cpu(caps));
+        (0..threads).for_each(|_| places.extend(numbers(width, stress.shuffles_items)));
+        let layout = Layout {
             sets: sets as u32,
             width: width as u32,
             rounds: rounds as u32,
@@ -98,12 +139,17 @@ impl Layout {
             patience,
             allowance,
             seed: rng.u32(),
-            stress: rng.pick(&[0, 1, 3, 8]),
+            strays: stress.strays,
+            rows: stress.rows,
+            // On a GPU, the few rounds of a launch take as long as many accesses.
+            traffic: stress.traffic * rounds.max(32) as u32,
             scratch_pitch: range.len().next_multiple_of(LINE) as u32,
         };
-        (layout, range)
+        Launch { layout, range, places }
     }
+}
 
+impl Layout {
     pub fn instances(&self) -> usize {
         (self.sets * self.rounds * self.width) as usize
     }
@@ -121,7 +167,8 @@ impl Layout {
     }
 
     pub fn is_control(&self, instance: usize) -> bool {
-        (instance / self.width as usize % self.rounds as usize).is_multiple_of(CONTROL_EVERY)
+        let (rounds, turn) = (self.rounds as usize, instance / self.width as usize);
+        (turn % rounds + turn / rounds).is_multiple_of(CONTROL_EVERY)
     }
 }
 
@@ -138,15 +185,36 @@ mod tests {
             Case::product().filter(|case| case.order == Some(Order::SeqCst) && case.is_listed(&SHAPES[0]));
         for (case, kind) in cases.flat_map(|case| [(case, CL_DEVICE_TYPE_CPU), (case, CL_DEVICE_TYPE_GPU)]) {
             let caps = Caps { kind, compute_units: 4, local_mem_size: 1024, ..Caps::default() };
-            let (layout, range) = Layout::draw(case, rng.range(2..=4), &caps, 32, &mut rng);
+            let stage =
+                Stage { case, dialect: Dialect::C11, threads: rng.range(2..=4), caps: &caps, max_group: 32 };
+            let Launch { layout, range, .. } = stage.launch(Stress::draw(case, &mut rng), &mut rng);
             assert!((1..=32).contains(&range.group_size()[0]), "{case:?}");
             assert!(case.memory != Place::Local || layout.cells_per_set * 4 <= 1024, "{case:?}");
             let polls = (layout.patience + layout.rounds * layout.allowance) / POLLS_PER_ROUND as u32;
-            assert!(polls + layout.rounds * (layout.stress + 3) <= MOST_LOOP_ROUNDS, "{layout:?}");
+            assert!(
+                polls + layout.rounds * (layout.strays + 3) <= MOST_LOOP_ROUNDS
+                    && layout.traffic <= MOST_LOOP_ROUNDS,
+                "{layout:?}"
+            );
             let mut taken = vec![false; layout.cells()];
             for index in 0..layout.instances() * CELLS {
                 assert!(!std::mem::replace(&mut taken[layout.cell(index / CELLS, index % CELLS)], true));
             }
+        }
+    }
+
+    #[test]
+    fn on_a_gpu_every_compute_unit_plays_and_partners_are_shuffled() {
+        let (mut rng, case) = (Rng::for_case(0, "places"), crate::litmus::legacy::CASE);
+        let caps = Caps { kind: CL_DEVICE_TYPE_GPU, compute_units: 132, ..Caps::default() };
+        let stress = Stress { shuffles_items: true, traffic_groups: 0, ..Stress::draw(case, &mut rng) };
+        let stage = Stage { case, dialect: Dialect::Legacy, threads: 2, caps: &caps, max_group: 1024 };
+        let mut places = stage.launch(stress, &mut rng).places;
+        let (groups, teams) = places.split_at_mut(132);
+        for numbers in [groups].into_iter().chain(teams.chunks_mut(64)) {
+            assert!(!numbers.is_sorted());
+            numbers.sort();
+            assert!(numbers.iter().copied().eq(0..numbers.len() as u32));
         }
     }
 }

@@ -3,15 +3,17 @@
 mod case;
 mod host;
 mod layout;
+mod legacy;
 mod model;
 mod program;
 mod runner;
 mod shapes;
 mod source;
+mod stress;
 mod tally;
 mod variant;
 
-use case::{Across, Case};
+use case::{Across, Case, Dialect};
 use harness::prelude::*;
 use variant::By;
 
@@ -27,7 +29,7 @@ pub fn register(suite: &mut Suite) {
             ])
             .keep(|case| case.is_listed(shape))
             .needs(|case| case.needs(shape))
-            .kernel(|case| source::unit(shape, case))
+            .kernel(|case| source::unit(shape, case, Dialect::C11))
             .family("litmus")
             .exclusive()
             .cost(|case| if case.across == Across::Items || shape.threads.len() > 2 { 15 } else { 70 })
@@ -37,6 +39,7 @@ pub fn register(suite: &mut Suite) {
                     && matches!(case.by, By::Atomics | By::Fences)
                     && matches!(case.across, Across::Groups | Across::HostFirst)
             })
-            .run(|t, case| runner::run(t, shape, case));
+            .run(|t, case| runner::run(t, shape, case, Dialect::C11));
     }
+    legacy::register(suite);
 }

@@ -1,50 +1,76 @@
 //! The one runner of all litmus cases: launches until the threads have met often enough, then judges.
 
 use super::{
-    case::{Case, Place},
+    case::{Case, Dialect, Place},
     host,
-    layout::{self, Layout, SCRATCH_ROWS},
+    layout::{self, Launch, SCRATCH_ROWS, Stage},
     program::{Outcome, REGISTERS},
     shapes::Shape,
+    stress::{Rate, Stress, Tuner},
     tally::{Tally, decode},
     variant,
 };
 use harness::{cl::Local, prelude::*};
 use std::array;
 
-/// Each launch draws another layout and stress.
-const MIN_LAUNCHES: usize = 8;
 const MAX_LAUNCHES: usize = 24;
 /// The meetings after which a case has done enough.
 const ENOUGH: u64 = 5000;
 /// Threads that take turns on one core meet once per time slice, so a few meetings prove nothing.
 const OVERLAP: u64 = 100;
+const ONLY_IN_A_GROUP: &str = "OpenCL C gives the 1.x functions only work-group scope";
 
-pub fn run(t: &Ctx, shape: &Shape, case: Case) -> Result<()> {
+pub fn run(t: &Ctx, shape: &Shape, case: Case, dialect: Dialect) -> Result<()> {
     let (kernel, mut rng, threads) = (t.kernel()?, t.rng(), shape.threads.len());
     let max_group = t.max_group_size(&kernel)?;
     if max_group < threads && !case.scope().spans_groups() {
         return Err(t.skip(format!("needs groups of {threads} work-items")));
     }
     let mut tallies = [case.program(shape), variant::control(shape)].map(Tally::new);
-    for launches in 1..=MAX_LAUNCHES {
-        let (layout, range) = Layout::draw(case, threads, t.caps(), max_group, &mut rng);
-        launch(t, case, &kernel, (&layout, &range), &mut tallies)?;
+    // An outcome of the control is weak if this forbids it. The 1.x functions have no order to hold it against.
+    let strict = Tally::new(match dialect {
+        Dialect::C11 => case.program(shape),
+        Dialect::Legacy => variant::program(shape, Order::SeqCst, case.by),
+    });
+    let (stage, mut tuner) = (Stage { case, dialect, threads, caps: t.caps(), max_group }, Tuner::default());
+    // The control of a coherence shape has its accesses swapped in the source, which shows nothing of the device.
+    let can_reorder = !shape.has_one_location();
+    let mut so_far = Rate::default();
+    for _ in 0..MAX_LAUNCHES {
+        let stress = tuner.best().unwrap_or_else(|| Stress::draw(case, &mut rng));
+        launch(t, case, &kernel, &stage.launch(stress, &mut rng), &mut tallies)?;
         t.still_alive();
+        let now = Rate { weak: tallies[1].forbidden_to(&strict), instances: tallies[1].total() };
+        let weak = if can_reorder { now.weak - so_far.weak } else { 0 };
+        tuner.record(stress, Rate { weak, instances: now.instances - so_far.instances });
+        so_far = now;
         let met = tallies[0].met;
         let is_hopeless = met < OVERLAP && !layout::expects_overlap(case, threads, t.caps());
-        if is_hopeless || (launches >= MIN_LAUNCHES && met >= ENOUGH) {
+        if is_hopeless || (tuner.is_done() && met >= ENOUGH) {
             break;
         }
     }
-    report(t, &tallies)
+    match so_far.weak {
+        0 => t.note("control", format!("no weak outcome in {} instances", so_far.instances)),
+        _ => t.note("control", format!("a weak outcome in {so_far} instances")),
+    }
+    if let Some([before, after]) = tuner.gain() {
+        t.note(
+            "tuning",
+            format!("the control was weak in {before} instances before it, and in {after} after"),
+        );
+    }
+    if can_reorder && dialect == Dialect::C11 {
+        t.control_was_live(so_far.weak > 0);
+    }
+    report(t, &tallies, dialect)
 }
 
 fn launch(
     t: &Ctx,
     case: Case,
     kernel: &Kernel,
-    (layout, range): (&Layout, &Range),
+    Launch { layout, range, places }: &Launch,
     tallies: &mut [Tally; 2],
 ) -> Result<()> {
     let (size, pitch, threads) = (case.ty.size(), layout.instances(), layout.threads as usize);
@@ -53,8 +79,8 @@ fn launch(
     let seen = t.store(case.storage(), &t.poison::<u8>((REGISTERS + threads) * pitch * size))?;
     let scratch = t.buffer(&vec![0_u32; SCRATCH_ROWS * layout.scratch_pitch as usize])?;
     let local = Local(size * if case.memory == Place::Local { layout.cells_per_set as usize } else { 1 });
-    let description = t.buffer(&[*layout])?;
-    t.launch(kernel, range, &[&description, &cells, &seen, &scratch, &local])?;
+    let (description, places) = (t.buffer(&[*layout])?, t.buffer(places)?);
+    t.launch(kernel, range, &[&description, &places, &cells, &seen, &scratch, &local])?;
     if let Some(thread) = case.host_thread(threads) {
         t.queue().flush()?;
         let parts = tallies.each_ref().map(|tally| &tally.program[thread][..]);
@@ -72,17 +98,20 @@ fn launch(
     Ok(())
 }
 
-fn report(t: &Ctx, [tested, control]: &[Tally; 2]) -> Result<()> {
+fn report(t: &Ctx, [tested, control]: &[Tally; 2], dialect: Dialect) -> Result<()> {
     t.histogram("outcomes", tested.bars(control));
     t.histogram("control", control.bars(tested));
     t.note("overlap", format!("the threads met in {} of {} instances", tested.met, tested.total()));
     t.note("interleaved", tested.interleaved());
-    match control.forbidden_to(tested) {
-        0 => t.note("control", format!("no weak outcome in {} instances", control.total())),
-        weak => t.note("control", format!("a weak outcome in {weak} of {} instances", control.total())),
+    t.overlapped(tested.met >= OVERLAP);
+    let (of_program, of_control) =
+        (t.check(tested.verdict("the program")), t.check(control.verdict("the relaxed control")));
+    if dialect == Dialect::Legacy {
+        t.advise(ONLY_IN_A_GROUP, of_program.and(of_control))?;
+    } else {
+        t.go_on(of_program.named("forbidden outcome"))?;
+        of_control.named("forbidden outcome of the control")?;
     }
-    t.go_on(t.check(tested.verdict("the program")).named("forbidden outcome"))?;
-    t.check(control.verdict("the relaxed control")).named("forbidden outcome of the control")?;
     if tested.met < OVERLAP {
         t.warn("the threads did not overlap, so no reordering could have shown");
     }

@@ -3,6 +3,7 @@
 use super::program::Op;
 use harness::prelude::Order::Relaxed;
 
+#[derive(Debug)]
 pub struct Shape {
     pub name: &'static str,
     pub description: &'static str,
