@@ -58,7 +58,7 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<OsString>,
     },
-    /// Time the atomics tests beside the Khronos CTS, or beside a program per case
+    /// Time wimpy mode or the atomics tests beside the Khronos CTS
     Bench(bench::Args),
     /// List the devices, with their --device names and features
     Devices,

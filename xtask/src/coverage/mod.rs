@@ -4,6 +4,8 @@ mod clauses;
 mod cts;
 mod page;
 
+pub use cts::droppable;
+
 use crate::layout;
 use anyhow::{Context, Result, ensure};
 use std::{

@@ -14,9 +14,23 @@ mod rows;
 
 use super::Registry;
 use anyhow::{Context, Result};
+use include_dir::{Dir, include_dir};
 use std::{fs, path::Path};
 
 const MAP: &str = "xtask/src/coverage/cts/map";
+
+/// The programs that the page says can be dropped.
+pub fn droppable() -> Result<Vec<String>> {
+    static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/coverage/cts/map");
+    let (registry, mut names) = (super::registry()?, Vec::new());
+    for file in FILES.files() {
+        let text = file.contents_utf8().context("the map is UTF-8")?;
+        let programs = rows::parse(&file.path().display().to_string(), text, &registry)?;
+        names.extend(programs.into_iter().filter(page::can_be_dropped).map(|program| program.name));
+    }
+    names.sort();
+    Ok(names)
+}
 
 pub fn page(checkout: &Path, registry: &Registry) -> Result<String> {
     let mut programs = Vec::new();

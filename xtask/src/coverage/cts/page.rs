@@ -23,6 +23,10 @@ fn advice(program: &Program) -> Advice {
     }
 }
 
+pub fn can_be_dropped(program: &Program) -> bool {
+    advice(program) == Advice::Drop
+}
+
 pub fn write(mut programs: Vec<Program>) -> Result<String> {
     programs.sort_by(|a, b| a.name.cmp(&b.name));
     if let Some([a, b]) = programs.windows(2).find(|pair| pair[0].name == pair[1].name) {
