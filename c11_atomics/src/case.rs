@@ -40,10 +40,6 @@ axis! {
     }
 }
 
-/// Why the OpenCL 1.x functions need not be atomic across groups.
-pub const ACROSS_GROUPS: &str = "OpenCL C gives the 1.x functions only work-group scope \
-    (https://github.com/KhronosGroup/SPIRV-LLVM-Translator/issues/934)";
-
 /// Who shares an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Team {
@@ -78,7 +74,7 @@ pub struct Case {
     /// Calls the OpenCL 1.x function instead.
     pub legacy: Option<Prefix>,
     pub uniform: Option<Uniform>,
-    /// Millions of calls that are summed up, instead of a script whose calls are logged.
+    /// A long race whose calls are summed up, instead of a script whose calls are logged.
     pub endures: bool,
 }
 
@@ -175,12 +171,16 @@ impl Case {
         }
     }
 
+    pub fn has_races(self) -> bool {
+        !self.special && self.op != Op::Init
+    }
+
     /// Groups can overlap on a CPU only while they have its cores to themselves.
     pub fn company_in_a_race(self) -> Company {
         if self.team() == Team::Device { Company::Exclusive } else { Company::Any }
     }
 
-    /// Whether the team is wider than the scope of its calls. See [`ACROSS_GROUPS`].
+    /// Whether the team is wider than the scope of its calls. See [`harness::kits::atomic::ACROSS_GROUPS`].
     pub fn may_race(self) -> bool {
         self.legacy.is_some() && self.team() == Team::Device
     }

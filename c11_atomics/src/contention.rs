@@ -86,7 +86,7 @@ fn long<'s, P: Params>(
         .cost(|_| 30)
 }
 
-/// The body of a long case. It is Warn if its threads never overlapped, since it then says little of atomicity.
+/// The body of a long case. It is Warn if it spans groups that never overlapped, since it then says little of atomicity.
 fn at_length<P>(case: fn(P) -> Case) -> impl Fn(&Ctx, P) -> Result<()> {
     move |t, p| {
         if !launch::run(t, case(p).with_failure().switched(&t.settings().atomics), Effort::LONG)? {

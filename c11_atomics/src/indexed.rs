@@ -1,11 +1,11 @@
 //! The commonest use of an atomic counter: handing out places in an array.
 
 use crate::{
-    case::{ACROSS_GROUPS, LEGACY_EXTENSIONS, Prefix},
+    case::{LEGACY_EXTENSIONS, Prefix},
     kernel::with_extensions,
 };
 use anyhow::ensure;
-use harness::prelude::*;
+use harness::{kits::atomic::ACROSS_GROUPS, prelude::*};
 
 params! { struct P { prefix: Prefix, items: usize = [1, 63, 2048, 16384] } }
 

@@ -1,14 +1,17 @@
 //! Runs a case: chooses its threads, launches its script until they have raced, and asks the oracle.
 
 use crate::{
-    case::{ACROSS_GROUPS, Case, Place, Team, svm_storage},
+    case::{Case, Place, Team, Uniform, svm_storage},
     host,
     kernel::{HEAD, polls_per_round},
     oracle::{self, Verdicts},
     script::{Crowd, ELEMENTS, MOST_REGIONS, Script, Step},
 };
 use harness::{
-    kits::{atomic::MOST_LOOP_ROUNDS, rendezvous},
+    kits::{
+        atomic::{ACROSS_GROUPS, MOST_LOOP_ROUNDS},
+        rendezvous,
+    },
     prelude::*,
 };
 use std::{
@@ -34,12 +37,15 @@ pub struct Effort {
     pub spare_launches: u32,
     /// The rounds in which the first group looks for company.
     pub patience: u32,
+    /// The most groups that race each on an object of its own.
+    pub most_groups: usize,
 }
 
 impl Effort {
-    pub const USUAL: Self = Self { calls: 4, spare_launches: 1, patience: 6250 };
-    pub const INSISTENT: Self = Self { calls: 4, spare_launches: 4, patience: 25_000 };
-    pub const LONG: Self = Self { calls: 96, spare_launches: 40, patience: 62_500 };
+    pub const USUAL: Self = Self { calls: 4, spare_launches: 1, patience: 6250, most_groups: 2 };
+    pub const INSISTENT: Self = Self { calls: 4, spare_launches: 4, patience: 25_000, most_groups: 2 };
+    pub const LONG: Self =
+        Self { calls: 96, spare_launches: 40, patience: 62_500, most_groups: MOST_REGIONS };
 }
 
 // A thread's own loop has at most three steps for each errand.
@@ -55,7 +61,7 @@ pub fn run(t: &Ctx, case: Case, effort: Effort) -> Result<bool> {
         Some(kernel) => {
             // Unless the threads are limited, each compute unit gets a group.
             let least_groups = if switches.max_device_threads.is_some() { 1 } else { t.caps().compute_units };
-            crowd(case, threads, least_groups, t.max_group_size(kernel)?)
+            crowd(case, effort, threads, least_groups, t.max_group_size(kernel)?)
         }
         None => Crowd { groups: 0, group_size: 0, host_rows: threads, regions: 1 },
     };
@@ -65,17 +71,16 @@ pub fn run(t: &Ctx, case: Case, effort: Effort) -> Result<bool> {
         && (crowd.groups > 1 || case.has_host());
     let patience = if can_meet { effort.patience } else { 0 };
     let (mut calls, mut spare) = (switches.iterations.unwrap_or(effort.calls), effort.spare_launches);
-    let (mut launches, mut meetings) = (0, 0);
+    let (mut launches, mut meetings, mut interleaved) = (0, 0, false);
     while calls > 0 {
         let script = Arc::new(Script::new(case, scalar, crowd, calls.min(MOST_CALLS) as usize, &mut rng));
         let ((log, memory), met) = match &kernel {
             Some(kernel) => launch(t, kernel, &script, script.len as u32, patience)?,
             None => (host::alone(&script)?, true),
         };
-        report(t, case, oracle::judge(&script, &log, &memory)?)?;
-        if oracle::never_swapped(&script, &log) {
-            t.warn("every compare-exchange failed, so a loop around one would never end");
-        }
+        let verdicts = oracle::judge(&script, &log, &memory)?;
+        interleaved |= verdicts.interleaved;
+        report(t, &script, &log, verdicts)?;
         (launches, meetings) = (launches + 1, meetings + u32::from(met));
         if can_meet && !met && spare > 0 {
             spare -= 1;
@@ -90,14 +95,19 @@ pub fn run(t: &Ctx, case: Case, effort: Effort) -> Result<bool> {
         let key = if case.has_host() { "host overlapped" } else { "groups overlapped" };
         t.note(key, format_args!("{meetings} of {launches} launches"));
         t.overlapped(meetings > 0);
+    } else if case.has_races() && case.uniform != Some(Uniform::Unused) {
+        t.overlapped(interleaved);
     }
     Ok(meetings > 0 || !can_meet)
 }
 
 /// Makes each verdict a finding of its own.
-pub fn report(t: &Ctx, case: Case, verdicts: Verdicts) -> Result<()> {
+pub fn report(t: &Ctx, script: &Script, log: &[Step], verdicts: Verdicts) -> Result<()> {
+    if oracle::never_swapped(script, log) {
+        t.warn("every compare-exchange failed, so a loop around one would never end");
+    }
     t.go_on(t.check(verdicts.uncontended).named("uncontended object"))?;
-    if case.may_race() {
+    if script.case.may_race() {
         t.advise(ACROSS_GROUPS, verdicts.shared)?;
     } else {
         t.go_on(verdicts.shared.named("shared object"))?;
@@ -105,12 +115,12 @@ pub fn report(t: &Ctx, case: Case, verdicts: Verdicts) -> Result<()> {
     t.go_on(verdicts.neighbours)
 }
 
-fn crowd(case: Case, threads: usize, least_groups: usize, most_per_group: usize) -> Crowd {
+fn crowd(case: Case, effort: Effort, threads: usize, least_groups: usize, most_per_group: usize) -> Crowd {
     let size = |wanted: usize| wanted.min(threads).min(most_per_group);
     let (groups, group_size) = match case.team() {
         Team::SubGroup => (MOST_REGIONS, size(64)),
         // The second group shows whether objects leak between groups.
-        Team::Group => (2, size(threads)),
+        Team::Group => (least_groups.clamp(2, effort.most_groups), size(threads)),
         Team::Device => ((threads / size(32)).max(least_groups), size(32)),
     };
     let regions = if case.team() == Team::Device { 1 } else { groups };

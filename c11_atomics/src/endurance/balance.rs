@@ -7,7 +7,7 @@
 use crate::{
     case::Team,
     oracle::{Verdicts, neighbours},
-    script::{DONE, ELEMENTS, Script, Step},
+    script::{DONE, ELEMENTS, SWAPPED, Script, Step},
 };
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
@@ -21,11 +21,12 @@ fn weight(value: u64) -> u32 {
     bits ^ bits >> 13
 }
 
-/// In `log`, a work-item's `value` is its sum. Fails if the log itself is wrong.
+/// In `log`, a work-item's `value` is its sum, and its `operand` counts the calls that found another value than the
+/// one before had left. Fails if the log itself is wrong.
 pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<Verdicts> {
     let mut sums = BTreeMap::<usize, u32>::new();
     for (row, (step, done)) in script.steps.iter().zip(log).enumerate() {
-        ensure!(done.flags == DONE, "thread {row} did not make all of its calls");
+        ensure!(done.flags & !SWAPPED == DONE, "thread {row} did not make all of its calls");
         let element = if script.case.team() == Team::SubGroup { done.element } else { step.element } as usize;
         ensure!(element < ELEMENTS / 2, "thread {row} has a sub-group id past its group's size");
         let sum = sums.entry(script.crowd.region(row) * ELEMENTS + element).or_default();
@@ -43,12 +44,8 @@ pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<Verdicts> 
         );
         Ok(())
     });
-    Ok(Verdicts { uncontended: Ok(()), shared, neighbours: neighbours(memory, &untouched) })
-}
-
-/// Whether some call found another value than its thread's call before had left.
-pub fn interleaved(log: &[Step]) -> bool {
-    log.iter().any(|done| done.operand > 0)
+    let interleaved = log.iter().any(|done| done.operand > 0);
+    Ok(Verdicts { uncontended: Ok(()), shared, neighbours: neighbours(memory, &untouched), interleaved })
 }
 
 #[cfg(test)]

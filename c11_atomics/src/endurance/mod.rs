@@ -20,17 +20,22 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// The calls of each thread in the successive launches. They are even, since every second call may undo the first.
-const CALLS: [u32; 3] = [2, 6, 248];
-/// A device that takes longer over the second launch is a simulator, and is spared the third.
-const SLOW: Duration = Duration::from_millis(100);
+/// The calls of each thread, unless `--iterations` says otherwise.
+const CALLS: u32 = 256;
+/// Launches grow from the fewest calls to the most for as long as they are quick, which keeps each far below a
+/// watchdog's limit. All are even, since every second call may undo the first.
+const FEWEST: u32 = 4;
+const MOST: u32 = 1024;
+const QUICK: Duration = Duration::from_millis(50);
+/// After so many slow launches of the fewest calls, the device is taken for a simulator.
+const MOST_SLOW: u32 = 5;
 
 params! {
     struct P {
         op: Op = [Exchange, Strong, Weak, Add, Sub, OrAnd, Xor, Min, Max],
         ty: Ty = Ty::FIXED,
         order: Order = [Order::Relaxed, Order::SeqCst],
-        scope: Scope = [Scope::SubGroup, Scope::WorkGroup, Scope::Device, Scope::AllSvmDevices],
+        scope: Scope,
         place: Place,
         via: Via,
     }
@@ -57,7 +62,7 @@ fn legacy(Legacy { op, ty, prefix, among, place, via }: Legacy) -> Case {
 }
 
 pub fn register(suite: &mut Suite) {
-    let description = "Millions of racing calls act one at a time, in every scope and place.";
+    let description = "The calls of a long race act one at a time, in every scope and place.";
     test(suite, "atomic_endurance", description, case)
         .spec("OpenCL_API#memory-ordering-rules")
         // The host's races are those of `svm_atomic_contention`.
@@ -65,12 +70,13 @@ pub fn register(suite: &mut Suite) {
         .keep(|p| {
             p.ty == Ty::UINT || p.via == Via::Inline && (p.order == Order::Relaxed || p.ty == Ty::ULONG)
         })
+        .keep(|p| p.ty == Ty::UINT || p.scope != Scope::AllDevices)
         .also_wimpy(|p| {
             let is_basic = (p.ty, p.order, p.scope) == (Ty::UINT, Order::Relaxed, Scope::WorkGroup);
             is_basic && p.via == Via::Inline && matches!(p.place, Place::Global | Place::Local)
         })
         .run(|t, p| run(t, case(p)));
-    let description = "Millions of racing calls of an OpenCL 1.x function act one at a time.";
+    let description = "The calls of a long race with an OpenCL 1.x function act one at a time.";
     test(suite, "atomic_endurance_1x", description, legacy)
         .spec("OpenCL_C#atomic-legacy")
         .keep(|p| legacy(p).exists_in_1x(p.prefix) && (p.among == Scope::WorkGroup || !p.place.is_local()))
@@ -87,44 +93,53 @@ fn test<'s, P: Params>(
 }
 
 fn run(t: &Ctx, case: Case) -> Result<()> {
-    let (case, kernel, mut rng) = (case.switched(&t.settings().atomics), t.kernel()?, t.rng());
+    let (switches, kernel, mut rng) = (&t.settings().atomics, t.kernel()?, t.rng());
+    let case = case.switched(switches);
     let crowd = crowd(t, case, t.max_group_size(&kernel)?);
-    let spans_groups = case.team() == Team::Device;
-    let patience = if spans_groups { Effort::INSISTENT.patience } else { 0 };
-    let (mut made, mut overlapped) = (0, false);
-    let spare = [CALLS[2]; Effort::INSISTENT.spare_launches as usize];
-    for (index, calls) in CALLS.into_iter().chain(spare).enumerate() {
+    let can_meet = case.team() == Team::Device && crowd.groups > 1;
+    let Effort { patience, spare_launches: mut spare, .. } = Effort::INSISTENT;
+    let wanted = switches.iterations.unwrap_or(CALLS);
+    let (mut size, mut made, mut slow, mut overlapped) = (FEWEST, 0_u32, 0, false);
+    while slow < MOST_SLOW && (made < wanted || can_meet && !overlapped && spare > 0) {
+        spare -= u32::from(made >= wanted);
+        let calls = size.min(if made < wanted { wanted - made } else { CALLS }).next_multiple_of(2);
         let (script, start) = (Arc::new(race::script(case, crowd, &mut rng)), Instant::now());
-        // Only the long launches are worth a wait for company.
         let ((log, memory), met) =
-            launch::launch(t, &kernel, &script, calls, if index < 2 { 0 } else { patience })?;
-        let is_slow = index == 1 && start.elapsed() > SLOW;
-        launch::report(t, case, balance::judge(&script, &log, &memory)?)?;
-        made += crowd.items() * calls as usize;
-        overlapped = balance::interleaved(&log) && (met || !spans_groups);
-        t.still_alive();
-        if is_slow || index >= 2 && (overlapped || !spans_groups) {
-            break;
+            launch::launch(t, &kernel, &script, calls, if can_meet { patience } else { 0 })?;
+        if start.elapsed() < QUICK {
+            size = MOST.min(4 * size);
         }
+        let verdicts = balance::judge(&script, &log, &memory)?;
+        overlapped |= verdicts.interleaved && (met || !can_meet);
+        launch::report(t, &script, &log, verdicts)?;
+        (made, slow) = (made.saturating_add(calls), slow + u32::from(size == FEWEST));
+        t.still_alive();
     }
-    t.note("calls", made);
+    t.note("calls", crowd.items() as u64 * u64::from(made));
     t.overlapped(overlapped);
-    if spans_groups && !overlapped {
+    if made < wanted {
+        t.warn("the device is too slow for a long race");
+    } else if can_meet && !overlapped {
         t.warn(NEVER_MET);
     }
     Ok(())
 }
 
 fn crowd(t: &Ctx, case: Case, most_per_group: usize) -> Crowd {
-    let mut groups = t.caps().compute_units.max(4);
-    let size = match case.team() {
+    let threads = t.settings().atomics.max_device_threads.map_or(usize::MAX, |most| most as usize);
+    let wanted = match case.team() {
         Team::SubGroup => 64,
         Team::Group => 1024,
+        // Such a call is often a loop of compare-exchanges, whose time grows with the square of its rivals.
+        Team::Device if case.ty.is_float() => 32,
         Team::Device => 256,
     };
-    if case.place == Place::ProgramScope && case.team() != Team::Device {
-        groups = groups.min(MOST_REGIONS);
-    }
-    let regions = if case.team() == Team::Device { 1 } else { groups };
-    Crowd { groups, group_size: most_per_group.min(size), regions, host_rows: 0 }
+    let group_size = most_per_group.min(threads).min(wanted);
+    let groups = t.caps().compute_units.max(4);
+    let groups = match case.team() {
+        Team::Device => groups.min(threads / group_size),
+        _ if case.place == Place::ProgramScope => groups.min(MOST_REGIONS),
+        _ => groups,
+    };
+    Crowd { groups, group_size, regions: if case.team() == Team::Device { 1 } else { groups }, host_rows: 0 }
 }

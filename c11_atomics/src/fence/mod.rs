@@ -183,7 +183,7 @@ fn run(t: &Ctx, p: P) -> Result<()> {
         for (seat, log, peer) in played() {
             let verdict = oracle::messages(log, peer, salt).with_context(|| format!("seat {seat}"));
             t.go_on(t.check(verdict).named("the messages"))?;
-            if table.peer_bits > 1 {
+            if p.spans_groups() || table.peer_bits >= FEW_ITEMS {
                 close_rounds +=
                     log.iter().filter(|[seen, _]| (1..rounds).contains(&(*seen as usize))).count();
             }

@@ -8,11 +8,11 @@ uint weight(word value) {
 }
 
 #define TURN(index) case index: \
-    old = ARM(index, turn)(object, known, random, bound, flags, &left); APART(index) return; break;
+    old = ARM(index, turn)(object, known, random, bound, &flags, &left); APART(index) return; break;
 
 STATIC __attribute__((always_inline))
 void endure(uint arm, volatile OBJECTS uchar *objects, global step_t *mine, uint calls, uint width) {
-    uint element = mine->element, balance = 0, interruptions = 0;
+    uint element = mine->element, balance = 0, interruptions = 0, swapped = 0;
 #if SUB_GROUPS
     mine->element = element += get_sub_group_id() * SUB_GROUP_ELEMENTS;
 #endif
@@ -25,10 +25,11 @@ void endure(uint arm, volatile OBJECTS uchar *objects, global step_t *mine, uint
         switch (arm) { EACH_ARM(TURN) }
         balance += weight(left) - weight(old);
         interruptions += i > 0 && old != known;
+        swapped |= flags & SWAPPED;
         known = left;
     }
     mine->operand = interruptions;
     mine->value = balance;
-    mine->flags |= DONE;
+    mine->flags |= DONE | swapped;
 }
 

@@ -41,17 +41,21 @@ pub struct Verdicts {
     pub uncontended: Result<()>,
     pub shared: Result<()>,
     pub neighbours: Result<()>,
+    /// Whether a thread was seen to find what another had written between two of its own calls.
+    pub interleaved: bool,
 }
 
 /// `log` is the script's steps after the launch, and `memory` its elements. Fails if the log itself is wrong.
 pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<Verdicts> {
     let (scalar, objects) = (script.scalar, calls_by_element(script, log)?);
     let (mut untouched, mut uncontended, mut shared) = (script.memory.clone(), Ok(()), Ok(()));
+    let mut interleaved = false;
     for (index, calls) in objects.iter().enumerate().filter(|(_, calls)| !calls.is_empty()) {
         let is_flag = script.case.op == Op::TestAndSet;
         let end = if is_flag { (memory[index] != 0).into() } else { memory[index] };
         let history = History { scalar, start: script.memory[index], calls, end };
         let is_shared = calls[0].flags & SHARED != 0;
+        interleaved |= is_shared && history.interleaves();
         let verdict = match script.case.op {
             _ if !is_shared => history.replay(),
             _ if script.case.uniform == Some(Uniform::Unused) => history.total(),
@@ -77,7 +81,7 @@ pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<Verdicts> 
         }
         untouched[index] = memory[index];
     }
-    Ok(Verdicts { uncontended, shared, neighbours: neighbours(memory, &untouched) })
+    Ok(Verdicts { uncontended, shared, neighbours: neighbours(memory, &untouched), interleaved })
 }
 
 pub fn neighbours(memory: &[u64], untouched: &[u64]) -> Result<()> {
@@ -156,6 +160,19 @@ impl History<'_> {
             value = new;
         }
         Ok(())
+    }
+
+    fn interleaves(&self) -> bool {
+        self.calls.windows(2).any(|pair| {
+            let [before, call] = [pair[0], pair[1]];
+            // Whoever takes a lock clears it again before its next call.
+            let left = if call.flags & LOCK != 0 {
+                0
+            } else {
+                before.op.apply(self.scalar, before.returned, before.operand)
+            };
+            before.row == call.row && call.op.returns_old() && call.returned != left
+        })
     }
 
     /// The calls commute, so they leave the same value in any order.

@@ -48,7 +48,7 @@ impl Object for Faulty {
 
 /// Any fault at all.
 fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<()> {
-    let Verdicts { uncontended, shared, neighbours } = super::judge(script, log, memory)?;
+    let Verdicts { uncontended, shared, neighbours, .. } = super::judge(script, log, memory)?;
     uncontended.and(shared).and(neighbours)
 }
 
@@ -199,4 +199,16 @@ fn a_serial_order_is_connected_and_keeps_program_order() {
     assert!(verdict(&[(0, 1, 2), (1, 0, 1)], 2));
     assert!(!verdict(&[(0, 1, 2), (0, 0, 1)], 2));
     assert!(!verdict(&[(0, 0, 1), (1, 5, 6), (2, 6, 5)], 1));
+}
+
+#[test]
+fn threads_that_run_one_after_another_have_not_interleaved() {
+    for op in [Op::Exchange, Op::Add, Op::Store, Op::Strong, Op::TestAndSet] {
+        let script = script(Case::of(op));
+        let (log, memory) = run(&script, |_, _, _, _| {});
+        assert!(!super::judge(&script, &log, &memory).unwrap().interleaved, "{op}");
+    }
+    let script = script(Case::of(Op::Exchange));
+    let (log, memory) = run(&script, |nth, _, value, _| *value ^= u64::from(nth % 7 == 0));
+    assert!(super::judge(&script, &log, &memory).unwrap().interleaved);
 }

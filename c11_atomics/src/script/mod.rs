@@ -105,7 +105,7 @@ impl Script {
     pub fn new(case: Case, scalar: ScalarTy, crowd: Crowd, calls: usize, rng: &mut Rng) -> Self {
         let mut memory = rng.vec::<u64>(crowd.regions * ELEMENTS);
         memory.iter_mut().for_each(|element| *element &= scalar.mask());
-        let has_races = !case.special && case.op != Op::Init;
+        let has_races = case.has_races();
         // Objects are at the odd or the even elements, so that some are aligned to no more than their size.
         let parity = rng.below(2);
         let first_errand = if has_races { ELEMENTS / 2 } else { 0 } + parity;

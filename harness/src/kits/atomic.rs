@@ -10,6 +10,10 @@ use std::sync::atomic::Ordering;
 /// stays below it by polling many times in each round.
 pub const MOST_LOOP_ROUNDS: u32 = 65_535;
 
+/// Why the OpenCL 1.x functions need not be atomic across groups.
+pub const ACROSS_GROUPS: &str = "OpenCL C gives the 1.x functions only work-group scope \
+    (https://github.com/KhronosGroup/SPIRV-LLVM-Translator/issues/934)";
+
 crate::axis! {
     /// As an axis, `Option<Order>` adds the functions without `_explicit`.
     pub enum Order {

@@ -90,8 +90,12 @@ pub fn batches(cases: Vec<Planned>, most_cases: Option<usize>) -> Vec<Batch> {
         }
         batches.push(batch);
     }
-    // Exclusive batches stop every other worker, so they wait until the rest of their area is done.
-    batches.sort_by_key(|batch| (batch[0].case.area, batch[0].shape.company == Company::Exclusive));
+    // Exclusive batches stop every other worker, so they wait until the rest of their area is done. Isolated ones
+    // are the likeliest to hang, and go first, while the other workers still have something to do.
+    batches.sort_by_key(|batch| {
+        let company = batch[0].shape.company;
+        (batch[0].case.area, company == Company::Exclusive, company != Company::Isolated)
+    });
     batches
 }
 
@@ -121,10 +125,9 @@ mod tests {
     }
 
     #[test]
-    fn isolated_cases_stand_alone_and_exclusive_ones_come_last() {
-        let shapes =
-            [Company::Exclusive, Company::Isolated, Company::Isolated].map(|company| (0, 0, company));
-        assert_eq!(batched(&shapes, Some(8)), [[1], [2], [0]]);
+    fn isolated_cases_stand_alone_and_first_and_exclusive_ones_come_last() {
+        let companies = [Company::Exclusive, Company::Any, Company::Isolated, Company::Isolated];
+        assert_eq!(batched(&companies.map(|company| (0, 0, company)), Some(8)), [[2], [3], [1], [0]]);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use crate::{
 };
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use std::{cell::OnceCell, fmt::Write, time::Duration};
+use std::{borrow::Cow, cell::OnceCell, fmt::Write, time::Duration};
 
 /// What a case asks of the cases around it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -33,21 +33,48 @@ pub(crate) struct Meta {
     pub batch: Option<usize>,
     pub timeout: Option<Duration>,
     pub runs_on_host: bool,
+    pub wimpy_pairs: bool,
 }
 
 /// A test with its parameter type erased. Cases are named by their index.
 pub(crate) trait Family {
     fn meta(&self) -> &Meta;
     fn case_count(&self) -> usize;
-    /// The part of the name after the test's.
-    fn suffix(&self, case: usize) -> String;
-    fn wimpy(&self) -> Vec<bool>;
+    fn keys(&self) -> &'static [(&'static str, bool)];
+    fn labels(&self, case: usize) -> Vec<Cow<'static, str>>;
+    fn is_also_wimpy(&self, case: usize) -> bool;
     fn cost(&self, case: usize) -> u32;
     fn needs(&self, case: usize) -> Need;
     fn unit(&self, case: usize) -> Option<Unit>;
     fn company(&self, case: usize) -> Company;
     fn impact(&self, case: usize) -> Impact;
     fn run(&self, case: usize, t: &Ctx) -> Result<()>;
+}
+
+// What is generic is compiled once for each of hundreds of tests, so as little as possible is.
+impl dyn Family + '_ {
+    /// The part of the name after the test's.
+    pub fn suffix(&self, case: usize) -> String {
+        let mut suffix = String::new();
+        for ((key, _), label) in self.keys().iter().zip(self.labels(case)) {
+            assert!(is_word(&label), "{label:?} is no value for {key} in {}", self.meta().name);
+            write!(suffix, ".{key}={label}").expect("a String takes any text");
+        }
+        suffix
+    }
+
+    pub fn wimpy(&self) -> Vec<bool> {
+        let candidate = |case| {
+            let axes = self.keys().iter().zip(self.labels(case)).filter(|((_, is_axis), _)| *is_axis);
+            wimpy::Candidate {
+                labels: axes.map(|(_, label)| label).collect(),
+                weight: self.needs(case).weight(),
+            }
+        };
+        let candidates = Vec::from_iter((0..self.case_count()).map(candidate));
+        let chosen = wimpy::choose(&self.meta().name, &candidates, self.meta().wimpy_pairs);
+        chosen.into_iter().enumerate().map(|(case, chosen)| chosen || self.is_also_wimpy(case)).collect()
+    }
 }
 
 /// An area's name, and the function that declares its tests.
@@ -78,22 +105,8 @@ impl Suite {
         name: impl Into<String>,
         description: impl Into<String>,
     ) -> Test<'_, P> {
-        let name = name.into();
-        assert!(is_word(&name), "{name:?} is no name for a test");
-        assert!(self.tests.iter().all(|test| test.meta().name != name), "{name} is declared twice");
-        let (family, description) = (name.clone(), description.into());
-        let meta = Meta {
-            name,
-            description,
-            spec: "",
-            also_checks: Vec::new(),
-            family,
-            batch: None,
-            timeout: None,
-            runs_on_host: false,
-        };
         let plan = Plan {
-            meta,
+            meta: self.meta(name.into(), description.into()),
             keep: Vec::new(),
             needs: Vec::new(),
             unit: None,
@@ -101,9 +114,29 @@ impl Suite {
             impact: Box::new(|_| Impact::Program),
             cost: Box::new(|_| 10),
             also_wimpy: Box::new(|_| false),
-            wimpy_pairs: false,
         };
         Test { suite: self, plan }
+    }
+
+    fn meta(&self, name: String, description: String) -> Meta {
+        assert!(is_word(&name), "{name:?} is no name for a test");
+        assert!(self.tests.iter().all(|test| test.meta().name != name), "{name} is declared twice");
+        Meta {
+            family: name.clone(),
+            name,
+            description,
+            spec: "",
+            also_checks: Vec::new(),
+            batch: None,
+            timeout: None,
+            runs_on_host: false,
+            wimpy_pairs: false,
+        }
+    }
+
+    fn add(&mut self, test: Box<dyn Family>) {
+        assert!(test.meta().spec.contains('#'), "{} names no clause", test.meta().name);
+        self.tests.push(test);
     }
 }
 
@@ -118,7 +151,6 @@ struct Plan<P> {
     impact: Of<P, Impact>,
     cost: Of<P, u32>,
     also_wimpy: Of<P, bool>,
-    wimpy_pairs: bool,
 }
 
 /// A test being declared.
@@ -224,7 +256,7 @@ impl<P: Params> Test<'_, P> {
 
     /// Wimpy mode shows every pair of values, not just every value.
     pub fn wimpy_pairs(mut self) -> Self {
-        self.plan.wimpy_pairs = true;
+        self.plan.meta.wimpy_pairs = true;
         self
     }
 
@@ -236,26 +268,35 @@ impl<P: Params> Test<'_, P> {
 
     /// The body. An error is a finding. A panic, or returning without a check, is an error of the suite.
     pub fn run(self, body: impl Fn(&Ctx, P) -> Result<()> + 'static) {
-        assert!(self.plan.meta.spec.contains('#'), "{} names no clause", self.plan.meta.name);
-        self.suite.tests.push(Box::new(Declared { plan: self.plan, body, cases: OnceCell::new() }));
+        self.suite.add(Box::new(Declared { plan: self.plan, body: Box::new(body), cases: OnceCell::new() }));
     }
 }
 
-struct Declared<P, F> {
+type Body<P> = Box<dyn Fn(&Ctx, P) -> Result<()>>;
+
+struct Declared<P> {
     plan: Plan<P>,
-    body: F,
+    body: Body<P>,
     /// Expanded on first use, so that a worker pays only for the tests that it runs.
     cases: OnceCell<Vec<P>>,
 }
 
-impl<P: Params, F> Declared<P, F> {
+impl<P: Params> Declared<P> {
     fn cases(&self) -> &[P] {
-        self.cases
-            .get_or_init(|| P::product().filter(|&p| self.plan.keep.iter().all(|keep| keep(p))).collect())
+        self.cases.get_or_init(|| {
+            // Plain loops compile faster than adapters.
+            let mut cases = Vec::new();
+            for p in P::product() {
+                if self.plan.keep.iter().all(|keep| keep(p)) {
+                    cases.push(p);
+                }
+            }
+            cases
+        })
     }
 }
 
-impl<P: Params, F: Fn(&Ctx, P) -> Result<()>> Family for Declared<P, F> {
+impl<P: Params> Family for Declared<P> {
     fn meta(&self) -> &Meta {
         &self.plan.meta
     }
@@ -264,26 +305,16 @@ impl<P: Params, F: Fn(&Ctx, P) -> Result<()>> Family for Declared<P, F> {
         self.cases().len()
     }
 
-    fn suffix(&self, case: usize) -> String {
-        let mut suffix = String::new();
-        for ((key, _), label) in P::KEYS.iter().zip(self.cases()[case].labels()) {
-            assert!(is_word(&label), "{label:?} is no value for {key} in {}", self.plan.meta.name);
-            write!(suffix, ".{key}={label}").expect("a String takes any text");
-        }
-        suffix
+    fn keys(&self) -> &'static [(&'static str, bool)] {
+        P::KEYS
     }
 
-    fn wimpy(&self) -> Vec<bool> {
-        let candidate = |(index, p): (usize, &P)| {
-            let axes = P::KEYS.iter().zip(p.labels()).filter(|((_, is_axis), _)| *is_axis);
-            wimpy::Candidate {
-                labels: axes.map(|(_, label)| label).collect(),
-                weight: self.needs(index).weight(),
-            }
-        };
-        let candidates = Vec::from_iter(self.cases().iter().enumerate().map(candidate));
-        let chosen = wimpy::choose(&self.plan.meta.name, &candidates, self.plan.wimpy_pairs);
-        chosen.into_iter().zip(self.cases()).map(|(chosen, &p)| chosen || (self.plan.also_wimpy)(p)).collect()
+    fn labels(&self, case: usize) -> Vec<Cow<'static, str>> {
+        self.cases()[case].labels()
+    }
+
+    fn is_also_wimpy(&self, case: usize) -> bool {
+        (self.plan.also_wimpy)(self.cases()[case])
     }
 
     fn cost(&self, case: usize) -> u32 {

@@ -91,7 +91,7 @@ impl Stage<'_> {
             _ if !expects_overlap(case, threads, caps) => (1, 1, 256),
             (true, _) => (1, 1, 2048),
             (false, Across::HostFirst | Across::HostLast) => (1, 1, 1024),
-            // Every compute unit gets a group, and no more, so that all groups can run at once.
+            // Every compute unit gets a group that plays, and at most one more that makes traffic.
             (false, _) => ((caps.compute_units / groups_per_set).clamp(1, MOST_SETS), 64, CONTROL_EVERY),
         };
         let mut width = width.min(max_group / threads_per_group);

@@ -10,7 +10,7 @@ use super::{
     tally::{Tally, decode},
     variant,
 };
-use harness::{cl::Local, prelude::*};
+use harness::{cl::Local, kits::atomic::ACROSS_GROUPS, prelude::*};
 use std::array;
 
 const MAX_LAUNCHES: usize = 24;
@@ -18,7 +18,6 @@ const MAX_LAUNCHES: usize = 24;
 const ENOUGH: u64 = 5000;
 /// Threads that take turns on one core meet once per time slice, so a few meetings prove nothing.
 const OVERLAP: u64 = 100;
-const ONLY_IN_A_GROUP: &str = "OpenCL C gives the 1.x functions only work-group scope";
 
 pub fn run(t: &Ctx, shape: &Shape, case: Case, dialect: Dialect) -> Result<()> {
     let (kernel, mut rng, threads) = (t.kernel()?, t.rng(), shape.threads.len());
@@ -52,7 +51,8 @@ pub fn run(t: &Ctx, shape: &Shape, case: Case, dialect: Dialect) -> Result<()> {
     }
     match so_far.weak {
         0 => t.note("control", format!("no weak outcome in {} instances", so_far.instances)),
-        _ => t.note("control", format!("a weak outcome in {so_far} instances")),
+        _ if can_reorder => t.note("control", format!("a weak outcome in {so_far} instances")),
+        _ => t.note("control", format!("its swapped accesses showed in {so_far} instances")),
     }
     if let Some([before, after]) = tuner.gain() {
         t.note(
@@ -107,7 +107,7 @@ fn report(t: &Ctx, [tested, control]: &[Tally; 2], dialect: Dialect) -> Result<(
     let (of_program, of_control) =
         (t.check(tested.verdict("the program")), t.check(control.verdict("the relaxed control")));
     if dialect == Dialect::Legacy {
-        t.advise(ONLY_IN_A_GROUP, of_program.and(of_control))?;
+        t.advise(ACROSS_GROUPS, of_program.and(of_control))?;
     } else {
         t.go_on(of_program.named("forbidden outcome"))?;
         of_control.named("forbidden outcome of the control")?;

@@ -67,7 +67,7 @@ fn run_ours(program: &Path, device: &Listed, tests: &[String], options: &[&str])
 }
 
 fn run_cts(program: &Path, device: &Listed, tests: &[String]) -> Result<Timed> {
-    let run = cold::cts(program, device, tests, Duration::MAX)?;
+    let run = cold::cts(program, device, tests, true, Duration::MAX)?;
     ensure!(run.has_finished(), "the CTS did not finish:\n{}", run.tail());
     Timed::of(&run, count_cts_cases(&run.output), "the CTS")
 }

@@ -63,7 +63,13 @@ pub fn time(command: &mut Command, limit: Duration) -> Result<Run> {
 }
 
 /// Runs these tests of a program of the Khronos CTS, or all, with a thread per core.
-pub fn cts(program: &Path, device: &Listed, tests: &[String], limit: Duration) -> Result<Run> {
+pub fn cts(
+    program: &Path,
+    device: &Listed,
+    tests: &[String],
+    is_of_atomics: bool,
+    limit: Duration,
+) -> Result<Run> {
     let (DeviceRef(platform, index), program) = (device.device.at, path::absolute(program)?);
     let threads = if tests.is_empty() { sys::cores() } else { sys::cores().min(tests.len()) };
     let mut command = Command::new(&program);
@@ -72,7 +78,7 @@ pub fn cts(program: &Path, device: &Listed, tests: &[String], limit: Duration) -
     command.args(["--num-worker-threads", &threads.to_string()]).args(tests);
     // The CTS reads these words from the end, in this order.
     command.args([&format!("pid{platform}"), &format!("id{index}"), "CL_DEVICE_TYPE_ALL"]);
-    command.args(program.ends_with("test_c11_atomics").then_some("-continueOnError"));
+    command.args(is_of_atomics.then_some("-continueOnError"));
     if let Some(vendors) = &device.vendors {
         // A C++ program loads the system's C++ library first, which is too old for some of these drivers.
         let library = vendors.join("../../../lib/libstdc++.so.6");

@@ -25,8 +25,8 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     cts: Option<PathBuf>,
     /// With a folder: the seconds after which each of its programs is stopped
-    #[arg(long, value_name = "SECONDS", default_value_t = 3600, value_parser = clap::value_parser!(u64).range(1..))]
-    limit: u64,
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..))]
+    limit: Option<u64>,
     /// With a folder: our tests or cases to leave out, as in run-all. Repeatable
     #[arg(long, value_name = "NAME")]
     exclude: Vec<String>,
@@ -36,7 +36,8 @@ pub fn run(args: &Args) -> Result<()> {
     match args.cts.as_deref().filter(|path| path.is_dir()) {
         Some(build) => programs::run(args, build),
         None => {
-            ensure!(args.exclude.is_empty(), "--exclude needs the folder of a whole build in --cts");
+            let is_plain = args.exclude.is_empty() && args.limit.is_none();
+            ensure!(is_plain, "--exclude and --limit need the folder of a whole build in --cts");
             atomics::run(args)
         }
     }

@@ -1,4 +1,4 @@
-//! Wimpy mode beside the programs of the Khronos CTS that a team can drop for it.
+//! Wimpy mode beside the programs of the Khronos CTS that the map says can be dropped.
 
 use super::{
     Args,
@@ -35,9 +35,10 @@ pub fn run(args: &Args, build: &Path) -> Result<()> {
     ensure!(count_our_cases(&ours.output) > 0, "the device ran no case:\n{}", ours.tail());
     println!("{:<36} {:>8}\n{}", "", "seconds", line("clverdict --wimpy", &ours));
 
+    let limit = args.limit.map_or(Duration::MAX, Duration::from_secs);
     let (mut sum, mut is_whole) = (0.0, true);
     for (name, program) in names.iter().zip(programs) {
-        let run = cold::cts(&program, &device, &[], Duration::from_secs(args.limit))?;
+        let run = cold::cts(&program, &device, &[], name == "test_c11_atomics", limit)?;
         println!("{}", line(name, &run));
         (sum, is_whole) = (sum + run.seconds, is_whole && run.has_finished());
     }

@@ -27,9 +27,7 @@ type Registry = BTreeMap<String, BTreeSet<String>>;
 pub fn run(args: &Args) -> Result<()> {
     let (checkout, registry) = (layout::checkout()?, registry()?);
     let of_clauses = page::write(&clauses::parse(include_str!("clauses.txt"))?, &registry)?;
-    for (name, page) in
-        [("docs/coverage.md", of_clauses), ("docs/cts-map.md", cts::page(checkout, &registry)?)]
-    {
+    for (name, page) in [("docs/coverage.md", of_clauses), ("docs/cts-map.md", cts::page(&registry)?)] {
         let path = checkout.join(name);
         if args.check {
             let stored = fs::read_to_string(path).with_context(|| format!("cannot read {name}"))?;

@@ -14,31 +14,28 @@ mod rows;
 
 use super::Registry;
 use anyhow::{Context, Result};
-use include_dir::{Dir, include_dir};
-use std::{fs, path::Path};
+use include_dir::{Dir, File, include_dir};
+use rows::Program;
 
 const MAP: &str = "xtask/src/coverage/cts/map";
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/coverage/cts/map");
+
+fn programs(registry: &Registry) -> Result<Vec<Program>> {
+    let parse = |file: &File| {
+        let name = format!("{MAP}/{}", file.path().display());
+        rows::parse(&name, file.contents_utf8().with_context(|| format!("{name} is not UTF-8"))?, registry)
+    };
+    Ok(FILES.files().map(parse).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
 
 /// The programs that the page says can be dropped.
 pub fn droppable() -> Result<Vec<String>> {
-    static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/coverage/cts/map");
-    let (registry, mut names) = (super::registry()?, Vec::new());
-    for file in FILES.files() {
-        let text = file.contents_utf8().context("the map is UTF-8")?;
-        let programs = rows::parse(&file.path().display().to_string(), text, &registry)?;
-        names.extend(programs.into_iter().filter(page::can_be_dropped).map(|program| program.name));
-    }
+    let programs = programs(&super::registry()?)?.into_iter().filter(page::can_be_dropped);
+    let mut names = Vec::from_iter(programs.map(|program| program.name));
     names.sort();
     Ok(names)
 }
 
-pub fn page(checkout: &Path, registry: &Registry) -> Result<String> {
-    let mut programs = Vec::new();
-    for entry in fs::read_dir(checkout.join(MAP)).with_context(|| format!("cannot read {MAP}"))? {
-        let entry = entry?;
-        let file = format!("{MAP}/{}", entry.file_name().display());
-        let text = fs::read_to_string(entry.path()).with_context(|| format!("cannot read {file}"))?;
-        programs.extend(rows::parse(&file, &text, registry)?);
-    }
-    page::write(programs)
+pub fn page(registry: &Registry) -> Result<String> {
+    page::write(programs(registry)?)
 }

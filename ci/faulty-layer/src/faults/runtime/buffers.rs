@@ -111,6 +111,13 @@ pub fn faults() -> Vec<Fault> {
     ]
 }
 
+/// Enqueues a fill of the whole buffer with zeros.
+pub fn zero(queue: Handle, buffer: Handle, waits: Waits, event: Out<Handle>) -> i32 {
+    let (pattern, size, Waits { count: wait_count, list: wait_list }) =
+        (List::of(vec![0]), size(buffer), waits);
+    Fill { queue, buffer, pattern, pattern_size: 1, offset: 0, size, wait_count, wait_list, event }.forward()
+}
+
 /// The size of a buffer; 0 if it is none.
 pub fn size(buffer: Handle) -> usize {
     MemInfo::ask(buffer, CL_MEM_SIZE).unwrap_or(0)

@@ -1,5 +1,6 @@
 //! Sub-devices, and contexts of several devices.
 
+use super::buffers::zero;
 use crate::faults::prelude::*;
 
 const fn topic(clause: &'static str) -> Topic {
@@ -96,23 +97,7 @@ fn several() -> Vec<Fault> {
                 "migration_to_later_device_discards",
                 "A buffer that migrates alone to any device but the first loses its contents.",
             )
-            .replace(moves_buffer_to_later_device, |c| {
-                let Migrate { queue, wait_count, wait_list, event, .. } = c;
-                let buffer = c.objects.at(0);
-                let (pattern, size) = (List::of(vec![0]), MemInfo::ask(buffer, CL_MEM_SIZE).unwrap_or(0));
-                Fill {
-                    queue,
-                    buffer,
-                    pattern,
-                    pattern_size: 1,
-                    offset: 0,
-                    size,
-                    wait_count,
-                    wait_list,
-                    event,
-                }
-                .forward()
-            }),
+            .replace(moves_buffer_to_later_device, |c| zero(c.queue, c.objects.at(0), c.waits(), c.event)),
     ]
 }
 

@@ -1,7 +1,7 @@
 //! Buffers whose copies on the host and on the device are tracked too coarsely.
 
 use super::prelude::*;
-use crate::faults::runtime::buffers::size;
+use crate::faults::runtime::buffers::{size, zero};
 
 pub fn faults() -> Vec<Fault> {
     vec![
@@ -21,21 +21,8 @@ pub fn faults() -> Vec<Fault> {
             };
             let marked = c.objects.read(c.count as usize).into_iter().find(is_marked);
             let Some(buffer) = marked.filter(|_| fires(!discards(c.flags))) else { return c.forward() };
-            let (queue, pattern, size) = (c.queue, List::of(vec![0]), size(buffer));
-            after(c, |wait_count, wait_list, event| {
-                Fill {
-                    queue,
-                    buffer,
-                    pattern,
-                    pattern_size: 1,
-                    offset: 0,
-                    size,
-                    wait_count,
-                    wait_list,
-                    event,
-                }
-                .forward()
-            })
+            let queue = c.queue;
+            after(c, |count, list, event| zero(queue, buffer, Waits { count, list }, event))
         }),
         fault(
             "OpenCL_API#clEnqueueCopyBuffer",
