@@ -107,7 +107,7 @@ fn a_lost_update_hides_no_other_fault_and_is_blamed_on_the_race_alone() {
     let (log, mut memory) =
         run(&script, |nth, _, value, earlier| *value = if nth == 12 { earlier } else { *value });
     let faults = |memory: &[u64]| {
-        let Verdicts { uncontended, shared, neighbours } = super::judge(&script, &log, memory).unwrap();
+        let Verdicts { uncontended, shared, neighbours, .. } = super::judge(&script, &log, memory).unwrap();
         [uncontended, shared, neighbours].map(|verdict| verdict.is_err())
     };
     assert_eq!(faults(&memory), [false, true, false]);
