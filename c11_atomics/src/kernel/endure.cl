@@ -8,7 +8,7 @@ uint weight(word value) {
 }
 
 #define TURN(index) case index: \
-    old = ARM(index, turn)(object, known, random, bound, &flags, &left); APART(index) return; break;
+    old = ARM(index, turn)(object, known, random, bound, &flags, &left); APART(index, mine); break;
 
 STATIC __attribute__((always_inline))
 void endure(uint arm, volatile OBJECTS uchar *objects, global step_t *mine, uint calls, uint width) {

@@ -12,7 +12,7 @@ kernel void copy(uint arm, global uchar *memory, uint bytes, uint inward) {
 }
 #endif
 
-#define STEP(index) case index: KEEP ARM(index, call)(object, operand, expected, &flags); APART(index) continue; break;
+#define STEP(index) case index: KEEP ARM(index, call)(object, operand, expected, &flags); APART(index, now); break;
 
 HINT kernel void test(uint arm, global uchar *memory, global step_t *script, uint steps, uint width, uint patience
 #if IS_LOCAL && !defined(DECLARED)

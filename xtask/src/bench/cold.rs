@@ -44,12 +44,9 @@ pub fn time(command: &mut Command, limit: Duration) -> Result<Run> {
     let scratch = tempfile::tempdir()?;
     let log = scratch.path().join("log");
     let file = File::create(&log)?;
-    command.env("POCL_CACHE_DIR", scratch.path().join("cache")).env_remove("CL_WIMPY_MODE");
-    command.envs([
-        ("CUDA_CACHE_DISABLE", "1"),
-        ("NEO_CACHE_PERSISTENT", "0"),
-        ("MESA_SHADER_CACHE_DISABLE", "true"),
-    ]);
+    // Mesa keeps its library of built-in functions there too, which would otherwise cost every process seconds.
+    command.envs(["POCL_CACHE_DIR", "MESA_SHADER_CACHE_DIR"].map(|name| (name, scratch.path().join(name))));
+    command.envs([("CUDA_CACHE_DISABLE", "1"), ("NEO_CACHE_PERSISTENT", "0")]).env_remove("CL_WIMPY_MODE");
     let (start, name) = (Instant::now(), command.get_program().display().to_string());
     let child = command.stdout(file.try_clone()?).stderr(file).spawn();
     let mut child = child.with_context(|| format!("cannot start {name}"))?;
