@@ -89,7 +89,11 @@ fn test<'s, P: Params>(
     description: &str,
     case: fn(P) -> Case,
 ) -> Test<'s, P> {
-    on_device(suite, name, description, case).company(move |p| case(p).company_in_a_race()).cost(|_| 25)
+    // Some drivers miscompile a switch of about 80 arms, and such a kernel may then never end.
+    on_device(suite, name, description, case)
+        .batch(64)
+        .company(move |p| case(p).company_in_a_race())
+        .cost(|_| 25)
 }
 
 fn run(t: &Ctx, case: Case) -> Result<()> {

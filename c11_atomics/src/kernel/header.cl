@@ -16,6 +16,5 @@ typedef struct {
 enum { SECOND = 1, SHARED = 2, CHASE = 4, RETRY = 8, LOCK = 16, IDLE = 32, DONE = 64, SWAPPED = 128 };
 
 // Ends an arm with a branch of its own, which is never taken. Without it, a compiler may join arms that differ only
-// in order or scope into one call that takes them at run time. It must not jump out, or compilers that need
-// structured code nest all arms.
+// in order or scope into one call that takes them at run time.
 #define APART(index, step) if (width == 16 + index) step->element = index
