@@ -12,6 +12,7 @@ use crate::{
     types::Ty,
 };
 use harness::{
+    kits::atomic::MOST_LOOP_ROUNDS,
     prelude::*,
     suite::{Params, Test},
 };
@@ -29,6 +30,7 @@ const MOST: u32 = 1024;
 const QUICK: Duration = Duration::from_millis(50);
 /// After so many slow launches of the fewest calls, the device is taken for a simulator.
 const MOST_SLOW: u32 = 5;
+const _: () = assert!(Effort::LONG.patience + MOST <= MOST_LOOP_ROUNDS);
 
 params! {
     struct P {
@@ -101,7 +103,7 @@ fn run(t: &Ctx, case: Case) -> Result<()> {
     let case = case.switched(switches);
     let crowd = crowd(t, case, t.max_group_size(&kernel)?);
     let can_meet = case.team() == Team::Device && crowd.groups > 1;
-    let Effort { patience, spare_launches: mut spare, .. } = Effort::INSISTENT;
+    let Effort { patience, spare_launches: mut spare, .. } = Effort::LONG;
     let wanted = switches.iterations.unwrap_or(CALLS);
     let (mut size, mut made, mut slow, mut overlapped) = (FEWEST, 0_u32, 0, false);
     while slow < MOST_SLOW && (made < wanted || can_meet && !overlapped && spare > 0) {

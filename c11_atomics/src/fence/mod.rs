@@ -31,6 +31,9 @@ const FEW_ITEMS: usize = 32;
 const MANY_ITEMS: usize = 512;
 /// Global counters are this many elements apart, to have a cache line each.
 const LINE: usize = 16;
+/// A case that needs its peers to overlap goes on until they have for so many rounds, or for so many launches.
+const ENOUGH: usize = 8000;
+const MOST_LAUNCHES: usize = 32;
 const PATIENCE: u32 = 20_000;
 const _: () = assert!(2 * PATIENCE <= MOST_LOOP_ROUNDS);
 
@@ -171,7 +174,11 @@ fn tables(p: P, most_items: usize, local_bytes: usize, rng: &mut Rng) -> [Table;
 fn run(t: &Ctx, p: P) -> Result<()> {
     let (kernel, mut rng) = (t.kernel()?, t.rng());
     let (rounds, mut close_rounds) = (p.rounds(), 0);
-    for table in tables(p, t.max_group_size(&kernel)?, t.caps().local_mem_size, &mut rng) {
+    let tables = tables(p, t.max_group_size(&kernel)?, t.caps().local_mem_size, &mut rng);
+    for (launches, &table) in tables.iter().cycle().take(MOST_LAUNCHES).enumerate() {
+        if launches >= tables.len() && (!p.needs_overlap() || close_rounds >= ENOUGH) {
+            break;
+        }
         let salt = rng.u32() | 1;
         let log = launch(t, p, &kernel, table, salt)?;
         let logs =
