@@ -44,6 +44,15 @@ impl Ty {
         }
     }
 
+    /// For an integer, one unsigned type that has its size on every device.
+    pub fn without_sign(self) -> Self {
+        match self {
+            Self::Fixed(ty) if ty.is_float() => self,
+            Self::Fixed(ty) => Self::Fixed(ty.unsigned()),
+            Self::Address(_) => Self::Address(AddressTy::Uintptr),
+        }
+    }
+
     /// The type of what `atomic_fetch_add` and `atomic_fetch_sub` take.
     pub fn difference(self) -> Self {
         match self {

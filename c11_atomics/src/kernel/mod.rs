@@ -95,7 +95,11 @@ fn framed(arm: Unit, case: Case) -> Unit {
             if may_vectorize(case) { "" } else { "__attribute__((vec_type_hint(uint2)))" },
         );
     if case.place.is_declared() {
-        unit = unit.define_shared("DECLARED", object_type(case)).define_shared("MOST_REGIONS", MOST_REGIONS);
+        // Each type of variable needs a program. Integers of one size compile alike, so only `atomic_init` has them all.
+        let ty = if case.op == Op::Init { case.ty } else { case.ty.without_sign() };
+        unit = unit
+            .define_shared("DECLARED", object_type(Case { ty, ..case }))
+            .define_shared("MOST_REGIONS", MOST_REGIONS);
     }
     unit = match case.team() {
         Team::SubGroup => {
@@ -116,12 +120,12 @@ fn may_vectorize(case: Case) -> bool {
     case.legacy.is_some() || case.uniform.is_some() || is_weakest && case.via == Via::Inline && is_cheap
 }
 
-/// The groups' counter is relaxed, and no wider in scope than the case.
+/// The groups' counter is relaxed, and no wider in scope than its threads need.
 fn with_meeting(unit: Unit, case: Case) -> Unit {
     let (tick, ticks) = if case.legacy.is_some() {
         ("atomic_inc((global uint *)memory)".into(), "atomic_or((global uint *)memory, 0)".into())
     } else {
-        let scope = case.scope.unwrap_or(Scope::Device).min(Scope::AllSvmDevices).cl();
+        let scope = if case.has_host() { Scope::AllSvmDevices } else { Scope::Device }.cl();
         let (counter, rest) = ("(global atomic_uint *)memory", format!("memory_order_relaxed, {scope}"));
         (
             format!("atomic_fetch_add_explicit({counter}, 1, {rest})"),

@@ -34,7 +34,6 @@ pub(crate) struct Meta {
     pub timeout: Option<Duration>,
     pub runs_on_host: bool,
     pub wimpy_pairs: bool,
-    pub shares_until_failure: bool,
 }
 
 /// A test with its parameter type erased. Cases are named by their index.
@@ -132,7 +131,6 @@ impl Suite {
             timeout: None,
             runs_on_host: false,
             wimpy_pairs: false,
-            shares_until_failure: false,
         }
     }
 
@@ -219,13 +217,6 @@ impl<P: Params> Test<'_, P> {
     /// Every case is [`Company::Isolated`].
     pub fn isolated(self) -> Self {
         self.company(|_| Company::Isolated)
-    }
-
-    /// The test has a worker to itself, which is replaced after each case that fails: for faults that damage the
-    /// driver, but show at once.
-    pub fn isolated_after_failure(mut self) -> Self {
-        self.plan.meta.shares_until_failure = true;
-        self.isolated()
     }
 
     /// The impact of a case's checks, and of a crash or a hang in it; [`Impact::Program`] if not given.

@@ -21,7 +21,7 @@ pub fn register(suite: &mut Suite) {
         .needs(|_| Need::images())
         .cost(|_| 3)
         .timeout(20)
-        .isolated_after_failure()
+        .isolated()
         .run(|t, p| {
             let format = Format::Uint8;
             let mut desc = Shape::Buffer.desc(format.raw());

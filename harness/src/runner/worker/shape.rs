@@ -51,8 +51,9 @@ impl Worker {
             if unit.as_ref().is_some_and(Unit::is_arm) { ARMS_PER_PROGRAM } else { KERNELS_PER_PROGRAM };
         let company = test.company(case);
         // An invalid call that the driver refuses leaves it fit for the next of its kind.
-        let is_refusal = test.impact(case) == Impact::Misuse && test.meta().batch.is_none();
-        let is_sharing = company == Company::Isolated && (is_refusal || test.meta().shares_until_failure);
+        let is_sharing = company == Company::Isolated
+            && test.impact(case) == Impact::Misuse
+            && test.meta().batch.is_none();
         Ok(Shape {
             key: digest(&test.meta().family)
                 ^ u64::from(is_sharing)
