@@ -130,6 +130,12 @@ impl Case {
             && self.place != Place::ProgramScope
     }
 
+    /// Whether a test of the 1.x functions has this case. Groups cannot share local memory.
+    pub fn is_listed_in_1x(self) -> bool {
+        self.legacy.is_some_and(|prefix| self.exists_in_1x(prefix))
+            && (self.scope == Some(Scope::WorkGroup) || !self.place.is_local())
+    }
+
     /// A compare-exchange fails with the strongest order that its own allows.
     pub fn with_failure(self) -> Self {
         let failure = self.order.filter(|_| self.op.compares()).map(|order| match order {

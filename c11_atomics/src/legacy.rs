@@ -31,9 +31,7 @@ pub fn register(suite: &mut Suite) {
         scripted(suite, &name, description, case)
             .spec("OpenCL_C#atomic-legacy")
             .also_checks(&["OpenCL_C#atomic-legacy-int64"])
-            .keep(move |p| {
-                case(p).exists_in_1x(p.prefix) && (p.among == Scope::WorkGroup || !p.place.is_local())
-            })
+            .keep(move |p| case(p).is_listed_in_1x())
             .cost(|_| 12)
             // With the cores to themselves the groups overlap, so that a lost update shows.
             .company(|p| match (p.among, p.via) {

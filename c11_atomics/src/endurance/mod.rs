@@ -81,7 +81,7 @@ pub fn register(suite: &mut Suite) {
     let description = "The calls of a long race with an OpenCL 1.x function act one at a time.";
     test(suite, "atomic_endurance_1x", description, legacy)
         .spec("OpenCL_C#atomic-legacy")
-        .keep(|p| legacy(p).exists_in_1x(p.prefix) && (p.among == Scope::WorkGroup || !p.place.is_local()))
+        .keep(|p| legacy(p).is_listed_in_1x())
         .run(|t, p| run(t, legacy(p)));
 }
 

@@ -3,7 +3,7 @@
 use crate::{
     case::{Case, Team},
     op::Op,
-    script::{Crowd, ELEMENTS, SUB_GROUP_ELEMENTS, Script, Step, finite},
+    script::{Crowd, ELEMENTS, SUB_GROUP_ELEMENTS, Script, Step, border, finite},
 };
 use harness::{base::Rng, types::ScalarTy};
 
@@ -20,8 +20,7 @@ const RUN_UP: u64 = 100;
 pub fn script(case: Case, crowd: Crowd, rng: &mut Rng) -> Script {
     let scalar = case.ty.scalar(64);
     let start = start(case.op, scalar, rng.u64());
-    let mut memory =
-        Vec::from_iter(rng.vec::<u64>(crowd.regions * ELEMENTS).iter().map(|it| it & scalar.mask()));
+    let mut memory = crowd.random_memory(scalar, rng);
     let teams = if case.team() == Team::SubGroup { crowd.group_size } else { 1 };
     let element = rng.below(2);
     for region in memory.chunks_mut(ELEMENTS) {
@@ -45,11 +44,10 @@ pub fn script(case: Case, crowd: Crowd, rng: &mut Rng) -> Script {
 }
 
 fn start(op: Op, scalar: ScalarTy, random: u64) -> u64 {
-    let border = if scalar.less(scalar.sign(), 0) { 0 } else { scalar.sign() };
     let start = match op {
         Op::Add | Op::Sub | Op::Min | Op::Max if scalar.is_float() => scalar.nearest(1.0),
-        Op::Min => border + RUN_UP,
-        Op::Max => border.wrapping_sub(RUN_UP),
+        Op::Min => border(scalar) + RUN_UP,
+        Op::Max => border(scalar).wrapping_sub(RUN_UP),
         _ => finite(scalar, random),
     };
     start & scalar.mask()

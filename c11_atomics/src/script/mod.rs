@@ -84,6 +84,11 @@ impl Crowd {
         self.items() + self.host_rows
     }
 
+    /// The elements of all regions.
+    pub fn random_memory(self, scalar: ScalarTy, rng: &mut Rng) -> Vec<u64> {
+        rng.vec::<u64>(self.regions * ELEMENTS).into_iter().map(|bits| bits & scalar.mask()).collect()
+    }
+
     pub fn region(self, row: usize) -> usize {
         if self.regions > 1 && row < self.items() { row / self.group_size } else { 0 }
     }
@@ -103,8 +108,7 @@ pub struct Script {
 impl Script {
     /// A script in which a thread makes `calls` calls, or more where its errands need them.
     pub fn new(case: Case, scalar: ScalarTy, crowd: Crowd, calls: usize, rng: &mut Rng) -> Self {
-        let mut memory = rng.vec::<u64>(crowd.regions * ELEMENTS);
-        memory.iter_mut().for_each(|element| *element &= scalar.mask());
+        let mut memory = crowd.random_memory(scalar, rng);
         let has_races = case.has_races();
         // Objects are at the odd or the even elements, so that some are aligned to no more than their size.
         let parity = rng.below(2);
@@ -183,6 +187,11 @@ impl Script {
             _ => 1,
         }
     }
+}
+
+/// Where a comparison of the wrong signedness shows: at zero, or in the middle of the unsigned range.
+pub fn border(scalar: ScalarTy) -> u64 {
+    if scalar.less(scalar.sign(), 0) { 0 } else { scalar.sign() }
 }
 
 /// Random bits as a value. A float is finite, so that copying it cannot change it.

@@ -39,10 +39,7 @@ impl Race {
             Op::Add | Op::Sub if scalar.is_float() => 0,
             Op::Min | Op::Max if scalar.is_float() => scalar.nearest(1.0),
             // Most of the calls come after the value has crossed zero, or the middle of the unsigned range.
-            Op::Min | Op::Max => {
-                let border = if scalar.less(scalar.sign(), 0) { 0 } else { scalar.sign() };
-                border.wrapping_sub(self.toward(self.reach() / 64))
-            }
+            Op::Min | Op::Max => border(scalar).wrapping_sub(self.toward(self.reach() / 64)),
             Op::Inc => u64::from(u32::MAX) - random % 8,
             Op::Dec => (1 << 32) + random % 8,
             _ => finite(scalar, random),

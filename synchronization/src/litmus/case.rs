@@ -101,6 +101,11 @@ impl Case {
         }
     }
 
+    /// Threads that a CPU cannot run at once get only one small launch.
+    pub fn cost(self, shape: &Shape) -> u32 {
+        if self.across == Across::Items || shape.threads.len() > 2 { 15 } else { 70 }
+    }
+
     pub fn needs(self, shape: &Shape) -> Need {
         let [basic, extended] = INT64_ATOMICS.map(Need::extension);
         let base = Need::atomic(Order::Relaxed, self.scope())

@@ -38,6 +38,6 @@ pub fn register(suite: &mut Suite) {
         .needs(|_| Need::opencl_c(1, 1))
         .kernel(|p| source::unit(p.shape.0, CASE, Dialect::Legacy))
         .exclusive()
-        .cost(|p| if p.shape.0.threads.len() > 2 { 15 } else { 70 })
+        .cost(|p| CASE.cost(p.shape.0))
         .run(|t, p| runner::run(t, p.shape.0, CASE, Dialect::Legacy));
 }

@@ -32,7 +32,7 @@ pub fn register(suite: &mut Suite) {
             .kernel(|case| source::unit(shape, case, Dialect::C11))
             .family("litmus")
             .exclusive()
-            .cost(|case| if case.across == Across::Items || shape.threads.len() > 2 { 15 } else { 70 })
+            .cost(|case| case.cost(shape))
             // This is the reordering that even strongly ordered processors make.
             .also_wimpy(|case| {
                 shape.name == "store_buffering"
