@@ -181,6 +181,12 @@ impl Case {
         !self.special && self.op != Op::Init
     }
 
+    /// Whether the log can show that threads took turns. With a literal, only a sum or an xor keeps changing the object.
+    pub fn can_show_overlap(self) -> bool {
+        let keeps_changing = self.literal().is_none() || matches!(self.op, Op::Add | Op::Sub | Op::Xor);
+        self.has_races() && self.uniform != Some(Uniform::Unused) && keeps_changing
+    }
+
     /// Groups can overlap on a CPU only while they have its cores to themselves.
     pub fn company_in_a_race(self) -> Company {
         if self.team() == Team::Device { Company::Exclusive } else { Company::Any }

@@ -1,7 +1,7 @@
 //! Runs a case: chooses its threads, launches its script until they have raced, and asks the oracle.
 
 use crate::{
-    case::{Case, Place, Team, Uniform, svm_storage},
+    case::{Case, Place, Team, svm_storage},
     host,
     kernel::{HEAD, polls_per_round},
     oracle::{self, Verdicts},
@@ -95,7 +95,7 @@ pub fn run(t: &Ctx, case: Case, effort: Effort) -> Result<bool> {
         let key = if case.has_host() { "host overlapped" } else { "groups overlapped" };
         t.note(key, format_args!("{meetings} of {launches} launches"));
         t.overlapped(meetings > 0);
-    } else if case.has_races() && case.uniform != Some(Uniform::Unused) {
+    } else if case.can_show_overlap() {
         t.overlapped(interleaved);
     }
     Ok(meetings > 0 || !can_meet)

@@ -6,8 +6,9 @@
 
 use crate::{
     case::Team,
-    oracle::{Verdicts, neighbours},
-    script::{DONE, ELEMENTS, SWAPPED, Script, Step},
+    op::Op,
+    oracle::{Verdicts, element_called, neighbours},
+    script::{ELEMENTS, Script, Step},
 };
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
@@ -26,9 +27,7 @@ fn weight(value: u64) -> u32 {
 pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<Verdicts> {
     let mut sums = BTreeMap::<usize, u32>::new();
     for (row, (step, done)) in script.steps.iter().zip(log).enumerate() {
-        ensure!(done.flags & !SWAPPED == DONE, "thread {row} did not make all of its calls");
-        let element = if script.case.team() == Team::SubGroup { done.element } else { step.element } as usize;
-        ensure!(element < ELEMENTS / 2, "thread {row} has a sub-group id past its group's size");
+        let element = element_called(row, step, done, script.case.team() == Team::SubGroup)?;
         let sum = sums.entry(script.crowd.region(row) * ELEMENTS + element).or_default();
         *sum = sum.wrapping_add(done.value as u32);
     }
@@ -36,6 +35,11 @@ pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<Verdicts> 
     sums.keys().for_each(|&index| untouched[index] = memory[index]);
     let shared = sums.iter().try_for_each(|(&index, &sum)| {
         let (start, end) = (script.memory[index], memory[index]);
+        // A call that leaves what it finds adds nothing to the sum, but the first of these has a better operand.
+        ensure!(
+            end != start || !matches!(script.case.op, Op::Min | Op::Max),
+            "no call changed the shared object at element {index}"
+        );
         ensure!(
             sum == weight(end).wrapping_sub(weight(start)),
             "no serial order of its calls leads the shared object at element {index} from {} to {}",
@@ -51,7 +55,11 @@ pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<Verdicts> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{case::Case, endurance::race, op::Op, script::Crowd};
+    use crate::{
+        case::Case,
+        endurance::race,
+        script::{Crowd, DONE},
+    };
     use harness::base::Rng;
 
     /// Eight threads exchange their numbers in turn. `found` may change what the nth of them finds.
@@ -74,6 +82,14 @@ mod tests {
         assert!(
             verdicts(|thread, old| if thread == 5 { 3 } else { old }, |_, _| {}).unwrap().shared.is_err()
         );
+    }
+
+    #[test]
+    fn a_minimum_that_never_writes_is_found() {
+        let crowd = Crowd { groups: 1, group_size: 4, host_rows: 0, regions: 1 };
+        let script = race::script(Case::of(Op::Min), crowd, &mut Rng::for_case(0, "balance"));
+        let log = Vec::from_iter(script.steps.iter().map(|&step| Step { value: 0, flags: DONE, ..step }));
+        assert!(judge(&script, &log, &script.memory).unwrap().shared.is_err());
     }
 
     #[test]

@@ -31,7 +31,9 @@ pub fn script(case: Case, crowd: Crowd, rng: &mut Rng) -> Script {
         Op::Add | Op::Sub if scalar.is_float() => {
             // The sum stays exact, and above zero, whose sign depends on the rounding.
             let room = scalar.exact_max() as u64 - 1;
-            let size = if item % rivals < room { 1 + rng.u64() % (room / rivals).max(1) } else { 0 };
+            // If all terms were equal, lanes that overwrite each other's sums would balance.
+            let most = (room / rivals).max(2);
+            let size = if item % rivals < room / most { 1 + rng.u64() % most } else { 0 };
             scalar.nearest(size as f64) | if case.op == Op::Sub { scalar.sign() } else { 0 }
         }
         // A float stays normal.

@@ -175,6 +175,7 @@ fn run(t: &Ctx, p: P) -> Result<()> {
     let (kernel, mut rng) = (t.kernel()?, t.rng());
     let (rounds, mut close_rounds) = (p.rounds(), 0);
     let tables = tables(p, t.max_group_size(&kernel)?, t.caps().local_mem_size, &mut rng);
+    let is_apart = |table: &Table| p.spans_groups() || table.peer_bits >= FEW_ITEMS;
     for (launches, &table) in tables.iter().cycle().take(MOST_LAUNCHES).enumerate() {
         if launches >= tables.len() && (!p.needs_overlap() || close_rounds >= ENOUGH) {
             break;
@@ -190,7 +191,7 @@ fn run(t: &Ctx, p: P) -> Result<()> {
         for (seat, log, peer) in played() {
             let verdict = oracle::messages(log, peer, salt).with_context(|| format!("seat {seat}"));
             t.go_on(t.check(verdict).named("the messages"))?;
-            if p.spans_groups() || table.peer_bits >= FEW_ITEMS {
+            if is_apart(&table) {
                 close_rounds +=
                     log.iter().filter(|[seen, _]| (1..rounds).contains(&(*seen as usize))).count();
             }
@@ -200,7 +201,7 @@ fn run(t: &Ctx, p: P) -> Result<()> {
             t.go_on(t.check(verdict.with_context(|| format!("seat {seat}"))).named("the total order"))?;
         }
     }
-    if p.scope != Scope::SubGroup {
+    if tables.iter().any(is_apart) {
         t.note("rounds that overlapped the peer's", close_rounds);
         t.overlapped(close_rounds > 0);
     }

@@ -8,11 +8,11 @@ uint weight(word value) {
 }
 
 #define TURN(index) case index: \
-    old = ARM(index, turn)(object, known, random, bound, &flags, &left); APART(index, mine); break;
+    old = ARM(index, turn)(object, known, random, bound, &flags, &left); made++; APART(index, mine); break;
 
 STATIC __attribute__((always_inline))
 void endure(uint arm, volatile OBJECTS uchar *objects, global step_t *mine, uint calls, uint width) {
-    uint element = mine->element, balance = 0, interruptions = 0, swapped = 0;
+    uint element = mine->element, made = 0, balance = 0, interruptions = 0, swapped = 0;
 #if SUB_GROUPS
     mine->element = element += get_sub_group_id() * SUB_GROUP_ELEMENTS;
 #endif
@@ -30,6 +30,6 @@ void endure(uint arm, volatile OBJECTS uchar *objects, global step_t *mine, uint
     }
     mine->operand = interruptions;
     mine->value = balance;
-    mine->flags |= DONE | swapped;
+    mine->flags |= (made == calls ? DONE : 0) | swapped;
 }
 

@@ -95,8 +95,9 @@ fn framed(arm: Unit, case: Case) -> Unit {
             if may_vectorize(case) { "" } else { "__attribute__((vec_type_hint(uint2)))" },
         );
     if case.place.is_declared() {
-        // Each type of variable needs a program. Integers of one size compile alike, so only `atomic_init` has them all.
-        let ty = if case.op == Op::Init { case.ty } else { case.ty.without_sign() };
+        // Each type of variable needs a program. Integers of one size compile alike, so of the C11 functions only
+        // `atomic_init` has them all.
+        let ty = if case.op == Op::Init || case.legacy.is_some() { case.ty } else { case.ty.without_sign() };
         unit = unit
             .define_shared("DECLARED", object_type(Case { ty, ..case }))
             .define_shared("MOST_REGIONS", MOST_REGIONS);

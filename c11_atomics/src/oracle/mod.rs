@@ -55,7 +55,7 @@ pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<Verdicts> 
         let end = if is_flag { (memory[index] != 0).into() } else { memory[index] };
         let history = History { scalar, start: script.memory[index], calls, end };
         let is_shared = calls[0].flags & SHARED != 0;
-        interleaved |= is_shared && history.interleaves();
+        interleaved = interleaved || is_shared && history.interleaves();
         let verdict = match script.case.op {
             _ if !is_shared => history.replay(),
             _ if script.case.uniform == Some(Uniform::Unused) => history.total(),
@@ -93,13 +93,21 @@ pub fn never_swapped(script: &Script, log: &[Step]) -> bool {
     script.case.op.compares() && !log.iter().any(|step| step.has(SWAPPED))
 }
 
+/// The element of a step that is logged as `done`. The kernel has `moved` it if it belongs to a sub-group.
+pub fn element_called(row: usize, step: &Step, done: &Step, moved: bool) -> Result<usize> {
+    ensure!(done.flags & !SWAPPED == step.flags | DONE, "thread {row} did not make all of its calls");
+    let element = if moved { done.element } else { step.element } as usize;
+    ensure!(!moved || element < ELEMENTS / 2, "thread {row} has a sub-group id past its group's size");
+    Ok(element)
+}
+
 fn calls_by_element(script: &Script, log: &[Step]) -> Result<Vec<Vec<Call>>> {
     let (scalar, team) = (script.scalar, script.case.team());
     let mut objects = vec![Vec::new(); script.memory.len()];
     for (row, (steps, log)) in script.steps.chunks(script.len).zip(log.chunks(script.len)).enumerate() {
         let (mut last, region) = (0, script.crowd.region(row) * ELEMENTS);
         for (step, done) in steps.iter().zip(log) {
-            ensure!(done.flags & !SWAPPED == step.flags | DONE, "thread {row} did not make all of its calls");
+            let element = element_called(row, step, done, team == Team::SubGroup && step.has(SHARED))?;
             if step.has(IDLE) {
                 continue;
             }
@@ -115,12 +123,6 @@ fn calls_by_element(script: &Script, log: &[Step]) -> Result<Vec<Vec<Call>>> {
                     )
                 })?;
             }
-            let moved = team == Team::SubGroup && step.has(SHARED);
-            let element = if moved { done.element } else { step.element } as usize;
-            ensure!(
-                !moved || element < ELEMENTS / 2,
-                "thread {row} has a sub-group id past its group's size"
-            );
             objects[region + element].push(Call {
                 row: row as u32,
                 op,

@@ -36,7 +36,7 @@ pub struct Options {
     /// Print each test with the clauses of the specification that it checks; loads no driver
     #[arg(long, conflicts_with_all = ["list", "list_cases"])]
     pub list_clauses: bool,
-    /// A quick subset that still has every test and every value of every axis
+    /// A quick subset with some cases of every test
     #[arg(short, long)]
     pub wimpy: bool,
     /// The quickest subset: one of the wimpy cases of every test

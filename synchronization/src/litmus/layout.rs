@@ -92,7 +92,11 @@ impl Stage<'_> {
             (true, _) => (1, 1, 2048),
             (false, Across::HostFirst | Across::HostLast) => (1, 1, 1024),
             // Every compute unit gets a group that plays, and at most one more that makes traffic.
-            (false, _) => ((caps.compute_units / groups_per_set).clamp(1, MOST_SETS), 64, CONTROL_EVERY),
+            (false, _) => {
+                let sets = (caps.compute_units / groups_per_set).clamp(1, MOST_SETS);
+                // A small device makes up for its few sets with more rounds.
+                (sets, 64, (MOST_SETS / sets).min(16).next_multiple_of(CONTROL_EVERY))
+            }
         };
         let mut width = width.min(max_group / threads_per_group);
         if case.memory == Place::Local {
@@ -200,6 +204,17 @@ mod tests {
             for index in 0..layout.instances() * CELLS {
                 assert!(!std::mem::replace(&mut taken[layout.cell(index / CELLS, index % CELLS)], true));
             }
+        }
+    }
+
+    #[test]
+    fn a_launch_on_a_small_gpu_has_a_thousand_instances_for_each_set() {
+        let (mut rng, case) = (Rng::for_case(0, "rounds"), crate::litmus::legacy::CASE);
+        for compute_units in [2, 16, 32] {
+            let caps = Caps { kind: CL_DEVICE_TYPE_GPU, compute_units, ..Caps::default() };
+            let stage = Stage { case, dialect: Dialect::Legacy, threads: 2, caps: &caps, max_group: 1024 };
+            let layout = stage.launch(Stress::draw(case, &mut rng), &mut rng).layout;
+            assert_eq!(layout.instances(), compute_units / 2 * 1024);
         }
     }
 

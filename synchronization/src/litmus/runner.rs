@@ -26,20 +26,24 @@ pub fn run(t: &Ctx, shape: &Shape, case: Case, dialect: Dialect) -> Result<()> {
         return Err(t.skip(format!("needs groups of {threads} work-items")));
     }
     let mut tallies = [case.program(shape), variant::control(shape)].map(Tally::new);
-    // An outcome of the control is weak if this forbids it. The 1.x functions have no order to hold it against.
-    let strict = Tally::new(match dialect {
-        Dialect::C11 => case.program(shape),
-        Dialect::Legacy => variant::program(shape, Order::SeqCst, case.by),
-    });
+    // An outcome is weak if the tested program forbids it. The 1.x functions have no order, so seq_cst stands in.
+    let seq_cst =
+        (dialect == Dialect::Legacy).then(|| Tally::new(variant::program(shape, Order::SeqCst, case.by)));
     let (stage, mut tuner) = (Stage { case, dialect, threads, caps: t.caps(), max_group }, Tuner::default());
     // The control of a coherence shape has its accesses swapped in the source, which shows nothing of the device.
     let can_reorder = !shape.has_one_location();
+    // With the 1.x functions, the tested program of any other shape is as relaxed as its control.
+    let relaxed = if dialect == Dialect::Legacy && can_reorder { 0..2 } else { 1..2 };
     let mut so_far = Rate::default();
     for _ in 0..MAX_LAUNCHES {
         let stress = tuner.best().unwrap_or_else(|| Stress::draw(case, &mut rng));
         launch(t, case, &kernel, &stage.launch(stress, &mut rng), &mut tallies)?;
         t.still_alive();
-        let now = Rate { weak: tallies[1].forbidden_to(&strict), instances: tallies[1].total() };
+        let (strict, relaxed) = (seq_cst.as_ref().unwrap_or(&tallies[0]), &tallies[relaxed.clone()]);
+        let now = Rate {
+            weak: relaxed.iter().map(|tally| tally.forbidden_to(strict)).sum(),
+            instances: relaxed.iter().map(Tally::total).sum(),
+        };
         let weak = if can_reorder { now.weak - so_far.weak } else { 0 };
         tuner.record(stress, Rate { weak, instances: now.instances - so_far.instances });
         so_far = now;

@@ -40,7 +40,7 @@ pub fn write(mut programs: Vec<Program>) -> Result<String> {
     for program in with(Advice::Drop) {
         writeln!(page, "| {} | {} |", link(program), program.rows.len())?;
     }
-    writeln!(page, "\n## Partly: all but these")?;
+    writeln!(page, "\n## Programs of which some tests must stay")?;
     for program in with(Advice::Partly) {
         let (left, all) = (gaps(program).count(), program.rows.len());
         writeln!(page, "\n### {}\n\nKeep running {left} of its {all} tests.", link(program))?;
