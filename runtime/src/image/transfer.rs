@@ -143,8 +143,10 @@ pub fn transfer(t: &Ctx, verb: Verb, call: Call, p: P, picture: &mut Tracked, wi
             return t.expect_slice("the pixels read", &host.load(), &around);
         }
         Verb::ToBuffer => {
-            // With room for an offset that is taken for pixels, which would otherwise corrupt the driver's heap.
-            let mut to = Backing::Copied.track(t, old.len() + offset * (desc.pixel_bytes() + 1))?;
+            // A driver may take the offset for pixels, or add the origin of a sub-buffer under the image to it. With
+            // room for both, that gives wrong bytes each time, and does not corrupt its heap.
+            let room = offset * desc.pixel_bytes() + t.caps().base_align;
+            let mut to = Backing::Copied.track(t, offset + old.len() + room)?;
             call.make(t, |c| c.copy_image_to_buffer(at, (to.buffer(), offset), region))?;
             to.put(offset, &old);
             return to.check(t, "the buffer after copy_to_buffer");
