@@ -47,7 +47,7 @@ function totals() {
     el("tr", el("th", "Area"), el("th", "Cases"), present.map((verdict) => el("th", badge(verdict))), el("th")),
     areas.map(([area, items]) => row(area, `area:${area} `, items)),
     areas.length > 1 && row("All", "", cases))),
-  run.races.map((line) => el("div.faint", line)));
+  run.races.map((line) => el("div.faint.races", line)));
 }
 
 /** A link to each section of the overview. @returns {HTMLElement[]} */
