@@ -35,7 +35,7 @@ pub fn judge(script: &Script, log: &[Step], memory: &[u64]) -> Result<Verdicts> 
     sums.keys().for_each(|&index| untouched[index] = memory[index]);
     let shared = sums.iter().try_for_each(|(&index, &sum)| {
         let (start, end) = (script.memory[index], memory[index]);
-        // A call that leaves what it finds adds nothing to the sum, but the first of these has a better operand.
+        // A call that leaves what it finds adds nothing to the sum, but the first minimum or maximum must write.
         ensure!(
             end != start || !matches!(script.case.op, Op::Min | Op::Max),
             "no call changed the shared object at element {index}"

@@ -54,3 +54,21 @@ fn start(op: Op, scalar: ScalarTy, random: u64) -> u64 {
     };
     start & scalar.mask()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::types::Ty;
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn the_terms_of_a_large_group_of_halves_differ_and_sum_exactly() {
+        let crowd = Crowd { groups: 1, group_size: 1024, host_rows: 0, regions: 1 };
+        let script =
+            script(Case { ty: Ty::HALF, ..Case::of(Op::Add) }, crowd, &mut Rng::for_case(0, "terms"));
+        let term = |step: &Step| (0..=2).find(|&size| script.scalar.nearest(size.into()) == step.value);
+        let terms: Vec<u32> = script.steps.iter().map(|step| term(step).unwrap()).collect();
+        assert!(BTreeSet::from_iter(&terms).is_superset(&[&1, &2].into()));
+        assert!(terms.iter().sum::<u32>() < 2048);
+    }
+}

@@ -93,9 +93,12 @@ impl Stage<'_> {
             (false, Across::HostFirst | Across::HostLast) => (1, 1, 1024),
             // Every compute unit gets a group that plays, and at most one more that makes traffic.
             (false, _) => {
-                let sets = (caps.compute_units / groups_per_set).clamp(1, MOST_SETS);
+                // The rounds, summed over all sets, whose cells fill half of the largest buffer.
+                let room = (caps.max_alloc_size / 2 / (64 * CELLS * LINE * case.ty.size()) as u64) as usize;
+                let sets =
+                    (caps.compute_units / groups_per_set).min(room / CONTROL_EVERY).clamp(1, MOST_SETS);
                 // A small device makes up for its few sets with more rounds.
-                (sets, 64, (MOST_SETS / sets).min(16).next_multiple_of(CONTROL_EVERY))
+                (sets, 64, (MOST_SETS.min(room) / sets).clamp(1, 16).next_multiple_of(CONTROL_EVERY))
             }
         };
         let mut width = width.min(max_group / threads_per_group);
@@ -188,12 +191,19 @@ mod tests {
         let cases =
             Case::product().filter(|case| case.order == Some(Order::SeqCst) && case.is_listed(&SHAPES[0]));
         for (case, kind) in cases.flat_map(|case| [(case, CL_DEVICE_TYPE_CPU), (case, CL_DEVICE_TYPE_GPU)]) {
-            let caps = Caps { kind, compute_units: 4, local_mem_size: 1024, ..Caps::default() };
+            let caps = Caps {
+                kind,
+                compute_units: 32,
+                local_mem_size: 1024,
+                max_alloc_size: 1 << 20,
+                ..Caps::default()
+            };
             let stage =
                 Stage { case, dialect: Dialect::C11, threads: rng.range(2..=4), caps: &caps, max_group: 32 };
             let Launch { layout, range, .. } = stage.launch(Stress::draw(case, &mut rng), &mut rng);
             assert!((1..=32).contains(&range.group_size()[0]), "{case:?}");
             assert!(case.memory != Place::Local || layout.cells_per_set * 4 <= 1024, "{case:?}");
+            assert!(is_cpu(&caps) || layout.cells() * case.ty.size() < 1 << 20, "{case:?}");
             let polls = (layout.patience + layout.rounds * layout.allowance) / POLLS_PER_ROUND as u32;
             assert!(
                 polls + layout.rounds * (layout.strays + 3) <= MOST_LOOP_ROUNDS
@@ -211,7 +221,8 @@ mod tests {
     fn a_launch_on_a_small_gpu_has_a_thousand_instances_for_each_set() {
         let (mut rng, case) = (Rng::for_case(0, "rounds"), crate::litmus::legacy::CASE);
         for compute_units in [2, 16, 32] {
-            let caps = Caps { kind: CL_DEVICE_TYPE_GPU, compute_units, ..Caps::default() };
+            let caps =
+                Caps { kind: CL_DEVICE_TYPE_GPU, compute_units, max_alloc_size: 1 << 30, ..Caps::default() };
             let stage = Stage { case, dialect: Dialect::Legacy, threads: 2, caps: &caps, max_group: 1024 };
             let layout = stage.launch(Stress::draw(case, &mut rng), &mut rng).layout;
             assert_eq!(layout.instances(), compute_units / 2 * 1024);
@@ -221,7 +232,8 @@ mod tests {
     #[test]
     fn on_a_gpu_every_compute_unit_plays_and_partners_are_shuffled() {
         let (mut rng, case) = (Rng::for_case(0, "places"), crate::litmus::legacy::CASE);
-        let caps = Caps { kind: CL_DEVICE_TYPE_GPU, compute_units: 132, ..Caps::default() };
+        let caps =
+            Caps { kind: CL_DEVICE_TYPE_GPU, compute_units: 132, max_alloc_size: 1 << 30, ..Caps::default() };
         let stress = Stress { shuffles_items: true, traffic_groups: 0, ..Stress::draw(case, &mut rng) };
         let stage = Stage { case, dialect: Dialect::Legacy, threads: 2, caps: &caps, max_group: 1024 };
         let mut places = stage.launch(stress, &mut rng).places;
