@@ -54,6 +54,34 @@ fn a_known_flake_excuses_only_its_findings() {
 }
 
 #[test]
+fn a_wide_flake_learns_no_finding_that_is_known_elsewhere() {
+    let (place, wide) = (Place::new(), "#known-findings: program/crash\nmock\n");
+    let (query, both) = ("query/CL_EVENT_COMMAND_TYPE", "program/pixels query/CL_EVENT_COMMAND_TYPE");
+    place.expect(&run("type", "paints --out one"), 1, "");
+    place.expect(&run("type,pixel", "paints --out two"), 1, "");
+    place.expect("./clverdict baseline one --baseline by_line", 0, "");
+    place.expect(&format!("printf '{wide}' > by_line/flakes.txt"), 0, "");
+    place.expect("./clverdict baseline one --baseline by_line", 0, "");
+    assert_eq!(place.read("by_line/flakes.txt"), wide);
+
+    // A line of the first release knows every finding.
+    place.expect("mkdir old && cp by_line/flakes.txt old && echo mock.paints,Fail > old/mock.csv", 0, "");
+    place.expect("./clverdict baseline one --baseline old", 0, "");
+    assert_eq!(place.read("old/flakes.txt"), wide);
+
+    let list = |narrow: &str| format!("#known-findings: {narrow}\npaints\n{wide}");
+    place.expect(&format!("mkdir by_flake && printf '{}' > by_flake/flakes.txt", list(query)), 0, "");
+    for (results, narrow) in [("one", query), ("two", both)] {
+        place.expect(&format!("./clverdict baseline {results} --baseline by_flake"), 0, "");
+        assert_eq!(place.read("by_flake/flakes.txt"), list(narrow));
+    }
+    for folder in ["by_line", "by_flake"] {
+        place.expect(&format!("./clverdict baseline two --baseline {folder}"), 0, "");
+        place.expect(&run("type,pixel", &format!("paints --baseline {folder}")), 0, "");
+    }
+}
+
+#[test]
 fn only_the_chosen_impacts_fail_a_run() {
     let place = Place::new();
     place.expect(

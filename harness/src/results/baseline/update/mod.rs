@@ -38,7 +38,7 @@ pub fn update(target: &Path, flakes: &[PathBuf], observed: &Observed, exact: boo
     let (files, is_folder) = (Sources::of_target(target, flakes)?, Sources::is_folder(target));
     let flakes = Baseline::load(&files)?.flakes;
     let before = files.baseline.iter().map(|path| Sheet::read(path)).collect::<Result<Vec<_>>>()?;
-    let (lists, wanted) = (flakes::update(&flakes, observed)?, Wanted::new(observed));
+    let wanted = Wanted::new(observed);
     let mut draft = Draft { sheets: before.clone(), target, is_folder, flakes, observed, wanted };
     if before.is_empty() {
         // A clean run gets its files too, so that there is a baseline to name.
@@ -51,6 +51,7 @@ pub fn update(target: &Path, flakes: &[PathBuf], observed: &Observed, exact: boo
     draft.append(exact);
     // A wildcard in a later file may have overruled a new one.
     draft.append(true);
+    let lists = flakes::update(&draft.flakes, &draft.baseline(), observed)?;
     let changed = |sheet: Sheet| {
         let found = before.iter().find(|old| old.path == sheet.path);
         let old = found.map_or(&[][..], |old| &old.lines);
