@@ -33,6 +33,10 @@ impl BeforeGuard {
         Self { start: start.cast(), room }
     }
 
+    pub fn room(&self) -> usize {
+        self.room
+    }
+
     /// The address of the last `bytes` before the guard.
     pub fn last(&self, bytes: usize) -> *mut u8 {
         self.start.wrapping_add(self.room.checked_sub(bytes).expect("there is room"))

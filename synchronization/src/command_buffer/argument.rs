@@ -1,9 +1,10 @@
 //! Every kind of kernel argument, with values that stand for the numbers 1 to 3.
 
 use super::rig::put;
+use crate::pipe::needs_pipes_in_kernels;
 use harness::{
     cl::{
-        Image, ImageDesc,
+        Image, ImageDesc, Pipe,
         command_buffer::{MutableCommand, Update, Value},
     },
     prelude::*,
@@ -23,6 +24,7 @@ axis! {
         Local = "local",
         Image1d = "image1d",
         Image2d = "image2d",
+        Pipe = "pipe",
         Svm = "svm",
         /// SVM that points to other SVM, which the execution information names.
         Indirect = "indirect",
@@ -41,6 +43,7 @@ pub struct Given {
 impl Argument {
     pub fn needs(self) -> Need {
         Need::images().when(matches!(self, Self::Image1d | Self::Image2d))
+            & needs_pipes_in_kernels().when(self == Self::Pipe)
             & Storage::Coarse.needs().when(self >= Self::Svm)
     }
 
@@ -62,6 +65,7 @@ impl Argument {
                 "read_only image2d_t x, write_only image2d_t y",
                 "read_imageui(x, (int2)(0)).x; write_imageui(y, (int2)(0), (uint4)(*out))",
             ),
+            Self::Pipe => ("read_only pipe uint x", "get_pipe_max_packets(x) / 8"),
             Self::Indirect => ("global const SYM(Link) *x", "*x->word"),
         };
         Unit::new(include_str!("argument.cl")).define("PARAMETERS", parameters).define("NUMBER", number)
@@ -91,6 +95,7 @@ impl Argument {
                 let image = |pixel| Image::from_slice(context, flags, desc, &[pixel; 4]);
                 vec![(&image(number as u8)?).into(), (&*given.written.insert(image(0)?)).into()]
             }
+            Self::Pipe => vec![Pipe::new(context, 4, number as usize * 8)?.as_memory().into()],
             Self::Svm => vec![Value::Svm(svm()?)],
             Self::Indirect => {
                 let word = svm()?;

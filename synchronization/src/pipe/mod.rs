@@ -26,6 +26,6 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// Kernels take pipes from OpenCL C 2.0 on.
-fn needs_pipes_in_kernels() -> Need {
+pub fn needs_pipes_in_kernels() -> Need {
     Need::pipes() & Need::opencl_c(2, 0)
 }

@@ -51,7 +51,7 @@ pub enum Value {
     Bytes(Vec<u8>),
     /// This many bytes of local memory.
     Local(usize),
-    /// A buffer, an image or NULL.
+    /// A buffer, an image, a pipe or NULL.
     Object(Buffer<u8>),
     Svm(Ptr),
     Sampler(Sampler),

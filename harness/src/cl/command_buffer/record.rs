@@ -3,9 +3,9 @@
 use super::{CommandBuffer, Kept, MutableCommand, Raw, Revision};
 use crate::{
     base::lock,
-    cl::{Buffer, ClResult, Ptr, Queue, closed, error, list, pointer::Access, trace::Moved},
+    cl::{Buffer, ClResult, Ptr, Queue, closed, error, pointer::Access, trace::Moved},
 };
-use std::{hint::black_box, ptr, sync::Arc};
+use std::{ptr, sync::Arc};
 
 /// Names a command within its command buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,16 +113,12 @@ impl<'b> Record<'b> {
         let count = self.claimed_count.unwrap_or(self.wait_list.len() as u32);
         assert!(self.wait_list.is_empty() || count as usize <= self.wait_list.len(), "the list is shorter");
         let point = self.point.as_mut().map_or(ptr::null_mut(), ptr::from_mut);
-        self.moved = Moved::list(&self.wait_list);
-        let points = self.moved.as_ref().map_or(list(&self.wait_list), |moved| moved.address() as *const u32);
+        let points = self.moved.insert(Moved::list(&self.wait_list)).pointer();
         (count, points, point, self.handle.as_mut().map_or(ptr::null_mut(), ptr::from_mut))
     }
 
     #[track_caller]
     pub(super) fn done(mut self, call: &'static str, code: i32) -> ClResult<Recorded> {
-        // The driver must have copied the list.
-        self.wait_list.fill(u32::MAX);
-        black_box(&self.wait_list);
         error::status(call, code)?;
         let mut kept = lock(&self.buffer.0.kept);
         kept.named.append(&mut self.kept.named);

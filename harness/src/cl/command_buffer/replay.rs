@@ -8,6 +8,7 @@ use crate::{
         error::{NULL_HANDLE, UNWRITTEN, created, status},
         extension::extension_functions,
         list,
+        trace::Moved,
     },
 };
 use std::{iter, ptr};
@@ -97,7 +98,7 @@ impl CommandBuffer {
                 targets.len() as u32,
                 list(&targets),
                 old.len() as u32,
-                list(&old),
+                Moved::list(&old).pointer(),
                 new_to,
                 &raw mut code,
             )?

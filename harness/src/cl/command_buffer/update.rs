@@ -3,9 +3,12 @@
 use super::{CommandBuffer, MutableCommand, Raw, Value, claims::MUTABLE};
 use crate::{
     base::lock,
-    cl::{ClResult, Ptr, consts::*, error::status, extension::extension_functions, list, pointer::Access},
+    cl::{
+        ClResult, Ptr, consts::*, error::status, extension::extension_functions, pointer::Access,
+        trace::Moved,
+    },
 };
-use std::{ffi::c_void, hint::black_box, ptr};
+use std::{ffi::c_void, ptr};
 
 type Config = cl_mutable_dispatch_config_khr;
 
@@ -61,19 +64,17 @@ crate::axis! {
     }
 }
 
-/// Owns what the structures point to, and spoils it when dropped, since the driver must have copied it.
+/// Owns what the call and its structures point to. Each part ends at a guard page, and is spoilt after the call.
 #[derive(Default)]
-struct Copies(Vec<Vec<u128>>);
+struct Copies(Vec<Moved>);
 
 impl Copies {
-    /// A copy that is aligned for any argument; NULL of nothing.
+    /// NULL of nothing.
     fn of<T: Copy>(&mut self, values: &[T]) -> *const T {
-        let mut room = vec![0_u128; size_of_val(values).div_ceil(16)];
-        let start = room.as_mut_ptr().cast::<T>();
-        // SAFETY: the room is new and large enough, and no type here is aligned more strictly than `u128`.
-        unsafe { start.copy_from_nonoverlapping(values.as_ptr(), values.len()) };
-        self.0.push(room);
-        if values.is_empty() { ptr::null() } else { start }
+        let moved = Moved::list(values);
+        let start = moved.pointer();
+        self.0.push(moved);
+        start
     }
 
     fn config(&mut self, update: &Update, mut address: impl FnMut(&Ptr) -> Raw) -> Config {
@@ -96,8 +97,9 @@ impl Copies {
                 param_value: self.of(&addresses).cast(),
             }
         }));
+        let dims = if update.dims == 0 { 3 } else { update.dims as usize };
         let [offset, global, local] = [update.offset, update.global, update.local]
-            .map(|sizes| self.of(sizes.as_slice().as_flattened()));
+            .map(|sizes| sizes.map_or(ptr::null(), |sizes| self.of(&sizes[..dims])));
         Config {
             command: update.command.raw(),
             num_args: plain.len() as u32,
@@ -111,13 +113,6 @@ impl Copies {
             global_work_size: global,
             local_work_size: local,
         }
-    }
-}
-
-impl Drop for Copies {
-    fn drop(&mut self) {
-        self.0.iter_mut().for_each(|copy| copy.fill(u128::MAX / 3));
-        black_box(&self.0);
     }
 }
 
@@ -166,7 +161,7 @@ impl CommandBuffer {
         let count = if mistake == Some(Malformed::NoCount) { 0 } else { updates.len() as u32 };
         // SAFETY: the version is known, each list is as long as its count or NULL, and what they name is kept.
         status("clUpdateMutableCommandsKHR", unsafe {
-            clUpdateMutableCommandsKHR(context, self.raw(), count, list(&types), list(&pointers))?
+            clUpdateMutableCommandsKHR(context, self.raw(), count, copies.of(&types), copies.of(&pointers))?
         })
     }
 }

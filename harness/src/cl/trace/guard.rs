@@ -38,29 +38,28 @@ impl Moved {
             (_, Colour | Format | Description | Region) => &[],
             _ => return None,
         };
-        Self::joined(bytes, end)
-    }
-
-    /// Moves a list that the trace does not follow. Gives nothing for an empty or a long one.
-    pub fn list(list: &[u32]) -> Option<Self> {
-        if list.is_empty() { None } else { Self::joined(bytemuck::cast_slice(list), &[]) }
-    }
-
-    fn joined(bytes: &[u8], end: &[u8]) -> Option<Self> {
-        let len = bytes.len() + end.len();
         // The record may have been cut short.
-        if len >= MOST_BYTES {
-            return None;
-        }
-        let memory = lock(&SPARE).pop().unwrap_or_else(|| BeforeGuard::new(MOST_BYTES));
+        (bytes.len() + end.len() < MOST_BYTES).then(|| Self::list(&[bytes, end].concat()))
+    }
+
+    /// Moves any list, such as one that the trace does not follow.
+    pub fn list<T: Copy>(list: &[T]) -> Self {
+        let len = size_of_val(list);
+        let spare = {
+            let mut spares = lock(&SPARE);
+            spares.iter().rposition(|memory| memory.room() >= len).map(|index| spares.remove(index))
+        };
+        let memory = spare.unwrap_or_else(|| BeforeGuard::new(len.max(MOST_BYTES)));
         // The size of a value is a multiple of its alignment, so the start is aligned.
         let start = memory.last(len);
-        // SAFETY: there is room for both parts, and no one else has the memory.
-        unsafe {
-            ptr::copy_nonoverlapping(bytes.as_ptr(), start, bytes.len());
-            ptr::copy_nonoverlapping(end.as_ptr(), start.add(bytes.len()), end.len());
-        }
-        Some(Self { memory: Some(memory), start, len })
+        // SAFETY: there is room for the list, and no one else has the memory.
+        unsafe { start.copy_from_nonoverlapping(list.as_ptr().cast(), len) };
+        Self { memory: Some(memory), start, len }
+    }
+
+    /// The list as a call takes it, which is NULL for an empty one.
+    pub fn pointer<T>(&self) -> *const T {
+        if self.len == 0 { ptr::null() } else { self.start.cast() }
     }
 
     pub fn address(&self) -> u64 {
@@ -82,12 +81,17 @@ mod tests {
     use crate::base::guard_page::tests::is_readable;
 
     #[test]
-    fn a_list_ends_at_a_guard_page_and_an_empty_one_stays() {
-        let moved = Moved::list(&[1, 2, 3]).unwrap();
-        let copy = moved.address() as *const [u32; 3];
-        // SAFETY: the copy has three elements, and is alive.
-        unsafe { assert!(copy.read() == [1, 2, 3] && !is_readable(copy.add(1).cast())) };
-        assert!(Moved::list(&[]).is_none());
+    fn a_list_of_any_length_ends_at_a_guard_page_and_an_empty_one_is_null() {
+        for len in [3, MOST_BYTES / 4, MOST_BYTES + 1, 1] {
+            let list = Vec::from_iter(1..=len as u32);
+            let moved = Moved::list(&list);
+            let copy = moved.pointer::<u32>();
+            // SAFETY: the copy is as long as the list, and is alive.
+            unsafe {
+                assert!(std::slice::from_raw_parts(copy, len) == list && !is_readable(copy.add(len).cast()))
+            };
+        }
+        assert!(Moved::list::<u32>(&[]).pointer::<u32>().is_null());
     }
 
     #[test]

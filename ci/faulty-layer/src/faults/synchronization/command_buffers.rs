@@ -130,6 +130,11 @@ pub fn faults() -> Vec<Fault> {
             |update| update.local = List::NULL,
         ),
         alter_updates(
+            UPDATE.fault("update_reads_three_sizes", "Three global sizes are read, whatever the dimensions."),
+            |update| !update.global.is_null() && matches!(update.dimensions, 1 | 2),
+            |update| update.global = List::of(update.global.read(3)),
+        ),
+        alter_updates(
             UPDATE.fault("update_ignores_svm_arguments", "An updated SVM argument keeps its value."),
             |update| update.svm_count > 0 && update.svm_arguments != 0,
             |update| (update.svm_count, update.svm_arguments) = (0, 0),
