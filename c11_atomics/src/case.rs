@@ -3,7 +3,9 @@
 use crate::{op::Op, types::Ty};
 use harness::{
     base::AtomicSwitches,
+    cl::usm::Usm,
     device::{Caps, INT64_ATOMICS},
+    kits::usm::{AnyStorage, Capability},
     prelude::*,
 };
 
@@ -68,6 +70,8 @@ pub struct Case {
     pub failure: Option<Order>,
     pub scope: Option<Scope>,
     pub place: Place,
+    /// The kind of unified memory that stands for the buffer of [`Place::Global`].
+    pub usm: Option<Usm>,
     pub via: Via,
     /// NaNs, infinities and zeros instead of contention.
     pub special: bool,
@@ -89,6 +93,7 @@ impl Case {
             failure: None,
             scope: None,
             place,
+            usm: None,
             via,
             special: false,
             legacy: None,
@@ -112,6 +117,11 @@ impl Case {
             (Some(_), None) => !self.op.compares(),
         };
         has_type && has_orders && (self.ty.is_float() || !self.special)
+    }
+
+    /// [`Self::exists`], for a test that crosses all operations with types. A flag has no type, and counts as `uint`.
+    pub fn exists_once(self) -> bool {
+        self.exists() && (self.op != Op::TestAndSet || self.ty == Ty::UINT)
     }
 
     /// Whether OpenCL 1.x has a function that promises as much.
@@ -225,7 +235,7 @@ impl Case {
             None => Need::atomic(self.order, self.scope) & self.ty.needs() & self.float_needs(),
         };
         let place = match self.place {
-            Place::Global => Need::nothing(),
+            Place::Global => self.usm.map_or(Need::nothing(), |kind| kind.needs_for(Capability::Atomics)),
             Place::Local | Place::KernelScope => {
                 Need::that("8 KiB of local memory", |caps| caps.local_mem_size >= 8192)
             }
@@ -241,6 +251,12 @@ impl Case {
         let special = Need::device_bits("infinities and NaNs", CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_INF_NAN)
             .when(self.special && self.ty == Ty::FLOAT);
         functions & place & generic.when(self.via == Via::Generic) & special
+    }
+
+    /// The memory that the kernel is given.
+    pub fn storage(self, t: &Ctx) -> AnyStorage {
+        let core = if self.place == Place::Svm { svm_storage(t) } else { Storage::Buffer };
+        self.usm.map_or(AnyStorage::Core(core), AnyStorage::Usm)
     }
 
     /// The bits of `cl_ext_float_atomics`. A generic pointer needs those of both address spaces.

@@ -81,7 +81,7 @@ fn long<'s, P: Params>(
     let case = move |p| case(p).with_failure();
     scripted(suite, name, description, case)
         .spec("OpenCL_API#memory-ordering-rules")
-        .keep(move |p| case(p).exists() && (case(p).op != TestAndSet || case(p).ty == Ty::UINT))
+        .keep(move |p| case(p).exists_once())
         .company(move |p| case(p).company_in_a_race())
         .cost(|_| 30)
 }

@@ -1,7 +1,7 @@
 //! Runs a case: chooses its threads, launches its script until they have raced, and asks the oracle.
 
 use crate::{
-    case::{Case, Place, Team, svm_storage},
+    case::{Case, Place, Team},
     host,
     kernel::{HEAD, polls_per_round},
     oracle::{self, Verdicts},
@@ -133,9 +133,8 @@ pub type Ran = ((Vec<Step>, Vec<u64>), bool);
 /// Each work-item makes `calls` calls.
 pub fn launch(t: &Ctx, kernel: &Kernel, script: &Arc<Script>, calls: u32, patience: u32) -> Result<Ran> {
     let Script { case, scalar, crowd, len, .. } = **script;
-    let storage = if case.place == Place::Svm { svm_storage(t) } else { Storage::Buffer };
     let objects = scalar.pack(&script.memory);
-    let memory = t.store(storage, &[&[0; HEAD], &objects[..]].concat())?;
+    let memory = t.store_in(case.storage(t), &[&[0; HEAD], &objects[..]].concat())?;
     let steps = Buffer::from_slice(t.context(), CL_MEM_READ_WRITE, &script.steps[..crowd.items() * len])?;
     let copier = if case.place == Place::ProgramScope { Some(t.kernel_named("copy")?) } else { None };
     let copy = |inward: u32| {

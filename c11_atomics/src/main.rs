@@ -22,6 +22,7 @@ mod indexed;
 mod legacy;
 mod matrix;
 mod uniform;
+mod usm;
 mod var_init;
 
 use harness::prelude::Suite;
@@ -38,6 +39,7 @@ fn register(suite: &mut Suite) {
     endurance::register(suite);
     legacy::register(suite);
     indexed::register(suite);
+    usm::register(suite);
 }
 
 fn main() -> ExitCode {
