@@ -166,3 +166,10 @@ fn racing_threads_get_a_trace_and_no_program() {
     assert!(place.read("repro/trace.txt").contains("[thread 3] clSVMAlloc("));
     assert_eq!(place.expect("ls repro", 0, ""), "report.md\ntrace.txt\n");
 }
+
+#[test]
+fn data_that_a_command_buffer_wrote_gets_no_program() {
+    let (place, case) = (Place::new(), "command_buffer_command.command=fill.queue=in_order");
+    place.expect(&format!("./clverdict repro --device cpu0 {case}"), 1, "it runs a command buffer");
+    assert_eq!(place.expect("ls repro", 0, ""), "report.md\ntrace.txt\n");
+}

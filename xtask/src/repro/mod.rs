@@ -14,7 +14,10 @@ use crate::layout;
 use anyhow::{Context, Result, bail, ensure};
 use harness::{
     base::{Outcome, Status, shell, spec_url},
-    cl::trace::{Breadth, Fault, Rule, Trace},
+    cl::{
+        consts::CL_MEM_DEVICE_ADDRESS_EXT,
+        trace::{Breadth, Fault, Rule, Trace},
+    },
     cli,
     device::DeviceId,
     results::report::text::{counted, printable},
@@ -176,6 +179,10 @@ fn record(options: &Options, extra: Extra) -> Result<(Subject, Launcher)> {
 fn smallest(subject: &Subject, environment: &[(String, OsString)]) -> Result<(Program, Option<Trial>)> {
     ensure!(!subject.trace.is_racing(&subject.fault), RACING);
     ensure!(!subject.trace.has_gap, "it made too many calls");
+    let calls = subject.trace.steps[..subject.fault.end].iter().filter_map(|step| step.call());
+    if let Some(why) = obstacle(calls.map(|call| (call.name(), call.word("param_name")))) {
+        bail!(why);
+    }
     let first = program::write(subject, Breadth::Needed)?;
     let Some(compiler) = trial::compiler() else {
         println!("There is no `cc`. Install a C compiler and the OpenCL headers, or set CC.");
@@ -217,6 +224,20 @@ fn verdict(subject: &Subject, program: &Program, trial: Option<&Trial>) -> Strin
     format!("The program, with {} of the case's {}, {what}.{caveat}", program.calls, counted(made, "call"))
 }
 
+/// Why no program can repeat these functions, each with its query. A trace does not tell what a command buffer waits
+/// for or writes, nor which memory a device address reaches. A program would lack those steps, and fail on every driver.
+fn obstacle<'a>(calls: impl IntoIterator<Item = (&'a str, Option<u64>)>) -> Option<&'static str> {
+    let mut has_address = false;
+    calls.into_iter().find_map(|(function, query)| {
+        has_address |= function == "clGetMemObjectInfo" && query == Some(CL_MEM_DEVICE_ADDRESS_EXT.into());
+        if function == "clEnqueueCommandBufferKHR" {
+            return Some("it runs a command buffer, which reproducers cannot record");
+        }
+        (has_address && function.starts_with("clSetKernel"))
+            .then_some("it may give a kernel a device address, which differs from run to run")
+    })
+}
+
 /// The files are there to be edited, so an earlier set is not written over.
 fn keep_edits(folder: &Path, files: &Files) -> Result<()> {
     for (name, bytes) in files {
@@ -224,4 +245,19 @@ fn keep_edits(folder: &Path, files: &Files) -> Result<()> {
         ensure!(!is_other, "{} has another {name}; remove it, or name another --out", folder.display());
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use harness::cl::consts::CL_MEM_SIZE;
+
+    #[test]
+    fn a_device_address_bars_a_program_only_once_a_kernel_may_have_it() {
+        let [address, size] =
+            [CL_MEM_DEVICE_ADDRESS_EXT, CL_MEM_SIZE].map(|query| ("clGetMemObjectInfo", Some(query.into())));
+        let set = ("clSetKernelExecInfo", None);
+        assert!(obstacle([address, size, set]).is_some());
+        assert_eq!([obstacle([set, address]), obstacle([size, set])], [None, None]);
+    }
 }
