@@ -272,6 +272,13 @@ impl Thing {
     }
 }
 
+impl Text {
+    /// Whether it makes an executable without another text.
+    pub fn is_whole(self) -> bool {
+        !matches!(self, Self::Calling | Self::Called)
+    }
+}
+
 impl Sharing {
     pub fn is_usm(self) -> bool {
         !matches!(self, Self::Coarse | Self::Fine)

@@ -20,6 +20,8 @@ const CELLS: usize = COUNTER + 1;
 const LINE: usize = 16;
 /// This bounds a launch's memory on the largest devices.
 const MOST_SETS: usize = 256;
+/// The most instances that a set plays side by side.
+const WIDTH: usize = 64;
 
 /// As `frame.cl` reads it.
 #[repr(C)]
@@ -87,18 +89,19 @@ impl Stage<'_> {
         let (groups_per_set, threads_per_group) =
             if in_one_group { (1, threads) } else { (threads - usize::from(host.is_some()), 1) };
         let (sets, width, rounds) = match (is_cpu(caps), case.across) {
-            (true, Across::Items) => (1, 64, CONTROL_EVERY),
+            (true, Across::Items) => (1, WIDTH, CONTROL_EVERY),
             _ if !expects_overlap(case, threads, caps) => (1, 1, 256),
             (true, _) => (1, 1, 2048),
             (false, Across::HostFirst | Across::HostLast) => (1, 1, 1024),
             // Every compute unit gets a group that plays, and at most one more that makes traffic.
             (false, _) => {
                 // The rounds, summed over all sets, whose cells fill half of the largest buffer.
-                let room = (caps.max_alloc_size / 2 / (64 * CELLS * LINE * case.ty.size()) as u64) as usize;
+                let room =
+                    (caps.max_alloc_size / 2 / (WIDTH * CELLS * LINE * case.ty.size()) as u64) as usize;
                 let sets =
                     (caps.compute_units / groups_per_set).min(room / CONTROL_EVERY).clamp(1, MOST_SETS);
                 // A small device makes up for its few sets with more rounds.
-                (sets, 64, (MOST_SETS.min(room) / sets).clamp(1, 16).next_multiple_of(CONTROL_EVERY))
+                (sets, WIDTH, (MOST_SETS.min(room) / sets).clamp(1, 16).next_multiple_of(CONTROL_EVERY))
             }
         };
         let mut width = width.min(max_group / threads_per_group);

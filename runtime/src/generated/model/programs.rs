@@ -54,9 +54,8 @@ impl Model {
     pub(super) fn program(&mut self, thing: &Thing) -> Legal<(Id, Object)> {
         let (context, salt, text, stage, has_source) = match *thing {
             Thing::Program { context, salt, linked, text } => {
-                let is_whole = !matches!(text, Text::Calling | Text::Called);
                 demand(
-                    is_whole && text != if linked { Text::Counting } else { Text::Included },
+                    text.is_whole() && text != if linked { Text::Counting } else { Text::Included },
                     "not built so",
                 )?;
                 (context, salt, text, Stage::Executable, !linked)
@@ -68,9 +67,7 @@ impl Model {
             Thing::Linked { of, .. } | Thing::Reloaded { of } => {
                 let (context, Code { salt, text, stage, .. }) = (self.context_of(of)?, self.code(of)?);
                 let fits = match thing {
-                    Thing::Linked { .. } => {
-                        stage == Stage::Compiled && !matches!(text, Text::Calling | Text::Called)
-                    }
+                    Thing::Linked { .. } => stage == Stage::Compiled && text.is_whole(),
                     _ => stage == Stage::Executable && of != PROGRAM && self.devices(context)? == 1,
                 };
                 demand(fits, "nothing to link or reload")?;

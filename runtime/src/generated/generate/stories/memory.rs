@@ -57,15 +57,14 @@ impl Maker {
         let store = self.model().view(id).ok()?.store;
         let new = |it: &mut Self| {
             let ways = [SubBuffers, BufferImages, PlanesOverBuffers, Coarse, Fine];
-            let ways = Some(Vec::from_iter(ways.into_iter().filter(|&way| it.has(way))))
-                .filter(|ways| !ways.is_empty())?;
-            let (way, of) = (it.rng.pick(&ways), it.rng.pick(&it.all(memory(|view| view.store == store))));
+            let way = it.one_of(&Vec::from_iter(ways.into_iter().filter(|&way| it.has(way))))?;
+            let of = it.rng.pick(&it.all(memory(|view| view.store == store)));
             let is_pointer = matches!(it.model().view(of).ok()?.kind, Kind::Pointer(_));
             (is_pointer == matches!(way, Coarse | Fine)).then(|| it.view_of(of, way))?
         };
         let all = self.all(memory(|view| view.store == store));
         let is_new = all.len() < 4 && self.rng.chance(0.5);
-        is_new.then(|| self.insist(new)).flatten().or_else(|| (!all.is_empty()).then(|| self.rng.pick(&all)))
+        is_new.then(|| self.insist(new)).flatten().or_else(|| self.one_of(&all))
     }
 
     /// Changes the bytes, or only moves or reads them.

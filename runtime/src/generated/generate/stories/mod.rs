@@ -57,8 +57,11 @@ impl Maker {
 
     /// One of `pool` other than `old`.
     fn other<T: Clone + PartialEq>(&mut self, old: &T, pool: &[T]) -> Made<T> {
-        let others = Vec::from_iter(pool.iter().filter(|it| *it != old).cloned());
-        (!others.is_empty()).then(|| self.rng.pick(&others))
+        self.one_of(&Vec::from_iter(pool.iter().filter(|it| *it != old).cloned()))
+    }
+
+    fn one_of<T: Clone>(&mut self, pool: &[T]) -> Made<T> {
+        (!pool.is_empty()).then(|| self.rng.pick(pool))
     }
 
     fn ask_about(&mut self, id: Id) {

@@ -57,9 +57,7 @@ impl Maker {
             maps.into_iter().for_each(|map| _ = self.perhaps(0.9, |it| it.unmap_this(map)));
         }
         let mut listed = vec![id];
-        listed.extend(self.perhaps(0.5, |it| {
-            Some(it.all(is_event)).filter(|all| !all.is_empty()).map(|all| it.rng.pick(&all))
-        }));
+        listed.extend(self.perhaps(0.5, |it| it.one_of(&it.all(is_event))));
         self.rng.shuffle(&mut listed);
         let waits = [Call::Finish(deed.queue), Call::Flush(deed.queue), Call::Wait(listed)].map(Some);
         if let Some(wait) = self.choose("pause", &[&[None, None], &waits[..]].concat()) {
